@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "isa/module.h"
+
+namespace warpsim::isa {
+
+struct SourceLine {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  bool in_user_code = false;  ///< False in a header, and in a function with no `.loc` among others that have one.
+  auto operator<=>(const SourceLine&) const = default;
+};
+
+/// The line of the user's own source: for code inlined from a header, the call in the user's file.
+/// Without `.loc` it is the PTX line. The file that defines `kernel` is the user's even if it is a header.
+SourceLine source_line(const Module& module, CodePoint point, std::uint32_t kernel);
+
+}  // namespace warpsim::isa

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "isa/module.h"
+#include "sim/finding.h"
+#include "sim/launch.h"
+#include "sim/stats.h"
+
+namespace warpsim::sim {
+
+class GlobalMemory;
+
+/// The host named bytes that lie in no single live allocation.
+class AddressError : public std::out_of_range {
+  using std::out_of_range::out_of_range;
+};
+
+struct AllocationInfo {
+  Address base = 0;
+  std::uint64_t size = 0;
+  std::string label;
+  bool freed = false;
+};
+
+struct LaunchResult {
+  enum class End : std::uint8_t { finished, stopped_by_finding, interrupted };
+
+  End end = End::finished;
+  std::vector<Finding> findings;  ///< Merged and sorted.
+  Stats stats;
+  std::vector<WarpState> running_warps;  ///< When interrupted.
+};
+
+/// A simulated GPU. One thread may use it at a time. Device addresses are never valid host addresses,
+/// and the same sequence of calls gives the same addresses.
+class Device {
+ public:
+  Device();
+  ~Device();
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  /// Uninitialised, as cudaMalloc leaves it. `element_bytes` is for findings; 0 if unknown. Throws std::bad_alloc.
+  Address allocate(std::uint64_t size, std::string label, unsigned element_bytes = 0);
+  /// Lets kernels reach the caller's memory at its own address. It counts as initialised.
+  Address map_host(void* bytes, std::uint64_t size, std::string label);
+  /// Frees an allocation or ends a mapping. Throws AddressError unless `base` starts a live one.
+  void free(Address base);
+  /// The allocation that holds `address`, or that it has just run past.
+  std::optional<AllocationInfo> find(Address address) const;
+  /// How much device-side malloc may hand out.
+  void set_heap_limit(std::uint64_t bytes);
+
+  // Each throws AddressError, and carries initialisation along.
+  void write(Address to, std::span<const std::byte> bytes);
+  void copy(Address to, Address from, std::uint64_t size);
+  void fill(Address to, std::byte value, std::uint64_t size);
+  /// Marks the bytes as initialised and lets the caller produce them in place.
+  std::span<std::byte> writable(Address to, std::uint64_t size);
+  std::span<const std::byte> read(Address from, std::uint64_t size) const;
+
+  /// Allocates and initialises the module's variables. Kernels are decoded when first launched.
+  LoadedModule& load(std::shared_ptr<const isa::Module> module);
+  /// Where a `.global` or `.const` variable lives; `variable` is into Module::variables.
+  Address address_of(const LoadedModule& module, std::uint32_t variable) const;
+  /// Moves a `.global` variable to the caller's memory, with its contents, as `__managed__` needs.
+  void bind_variable(LoadedModule& module, std::uint32_t variable, void* host_bytes);
+
+  /// Runs a kernel. Throws isa::InputError if the launch is invalid or needs what is unsupported.
+  LaunchResult launch(const Launch& launch, const Options& options);
+
+ private:
+  std::unique_ptr<GlobalMemory> memory_;
+  std::vector<std::unique_ptr<LoadedModule>> modules_;
+};
+
+/// The bytes of `.shared` variables that a kernel and the functions that it may call declare.
+std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kernel);
+
+}  // namespace warpsim::sim

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <tuple>
+#include <utility>
+
+#include "sim/exec/chunk.h"
+#include "sim/exec/vector_target.h"
+
+// Turns a scalar function into a handler. Its parameters are the sources in written order and its result the
+// destination, or a std::tuple of them. A bool is a predicate. A parameter of type Mode, which must be the last,
+// receives Binding::mode.
+namespace warpsim::sim {
+
+struct Mode {
+  std::uint32_t bits;
+};
+
+template <>
+class ChunkReader<Mode> {
+ public:
+  explicit ChunkReader(std::uint32_t bits) : mode_{bits} {}
+  Mode operator[](unsigned /*lane*/) const { return mode_; }
+
+ private:
+  Mode mode_;
+};
+
+template <auto Function>
+struct Lanewise;
+
+template <class Result, class... Sources, Result (*Function)(Sources...)>
+struct Lanewise<Function> {
+  static void all_lanes(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
+    const Slot out = operands.out[0];
+    const ChunkMask idle = operands.keep_idle_lanes ? 0 : whole_chunk;
+    for_each_chunk(operands, threads, registers, [&](unsigned chunk, auto... sources) {
+      const ChunkMask mask = threads.masks[chunk] | idle;
+      if constexpr (std::is_same_v<Result, bool>) {
+        const ChunkMask holds = lanes_where([&](unsigned lane) { return Function(sources[lane]...); });
+        write_predicate(*out.in<ChunkMask>(registers, chunk), mask, holds);
+      } else {
+        write_lanes(out.in<WordFor<Result>>(registers, chunk), mask,
+                    [&](unsigned lane) { return to_word(Function(sources[lane]...)); });
+      }
+    });
+  }
+
+  static void active_lanes(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
+    for_each_chunk(operands, threads, registers, [&](unsigned chunk, auto... sources) {
+      for (const unsigned lane : SetBits{threads.masks[chunk]}) {
+        write(operands.out, registers, chunk, lane, Function(sources[lane]...));
+      }
+    });
+  }
+
+ private:
+  template <class Visit>
+  static void for_each_chunk(const Operands& operands, const ThreadSet& threads, std::byte* registers, Visit&& visit) {
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+      // Copies, so that stores to the registers do not force reloads.
+      const std::array<Slot, sizeof...(Sources)> in{(std::is_same_v<Sources, Mode> ? Slot{} : operands.in[Index])...};
+      const std::uint32_t mode = operands.mode;
+      for (const unsigned chunk : threads.chunks()) visit(chunk, reader<Sources>(in[Index], mode, registers, chunk)...);
+    }
+    (std::index_sequence_for<Sources...>{});
+  }
+
+  template <class T>
+  static ChunkReader<T> reader(Slot slot, std::uint32_t mode, std::byte* registers, unsigned chunk) {
+    if constexpr (std::is_same_v<T, Mode>) {
+      return ChunkReader<Mode>(mode);
+    } else {
+      return ChunkReader<T>(slot, registers, chunk);
+    }
+  }
+
+  template <class T>
+  static void write(const Slot* out, std::byte* registers, unsigned chunk, unsigned lane, const T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      write_predicate(*out->in<ChunkMask>(registers, chunk), lane_bits[lane], value ? whole_chunk : 0);
+    } else if constexpr (std::is_arithmetic_v<T>) {
+      out->in<WordFor<T>>(registers, chunk)[lane] = to_word(value);
+    } else {
+      std::apply([&](const auto&... parts) { (write(out++, registers, chunk, lane, parts), ...); }, value);
+    }
+  }
+};
+
+/// Vector code, for a cheap function with one result. Idle lanes compute too, so it must be defined for every input.
+template <auto Function>
+Binding vectorised(std::uint32_t mode = 0) {
+  return {vector_code<&Lanewise<Function>::all_lanes>(), mode};
+}
+
+/// A loop over the active lanes, for what is rare or does not vectorise. It compiles much faster.
+template <auto Function>
+Binding lane_by_lane(std::uint32_t mode = 0) {
+  return {&Lanewise<Function>::active_lanes, mode};
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "isa/source_line.h"
+#include "sim/launch.h"
+
+namespace warpsim::sim {
+
+enum class Severity : std::uint8_t { error, warning };
+
+enum class FindingKind : std::uint8_t {
+  race,
+  lockstep_race,
+  barrier_divergence,
+  deadlock,
+  warp_sync,
+  uninitialized,
+  out_of_bounds,
+  misaligned,
+  trap,
+  step_limit,
+};
+
+/// As the report spells it: `lockstep-race`.
+std::string_view name_of(FindingKind kind);
+std::string_view name_of(Severity severity);
+
+/// Why a finding was made. Each group says what Finding::sites holds.
+enum class Cause : std::uint8_t {
+  // race, lockstep_race: the two accesses.
+  no_barrier,        ///< Different warps of one block.
+  different_blocks,  ///< No release and acquire between them.
+  branch_sides,      ///< Lanes of one warp on different paths.
+  one_instruction,   ///< Lanes of one warp in one store.
+  lockstep,          ///< Only running together orders two lanes.
+  same_value,        ///< Both write the same bytes.
+  narrow_scope,      ///< Both are atomic, but at block scope in different blocks.
+  volatile_only,     ///< Both are volatile or atomic.
+  async_copy,        ///< A cp.async that has not been waited for.
+  // barrier_divergence
+  different_barriers,  ///< The two barriers.
+  exited_threads,      ///< The barrier. `number` threads exited without reaching it.
+  // deadlock: where lanes wait or spin, one site per line. See also Finding::warps.
+  all_waiting,    ///< No thread can move.
+  starved_lanes,  ///< Lanes spin while others of their warp wait for them on the stack.
+  endless_spin,   ///< The running threads repeat one state.
+  not_resident,   ///< As endless_spin, with `number` blocks that cannot start.
+  // warp_sync: the instruction, with Site::mask; when masks disagree, once per side.
+  mask_omits_lane,
+  masks_disagree,
+  // uninitialized: the use, then the load or shuffle that first fetched the value.
+  decides_branch,
+  forms_address,
+  printed,
+  stored_to_global,
+  // out_of_bounds, misaligned: the access.
+  outside_allocation,  ///< Finding::place is the nearest one.
+  freed_allocation,
+  wild_address,   ///< Near no allocation; `number` is the address.
+  read_only,      ///< A store to constant or parameter memory.
+  invalid_free,   ///< `number` is the address.
+  array_index,    ///< A shader's index: `place` has the array's name, the index as offset and the length as size.
+  off_alignment,  ///< `number` is the alignment needed.
+  // trap: the instruction.
+  trap_instruction,
+  failed_assert,    ///< `text` is the assertion.
+  call_overflow,    ///< `number` is the depth allowed.
+  invalid_target,   ///< An indirect call or brx.idx; `number` is the address or index.
+  invalid_barrier,  ///< A barrier's number or thread count, or an mbarrier's state, is out of range.
+  // step_limit: where the warp stood. `number` is the limit.
+  out_of_steps,
+};
+
+enum class Action : std::uint8_t { executes, reads, writes, updates_atomically, waits, spins, shuffles };
+
+/// One thread at one instruction.
+struct Site {
+  isa::CodePoint code;
+  isa::SourceLine source;  ///< In the user's code, found through the call stack if need be.
+  std::uint32_t ptx_line = 0;
+  Dim3 block{0, 0, 0}, thread{0, 0, 0};
+  std::uint32_t warp = 0, lane = 0;
+  Action action = Action::executes;
+  LaneMask mask = 0;  ///< The member mask of a `*.sync` instruction.
+};
+
+/// Bytes of a variable or buffer.
+struct MemoryPlace {
+  isa::Space space = isa::Space::global;
+  std::string name;                 ///< The variable's name in the PTX, or the allocation's label.
+  std::int64_t offset = 0;          ///< Of the first byte in question.
+  std::uint64_t size = 0;           ///< Of the whole variable.
+  std::uint32_t element_bytes = 1;  ///< As declared where that is known, else the width of the access.
+  std::uint32_t access_bytes = 1;
+};
+
+enum class Waiting : std::uint8_t {
+  no,             ///< The path runs, or will when those above it are done.
+  reconvergence,  ///< For the paths above it to arrive.
+  barrier,
+  lanes,  ///< At a `*.sync` warp instruction.
+};
+
+/// An entry of a warp's reconvergence stack. A call pushes one too.
+struct StackEntry {
+  isa::CodePoint pc;
+  std::optional<isa::CodePoint> reconvergence;  ///< None: its lanes go on until they return or exit.
+  LaneMask mask = 0;
+  std::uint32_t call_depth = 0;
+  std::optional<isa::CodePoint> call;  ///< The call that entered this function.
+  Waiting waiting = Waiting::no;
+  std::uint32_t barrier = 0, arrived = 0, expected = 0;  ///< With Waiting::barrier, in threads.
+  LaneMask missing_lanes = 0;                            ///< With Waiting::lanes.
+};
+
+struct WarpState {
+  Dim3 block{0, 0, 0};
+  std::uint32_t warp = 0;
+  std::vector<StackEntry> stack;       ///< The running path is last.
+  std::vector<isa::SourceLine> lines;  ///< Of each entry's pc.
+};
+
+struct Finding {
+  FindingKind kind = FindingKind::race;
+  Severity severity = Severity::error;
+  Cause cause = Cause::no_barrier;
+  std::string kernel;  ///< Its name in the PTX.
+  std::uint64_t count = 1;
+  std::vector<Site> sites;
+  std::optional<MemoryPlace> place;
+  std::uint64_t number = 0;
+  std::string text;
+  unsigned warp_size = 32;
+
+  std::vector<WarpState> warps;  ///< Of a deadlock: the first stuck warps, of `stuck_warps` in all.
+  std::uint64_t stuck_warps = 0;
+  /// Of a deadlock: whether the stuck blocks finish from there under the other model; none if that was not settled.
+  std::optional<bool> other_model_finishes;
+};
+
+/// Leaves one finding per kernel, kind and set of source lines, with the counts added up, and sorts them.
+void merge_findings(std::vector<Finding>& findings);
+
+}  // namespace warpsim::sim

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/launch.h"
+
+/// The limits of the GPU that is modelled, an NVIDIA H100.
+namespace warpsim::sim::hardware {
+
+constexpr unsigned multiprocessors = 132;
+constexpr unsigned blocks_per_multiprocessor = 32;
+constexpr unsigned threads_per_multiprocessor = 2048;
+constexpr unsigned shared_bytes_per_multiprocessor = 233472;
+constexpr unsigned reserved_shared_bytes_per_block = 1024;
+constexpr unsigned shared_bytes_per_block = 232448;
+constexpr unsigned local_bytes_per_thread = 512 * 1024;
+constexpr unsigned constant_bytes = 64 * 1024;
+constexpr unsigned threads_per_block = 1024;
+constexpr unsigned barriers_per_block = 16;
+constexpr Dim3 largest_block{1024, 1024, 64};
+constexpr Dim3 largest_grid{0x7fffffff, 65535, 65535};
+
+/// How many such blocks one multiprocessor holds. Registers are not counted: PTX does not fix their number.
+unsigned occupancy(std::uint64_t block_threads, std::uint64_t shared_bytes);
+
+}  // namespace warpsim::sim::hardware

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace warpsim::sim {
+
+class LoadedModule;
+class Observer;
+
+using Address = std::uint64_t;
+/// Bit n is lane n of a warp.
+using LaneMask = std::uint64_t;
+
+struct Dim3 {
+  std::uint32_t x = 1, y = 1, z = 1;
+
+  std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+  /// The coordinates of element `index` of this shape, with x running fastest.
+  Dim3 coordinates(std::uint64_t index) const {
+    return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),
+            static_cast<std::uint32_t>(index / x / y)};
+  }
+  auto operator<=>(const Dim3&) const = default;
+};
+
+/// What is run.
+struct Launch {
+  LoadedModule* module = nullptr;
+  std::uint32_t kernel = 0;  ///< Into Module::functions.
+  Dim3 grid;
+  Dim3 block{32};
+  std::uint64_t dynamic_shared_bytes = 0;
+  std::vector<std::vector<std::byte>> arguments;  ///< One per parameter, of its size.
+  bool cooperative = false;                       ///< Provides the workspace of grid-wide synchronisation.
+  bool is_shader = false;                         ///< A thread that exits in place of reaching a barrier is an error.
+};
+
+enum class Model : std::uint8_t { stack, independent };
+
+struct Checks {
+  bool race = true, sync = true, init = true;
+};
+
+/// Shared with another thread or a signal handler while a launch runs.
+struct Progress {
+  std::atomic<std::uint64_t> finished_blocks = 0;  ///< Of the current launch; updated in batches.
+  std::atomic<bool> interrupt = false;             ///< Set it to stop the launch.
+};
+
+/// How it is run.
+struct Options {
+  Model model = Model::stack;
+  unsigned warp_size = 32;
+  unsigned threads = 0;  ///< 0: all cores.
+  Checks checks;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> resident_blocks;  ///< Default: what an H100 holds.
+  std::optional<std::uint64_t> max_steps;
+  bool profile = false;  ///< Fill Stats::memory and Stats::instructions.
+  /// With any, the launch runs on the calling thread alone, so that they see one repeatable order.
+  std::vector<Observer*> observers;
+  std::function<void(std::string_view)> print;  ///< Receives the kernel's printf, one call at a time.
+  Progress* progress = nullptr;
+};
+
+}  // namespace warpsim::sim

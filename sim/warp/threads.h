@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstdint>
+
+#include "sim/hardware.h"
+
+namespace warpsim::sim {
+
+/// Vector code works on chunks of 32 consecutive threads of a block, whatever the warp size.
+constexpr unsigned chunk_lanes = 32;
+constexpr unsigned chunks_per_block = hardware::threads_per_block / chunk_lanes;
+using ChunkMask = std::uint32_t;
+constexpr ChunkMask whole_chunk = ~ChunkMask{0};
+
+/// The positions of a word's set bits, lowest first, for a range-based loop.
+template <std::unsigned_integral Word>
+struct SetBits {
+  Word word;
+
+  SetBits begin() const { return *this; }
+  SetBits end() const { return {0}; }
+  unsigned operator*() const { return std::countr_zero(word); }
+  void operator++() { word &= word - 1; }
+  bool operator==(const SetBits&) const = default;
+};
+template <class Word>
+SetBits(Word) -> SetBits<Word>;
+
+/// Some threads of a block.
+struct ThreadSet {
+  std::uint32_t occupied = 0;                     ///< Bit n: chunk n has a thread in the set.
+  std::array<ChunkMask, chunks_per_block> masks;  ///< Only those of occupied chunks are set.
+
+  bool empty() const { return occupied == 0; }
+  SetBits<std::uint32_t> chunks() const { return {occupied}; }
+  ChunkMask mask(unsigned chunk) const { return (occupied >> chunk & 1) != 0 ? masks[chunk] : 0; }
+  unsigned first() const { return *chunks() * chunk_lanes + std::countr_zero(masks[*chunks()]); }
+
+  /// Sets a chunk that is not in the set yet.
+  void put(unsigned chunk, ChunkMask lanes) {
+    masks[chunk] = lanes;
+    occupied |= std::uint32_t{lanes != 0} << chunk;
+  }
+  void add(unsigned chunk, ChunkMask lanes) { put(chunk, mask(chunk) | lanes); }
+
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for (const unsigned chunk : chunks()) {
+      for (const unsigned lane : SetBits{masks[chunk]}) visit(chunk * chunk_lanes + lane);
+    }
+  }
+};
+
+}  // namespace warpsim::sim
