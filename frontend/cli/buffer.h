@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "frontend/report/files.h"
+#include "sim/device.h"
+
+namespace warpsim::cli {
+
+/// Device memory that the user can name: an argument, a shader's resource or a module's variable.
+struct Buffer {
+  using Writer = std::function<void(const Buffer&, std::span<const std::byte>, report::OutputFile&)>;
+  /// A way to save it beyond .npy, .csv and .bin, or in place of one of them.
+  struct Format {
+    std::string extension;  ///< `.png`
+    Writer write;
+  };
+
+  std::string name;
+  isa::Type type = isa::Type::u8;    ///< One of the element types.
+  std::vector<std::uint64_t> shape;  ///< The last index runs fastest.
+  sim::Address address = 0;
+  std::vector<std::string> aliases;  ///< Other names that --print and --save accept.
+  std::vector<Format> formats;
+
+  std::uint64_t count() const;
+  std::uint64_t bytes() const { return count() * isa::bytes_of(type); }
+  std::span<const std::byte> contents(const sim::Device& device) const;
+};
+
+/// Uninitialised. Throws isa::InputError if it is too large.
+Buffer allocate_buffer(sim::Device& device, std::string name, isa::Type type, std::vector<std::uint64_t> shape);
+
+}  // namespace warpsim::cli

@@ -1,0 +1,100 @@
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+#include <array>
+#include <csignal>
+#include <new>
+
+#include "frontend/cli/debug_command.h"
+#include "frontend/cli/exec_command.h"
+#include "frontend/cli/inspect_command.h"
+#include "frontend/cli/isa_command.h"
+#include "frontend/cli/run_command.h"
+#include "frontend/cli/view_command.h"
+#include "frontend/report/files.h"
+#include "frontend/report/render.h"
+
+namespace warpsim::cli {
+namespace {
+
+constexpr int bad_input_status = 2;
+
+struct Command {
+  std::string_view name, operands, job;
+  int (*run)(const Words&);
+};
+
+constexpr std::array commands{
+    Command{"run", "FILE", "Launch a kernel or shader, or run a whole CUDA program, and check it", run_command},
+    Command{"exec", "-- PROGRAM", "Run a program built by `nvcc -cudart shared`, simulating its kernels", exec_command},
+    Command{"debug", "FILE", "As run, under the interactive debugger", debug_command},
+    Command{"view", "TRACE", "Show, filter or convert a recorded trace", view_command},
+    Command{"inspect", "FILE", "List kernels, parameters, instructions and reconvergence points", inspect_command},
+    Command{"isa", "[OPCODE]", "Print the instruction reference", isa_command},
+};
+
+std::string overview() {
+  std::string text =
+      "warpsim runs GPU kernels on the CPU, and finds their races and deadlocks.\n\n"
+      "Usage: warpsim COMMAND [options]\n\nCommands:\n";
+  for (const Command& command : commands) {
+    text += fmt::format("  {:<17}{}\n", fmt::format("{} {}", command.name, command.operands), command.job);
+  }
+  return text + R"(
+Examples:
+  warpsim run main.cu
+  warpsim run scale.ptx --block 8 --arg 'data=f32[8]:iota' --arg factor=2.5 --print data
+  warpsim inspect scale.ptx
+
+`warpsim COMMAND --help` lists a command's options, and `warpsim --version` prints the version.
+)";
+}
+
+int dispatch(const Words& words) {
+  if (words.empty()) {
+    report::write_stderr(overview());
+    return bad_input_status;
+  }
+  const std::string& name = words.front();
+  if (name == "help" && words.size() > 1) return dispatch({words[1], "--help"});
+  if (name == "help" || name == "--help" || name == "-h") {
+    report::write_stdout(overview());
+    return 0;
+  }
+  if (name == "--version") {
+    report::write_stdout("warpsim " WARPSIM_VERSION "\n");
+    return 0;
+  }
+  for (const Command& command : commands) {
+    if (command.name == name) return command.run({words.begin() + 1, words.end()});
+  }
+  throw isa::InputError(fmt::format("there is no command `{}`", name),
+                        access(name.c_str(), F_OK) == 0 ? fmt::format("to run that file: warpsim run {}", name)
+                                                        : "`warpsim --help` lists the commands");
+}
+
+int refuse(const isa::InputError& error) {
+  report::write_stderr(report::render(error, report::wants_colour(STDERR_FILENO)));
+  return bad_input_status;
+}
+
+}  // namespace
+}  // namespace warpsim::cli
+
+int main(int argc, char** argv) {
+  using namespace warpsim;
+  // These become failed writes, which are reported. Unlike SIG_IGN, a handler is not passed on to child programs.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
+  try {
+    const int status = cli::dispatch({argv + 1, argv + argc});
+    report::flush_stdout();
+    return status;
+  } catch (const isa::InputError& error) {
+    return cli::refuse(error);
+  } catch (const std::bad_alloc&) {
+    return cli::refuse(isa::InputError("out of memory", "use smaller buffers, or `--check none`"));
+  } catch (const std::exception& error) {
+    return cli::refuse(isa::InputError(error.what()));
+  }
+}

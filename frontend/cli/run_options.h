@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "frontend/cli/cuda_input.h"
+#include "frontend/cli/options.h"
+#include "frontend/cli/recording.h"
+#include "frontend/cli/shader_input.h"
+
+namespace warpsim::cli {
+
+/// The command line of `run`, and most of that of `debug`.
+struct RunOptions {
+  LaunchRequest launch;
+  SimulationOptions simulation;
+  ReportOptions reporting;
+  CudaOptions cuda;
+  ShaderOptions shader;
+  RecordingOptions recording;
+  Words prints;
+  std::vector<Assignment> saves;
+  std::optional<std::uint64_t> explore;
+  Words program_arguments;  ///< After `--`.
+};
+
+/// The groups that say what runs and how: launch, simulation, CUDA and shader.
+void add_input_options(CommandLine& line, RunOptions& options, bool warp_size_list = false);
+
+/// Parses, and fills in the files and program arguments. False if `--help` was printed instead.
+bool parse_run_options(const CommandLine& line, const Words& words, RunOptions& options);
+
+/// Reads or compiles the input, whatever its language.
+LaunchFactory load_launch(const RunOptions& options);
+
+}  // namespace warpsim::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/report/source_files.h"
+#include "frontend/report/vocabulary.h"
+#include "sim/finding.h"
+
+namespace warpsim::report {
+
+/// What happened at one site. Its `code` and `action` do not survive a trip through JSON.
+struct Label {
+  sim::Site site;
+  std::string text;         ///< `written by thread (255,0,0), warp 7`
+  std::string source_text;  ///< The line of source; empty if its file cannot be read.
+  std::string ptx_text;     ///< The instruction, which is shown in that case.
+};
+
+/// A finding in words. It stands without the module or the source files. Its strings are not escaped.
+struct Diagnostic {
+  std::string kind;  ///< `lockstep-race`
+  sim::Severity severity = sim::Severity::error;
+  std::string kernel;  ///< Demangled, without parameters.
+  std::uint64_t count = 1;
+  std::string headline;            ///< What is wrong.
+  std::vector<Label> labels;       ///< One per site; the first is the primary one.
+  std::vector<std::string> notes;  ///< Each may have several lines.
+  std::string help;                ///< What to do.
+};
+
+/// The launch that a finding came from.
+struct LaunchContext {
+  const isa::Module& module;
+  SourceFiles& sources;
+  sim::Model model = sim::Model::stack;
+  std::optional<Language> language;  ///< Default: by the extension of the first site's file.
+};
+
+Diagnostic describe(const sim::Finding& finding, const LaunchContext& context);
+
+/// Each warp's paths with their lanes, lines and what they wait for, as lines of unescaped text.
+/// Neighbours in the same state share an entry.
+std::string describe_warps(const std::vector<sim::WarpState>& warps, const LaunchContext& context);
+
+/// `tile[17]`
+std::string element_name(const sim::MemoryPlace& place);
+
+}  // namespace warpsim::report

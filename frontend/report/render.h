@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "frontend/report/diagnostic.h"
+#include "isa/error.h"
+
+namespace warpsim::report {
+
+/// Whether a file descriptor is a terminal that takes escape sequences.
+bool is_terminal(int descriptor);
+/// Whether it is, and NO_COLOR is unset.
+bool wants_colour(int descriptor);
+
+/// In the style of rustc, safe for a terminal, ending in a line feed.
+std::string render(const Diagnostic& diagnostic, bool colour);
+std::string render(const isa::InputError& error, bool colour);
+
+}  // namespace warpsim::report
