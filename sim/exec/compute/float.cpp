@@ -1,0 +1,92 @@
+// f32 and f64 arithmetic.
+#include "sim/exec/compute/float.h"
+
+#include "sim/exec/compute/families.h"
+
+namespace warpsim::sim::compute {
+namespace {
+
+// clang-format off
+template <class T> T sub(T a, T b) { return settle_nan(a - b, a, b); }
+template <class T> T mul(T a, T b) { return settle_nan(a * b, a, b); }
+template <class T> T fma(T a, T b, T c) { return settle_nan(std::fma(a, b, c), a, c, b); }
+template <class T> T div(T a, T b) { return settle_nan(a / b, b, a); }
+template <class T> T rcp(T a) { return settle_nan(1 / a, a); }
+template <class T> T sqrt(T a) { return settle_nan(std::sqrt(a), a); }
+template <class T> T abs(T a) { return settle_nan(std::abs(a), a); }
+template <class T> T neg(T a) { return settle_nan(-a, a); }
+template <class T> T copysign(T sign, T magnitude) { return std::copysign(magnitude, sign); }
+// clang-format on
+
+/// `.ftz` of an operation whose result is exact whenever it is tiny.
+template <auto Operation, class... Floats>
+float flushed(Floats... sources) {
+  return flush(Operation(flush(sources)...));
+}
+
+float mul_ftz(float a, float b) {
+  a = flush(a), b = flush(b);
+  return flush_result(a * b, (2 * a) * b);
+}
+
+float fma_ftz(float a, float b, float c) {
+  a = flush(a), b = flush(b), c = flush(c);
+  return flush_result(std::fma(a, b, c), std::fma(2 * a, b, 2 * c));
+}
+
+float div_ftz(float a, float b) {
+  a = flush(a), b = flush(b);
+  return flush_result(a / b, (2 * a) / b);
+}
+
+float rcp_ftz(float a) { return div_ftz(1, a); }
+
+template <auto Operation, class... Floats>
+float saturated(Floats... sources) {
+  return saturate(Operation(sources...));
+}
+
+template <auto Single, auto SingleFtz, auto Double>
+Binding bind_operation(const isa::Instruction& instruction) {
+  const Mode mode = float_mode(instruction);
+  if (instruction.type() == isa::Type::f64) return rounded<vectorised<Double>>(mode);
+  return has(mode, flag::ftz) ? rounded<vectorised<SingleFtz>>(mode) : rounded<vectorised<Single>>(mode);
+}
+
+template <auto Single, auto SingleFtz, auto Double, class... Floats>
+Binding bind_saturating(const isa::Instruction& instruction) {
+  const Mode mode = float_mode(instruction);
+  if (!has(mode, flag::sat)) return bind_operation<Single, SingleFtz, Double>(instruction);
+  return has(mode, flag::ftz) ? rounded<lane_by_lane<saturated<SingleFtz, Floats...>>>(mode)
+                              : rounded<lane_by_lane<saturated<Single, Floats...>>>(mode);
+}
+
+template <bool Greatest>
+Binding bind_extreme(const isa::Instruction& instruction) {
+  const Mode mode = float_mode(instruction);
+  if (has(mode, flag::keep_nan | flag::xorsign)) return lane_by_lane<extreme_with_mode<Greatest>>(mode.bits);
+  constexpr auto single = extreme<float, Greatest>;
+  return bind_operation<single, flushed<single, float, float>, extreme<double, Greatest>>(instruction);
+}
+
+}  // namespace
+
+Binding bind_float(const isa::Instruction& inst) {
+  using F = float;
+  using D = double;
+  if (inst.is("add")) return bind_saturating<float_add<F>, float_add_ftz, float_add<D>, F, F>(inst);
+  if (inst.is("sub")) return bind_saturating<sub<F>, flushed<sub<F>, F, F>, sub<D>, F, F>(inst);
+  if (inst.is("mul")) return bind_saturating<mul<F>, mul_ftz, mul<D>, F, F>(inst);
+  if (inst.is("fma") || inst.is("mad")) return bind_saturating<fma<F>, fma_ftz, fma<D>, F, F, F>(inst);
+  if (inst.is("div")) return bind_operation<div<F>, div_ftz, div<D>>(inst);
+  if (inst.is("rcp")) return bind_operation<rcp<F>, rcp_ftz, rcp<D>>(inst);
+  if (inst.is("sqrt")) return bind_operation<sqrt<F>, flushed<sqrt<F>, F>, sqrt<D>>(inst);
+  if (inst.is("abs")) return bind_operation<abs<F>, flushed<abs<F>, F>, abs<D>>(inst);
+  if (inst.is("neg")) return bind_operation<neg<F>, flushed<neg<F>, F>, neg<D>>(inst);
+  if (inst.is("min")) return bind_extreme<false>(inst);
+  if (inst.is("max")) return bind_extreme<true>(inst);
+  if (inst.is("copysign")) return by_width<F, D>(inst.type(), []<class T>(T) { return vectorised<copysign<T>>(); });
+  return {};
+}
+
+}  // namespace warpsim::sim::compute

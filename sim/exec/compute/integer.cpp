@@ -1,0 +1,201 @@
+// Integer arithmetic. What wraps around is done on unsigned types, and so serves the signed ones too.
+#include "sim/exec/compute/families.h"
+#include "sim/exec/compute/scalar.h"
+#include "sim/exec/lanewise.h"
+
+namespace warpsim::sim::compute {
+namespace {
+
+using isa::Instruction;
+
+template <class T>
+using Unsigned = std::make_unsigned_t<T>;
+
+/// The type of twice the width.
+template <class T>
+using Wide = std::tuple_element_t<
+    sizeof(T) / 4, std::conditional_t<std::is_signed_v<T>, std::tuple<s32, s64, s128>, std::tuple<u32, u64, u128>>>;
+
+// clang-format off
+template <class T> T add(T a, T b) { return to_word(a) + to_word(b); }
+template <class T> T sub(T a, T b) { return to_word(a) - to_word(b); }
+template <class T> T neg(T a) { return -to_word(a); }
+template <class T> T abs(T a) { return a < 0 ? neg(a) : a; }
+template <class T> T min(T a, T b) { return a < b ? a : b; }
+template <class T> T max(T a, T b) { return a < b ? b : a; }
+template <class T> T sad(T a, T b, T c) { return add(sub(max(a, b), min(a, b)), c); }
+template <class T> T mul_lo(T a, T b) { return to_word(a) * to_word(b); }
+template <class T> Wide<T> mul_wide(T a, T b) { return Wide<T>{a} * b; }
+template <class T> T mul_hi(T a, T b) { return static_cast<T>(mul_wide(a, b) >> width<T>); }
+template <class T> T mad_lo(T a, T b, T c) { return add(mul_lo(a, b), c); }
+template <class T> T mad_hi(T a, T b, T c) { return add(mul_hi(a, b), c); }
+template <class T> Wide<T> mad_wide(T a, T b, Wide<T> c) { return add(mul_wide(a, b), c); }
+// clang-format on
+
+s32 add_sat(s32 a, s32 b) { return clamp_to_s32(s64{a} + b); }
+s32 sub_sat(s32 a, s32 b) { return clamp_to_s32(s64{a} - b); }
+s32 mad_hi_sat(s32 a, s32 b, s32 c) { return add_sat(mul_hi(a, b), c); }
+
+template <class T, unsigned Shift>
+T mul24(T a, T b) {
+  const auto factor = [](T value) { return extend<u64>(value, 24, std::is_signed_v<T>); };
+  return static_cast<T>(factor(a) * factor(b) >> Shift);
+}
+
+template <class T, unsigned Shift>
+T mad24(T a, T b, T c) {
+  return add(mul24<T, Shift>(a, b), c);
+}
+
+s32 mad24_hi_sat(s32 a, s32 b, s32 c) { return add_sat(mul24<s32, 16>(a, b), c); }
+
+/// For b other than 0. A double holds any 32-bit quotient closely enough, and vector units can divide doubles.
+template <class T>
+T quotient(T a, T b) {
+  if constexpr (std::is_signed_v<T>) {
+    const auto magnitude = static_cast<T>(quotient<Unsigned<T>>(abs(a), abs(b)));
+    return (a ^ b) < 0 ? neg(magnitude) : magnitude;
+  } else if constexpr (width<T> == 64) {
+    return a / b;
+  } else {
+    // Only a divisor of 1 gives a quotient too large for the signed conversion, which alone is a vector instruction.
+    const auto fitting = static_cast<s32>(static_cast<double>(a) / static_cast<double>(max<T>(b, 2)));
+    return b == 1 ? a : static_cast<T>(fitting);
+  }
+}
+
+template <class T>
+T div(T a, T b) {
+  const T zero_divisor = -static_cast<T>(b == 0);
+  return quotient<T>(a, b | zero_divisor) | zero_divisor;
+}
+
+template <class T>
+T rem(T a, T b) {
+  return sub(a, mul_lo(div(a, b), b)) | -static_cast<T>(b == 0);
+}
+
+enum DotFlag : u32 { signed_a = 1, signed_b = 2, upper_bytes = 4 };
+
+/// dp4a and dp2a: `Count` fields of `a` times as many bytes of `b`.
+template <unsigned Count>
+u32 dot(u32 a, u32 b, u32 c, Mode mode) {
+  constexpr unsigned field = 32 / Count;
+  b >>= (mode.bits & upper_bytes) * 4;
+#pragma GCC unroll 4
+  for (unsigned index = 0; index < Count; ++index) {
+    c += extend(a >> index * field, field, (mode.bits & signed_a) != 0) *
+         extend(b >> index * 8, 8, (mode.bits & signed_b) != 0);
+  }
+  return c;
+}
+
+u32 dot_mode(const Instruction& inst) {
+  const auto& types = inst.mnemonic->types;
+  return (isa::is_signed(types.front()) ? signed_a : 0U) | (isa::is_signed(types.back()) ? signed_b : 0U) |
+         (inst.has("hi") ? upper_bytes : 0U);
+}
+
+Binding bind_product(const Instruction& inst) {
+  const isa::Type type = inst.type();
+  const bool adds = inst.is("mad");
+  if (inst.has("sat")) return lane_by_lane<mad_hi_sat>();
+  if (inst.has("wide")) {
+    return by_width_and_sign<u16, u32>(
+        type, [&]<class T>(T) { return adds ? vectorised<mad_wide<T>>() : vectorised<mul_wide<T>>(); });
+  }
+  if (!inst.has("hi")) {
+    return by_width<u16, u32, u64>(
+        type, [&]<class T>(T) { return adds ? vectorised<mad_lo<T>>() : vectorised<mul_lo<T>>(); });
+  }
+  if (adds) return by_width_and_sign<u16, u32, u64>(type, []<class T>(T) { return lane_by_lane<mad_hi<T>>(); });
+  if (isa::bits_of(type) == 32) return by_width_and_sign<u32>(type, []<class T>(T) { return vectorised<mul_hi<T>>(); });
+  return by_width_and_sign<u16, u64>(type, []<class T>(T) { return lane_by_lane<mul_hi<T>>(); });
+}
+
+Binding bind_product24(const Instruction& inst) {
+  if (inst.has("sat")) return lane_by_lane<mad24_hi_sat>();
+  return by_width_and_sign<u32>(inst.type(), [&]<class T>(T) {
+    if (inst.is("mul24")) return inst.has("hi") ? lane_by_lane<mul24<T, 16>>() : lane_by_lane<mul24<T, 0>>();
+    return inst.has("hi") ? lane_by_lane<mad24<T, 16>>() : lane_by_lane<mad24<T, 0>>();
+  });
+}
+
+Binding bind_division(const Instruction& inst) {
+  return by_width_and_sign<u16, u32, u64>(inst.type(), [&]<class T>(T) {
+    if constexpr (width<T> == 32) {
+      return inst.is("div") ? vectorised<div<T>>() : vectorised<rem<T>>();
+    } else {
+      return inst.is("div") ? lane_by_lane<div<T>>() : lane_by_lane<rem<T>>();
+    }
+  });
+}
+
+// Carry chains. As in the hardware, a subtraction adds the complement, so the flag is clear where it borrowed.
+
+template <class T>
+std::tuple<T, u32> add_with_carry(T a, T b, u32 carry) {
+  const Wide<Unsigned<T>> sum = Wide<Unsigned<T>>{to_word(a)} + to_word(b) + carry;
+  return {static_cast<T>(sum), static_cast<u32>(sum >> width<T>)};
+}
+
+template <class T>
+std::tuple<T, u32> sub_with_carry(T a, T b, u32 carry) {
+  return add_with_carry<T>(a, ~b, carry);
+}
+
+template <class T, T (*Multiply)(T, T)>
+std::tuple<T, u32> mad_with_carry(T a, T b, T c, u32 carry) {
+  return add_with_carry(Multiply(a, b), c, carry);
+}
+
+template <auto Link, u32 FirstCarry, class... Sources>
+struct ChainEnds {
+  using T = std::common_type_t<Sources...>;
+  static std::tuple<T, u32> first(Sources... sources) { return Link(sources..., FirstCarry); }
+  static T last(Sources... sources, u32 carry) { return std::get<0>(Link(sources..., carry)); }
+};
+
+template <auto Link, u32 FirstCarry, class... Sources>
+Binding bind_link(const Instruction& inst) {
+  using Ends = ChainEnds<Link, FirstCarry, Sources...>;
+  if (!inst.mnemonic->name.ends_with('c')) return lane_by_lane<Ends::first>();
+  return inst.has("cc") ? lane_by_lane<Link>() : lane_by_lane<Ends::last>();
+}
+
+Binding bind_carry_chain(const Instruction& inst) {
+  if (inst.has("hi")) {
+    return by_width_and_sign<u32, u64>(
+        inst.type(), [&]<class T>(T) { return bind_link<mad_with_carry<T, mul_hi<T>>, 0, T, T, T>(inst); });
+  }
+  return by_width<u32, u64>(inst.type(), [&]<class T>(T) {
+    if (inst.is("add") || inst.is("addc")) return bind_link<add_with_carry<T>, 0, T, T>(inst);
+    if (inst.is("sub") || inst.is("subc")) return bind_link<sub_with_carry<T>, 1, T, T>(inst);
+    return bind_link<mad_with_carry<T, mul_lo<T>>, 0, T, T, T>(inst);
+  });
+}
+
+}  // namespace
+
+Binding bind_integer(const Instruction& inst) {
+  const auto any_sign = [&](auto bind) { return by_width<u16, u32, u64>(inst.type(), bind); };
+  const auto by_sign = [&](auto bind) { return by_width_and_sign<u16, u32, u64>(inst.type(), bind); };
+  if (inst.has("cc") || inst.is("addc") || inst.is("subc") || inst.is("madc")) return bind_carry_chain(inst);
+  if (inst.is("add") && inst.has("sat")) return lane_by_lane<add_sat>();
+  if (inst.is("sub") && inst.has("sat")) return lane_by_lane<sub_sat>();
+  if (inst.is("add")) return any_sign([]<class T>(T) { return vectorised<add<T>>(); });
+  if (inst.is("sub")) return any_sign([]<class T>(T) { return vectorised<sub<T>>(); });
+  if (inst.is("neg")) return any_sign([]<class T>(T) { return vectorised<neg<T>>(); });
+  if (inst.is("abs")) return any_sign([]<class T>(T) { return vectorised<abs<std::make_signed_t<T>>>(); });
+  if (inst.is("min")) return by_sign([]<class T>(T) { return vectorised<min<T>>(); });
+  if (inst.is("max")) return by_sign([]<class T>(T) { return vectorised<max<T>>(); });
+  if (inst.is("sad")) return by_sign([]<class T>(T) { return lane_by_lane<sad<T>>(); });
+  if (inst.is("mul") || inst.is("mad")) return bind_product(inst);
+  if (inst.is("mul24") || inst.is("mad24")) return bind_product24(inst);
+  if (inst.is("div") || inst.is("rem")) return bind_division(inst);
+  if (inst.is("dp4a")) return vectorised<dot<4>>(dot_mode(inst));
+  if (inst.is("dp2a")) return lane_by_lane<dot<2>>(dot_mode(inst));
+  return {};
+}
+
+}  // namespace warpsim::sim::compute

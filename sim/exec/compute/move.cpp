@@ -1,0 +1,80 @@
+// Instructions that pass bits on unchanged: selection, and `mov` into and out of vectors.
+#include "sim/exec/compute/families.h"
+#include "sim/exec/compute/float.h"
+
+namespace warpsim::sim::compute {
+namespace {
+
+using isa::Instruction;
+
+template <class T>
+T selp(T a, T b, bool condition) {
+  return condition ? a : b;
+}
+
+template <class T>
+T slct_by_integer(T a, T b, s32 c) {
+  return c >= 0 ? a : b;
+}
+
+template <class T>
+T slct_by_float(T a, T b, float c, Mode mode) {
+  return flush(c, mode) >= 0 ? a : b;
+}
+
+Binding bind_slct(const Instruction& inst) {
+  return by_width<u16, u32, u64>(inst.mnemonic->types.front(), [&]<class T>(T) {
+    return isa::is_float(inst.type()) ? lane_by_lane<slct_by_float<T>>(float_mode(inst).bits)
+                                      : lane_by_lane<slct_by_integer<T>>();
+  });
+}
+
+template <class Whole, class... Parts>
+Whole pack(Parts... parts) {
+  Whole whole = 0;
+  unsigned position = 0;
+  ((whole |= Whole{parts} << position, position += width<Parts>), ...);
+  return whole;
+}
+
+template <class Whole, class... Parts>
+std::tuple<Parts...> unpack(Whole whole) {
+  return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+    return std::tuple{static_cast<Parts>(whole >> Index * width<Parts>)...};
+  }
+  (std::index_sequence_for<Parts...>{});
+}
+
+template <class Whole, class... Parts>
+Binding bind_packing(bool packs) {
+  return packs ? vectorised<pack<Whole, Parts...>>() : lane_by_lane<unpack<Whole, Parts...>>();
+}
+
+Binding bind_mov(const Instruction& inst) {
+  const std::size_t written = inst.operands.front().parts.size(), read = inst.operands.back().parts.size();
+  if ((written == 0) == (read == 0)) return {};
+  const bool packs = read != 0, halves = written + read == 2;
+  switch (isa::bits_of(inst.type())) {
+    case 16:
+      return halves ? bind_packing<u16, u8, u8>(packs) : Binding{};
+    case 32:
+      return halves ? bind_packing<u32, u16, u16>(packs) : bind_packing<u32, u8, u8, u8, u8>(packs);
+    default:
+      return halves ? bind_packing<u64, u32, u32>(packs) : bind_packing<u64, u16, u16, u16, u16>(packs);
+  }
+}
+
+/// A cache policy is opaque, and there is no cache for it to steer.
+u64 createpolicy(Mode /*mode*/) { return 0; }
+
+}  // namespace
+
+Binding bind_move(const Instruction& inst) {
+  if (inst.is("selp")) return by_width<u16, u32, u64>(inst.type(), []<class T>(T) { return vectorised<selp<T>>(); });
+  if (inst.is("slct")) return bind_slct(inst);
+  if (inst.is("mov")) return bind_mov(inst);
+  if (inst.mnemonic->name.starts_with("createpolicy")) return lane_by_lane<createpolicy>();
+  return {};
+}
+
+}  // namespace warpsim::sim::compute
