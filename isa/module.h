@@ -84,6 +84,8 @@ struct Module {
   std::vector<Location> locations = std::vector<Location>(1);
   std::vector<Variable> variables;
   std::vector<Function> functions;
+  std::vector<std::string>
+      texture_names;  ///< Of `.texref`, `.surfref` and `.samplerref` variables; each use is refused.
 
   const Instruction& at(CodePoint point) const { return functions[point.function].body[point.instruction]; }
   /// A place in `text`, with its line, for an InputError.

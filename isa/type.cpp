@@ -34,6 +34,13 @@ std::optional<Type> type_named(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<Space> space_named(std::string_view name) {
+  for (const Space space : {Space::global, Space::shared, Space::local, Space::constant, Space::param}) {
+    if (name_of(space) == name) return space;
+  }
+  return std::nullopt;
+}
+
 unsigned bits_of(Type type) { return type_rows[static_cast<std::size_t>(type)].bits; }
 
 }  // namespace warpsim::isa

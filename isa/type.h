@@ -22,6 +22,8 @@ enum class Space : std::uint8_t { generic, global, shared, local, constant, para
 std::string_view name_of(Type type);
 std::string_view name_of(Space space);
 std::optional<Type> type_named(std::string_view name);
+/// Never Space::generic, which PTX does not spell.
+std::optional<Space> space_named(std::string_view name);
 
 unsigned bits_of(Type type);
 inline unsigned bytes_of(Type type) { return (bits_of(type) + 7) / 8; }

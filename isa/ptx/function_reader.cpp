@@ -1,0 +1,163 @@
+#include "isa/ptx/function_reader.h"
+
+#include <fmt/format.h>
+
+#include "isa/ptx/initialiser.h"
+#include "isa/ptx/instruction_reader.h"
+#include "isa/ptx/limits.h"
+#include "isa/suggest.h"
+
+namespace warpsim::isa {
+namespace {
+
+bool can_run_off_end(const Function& function) {
+  if (function.body.empty()) return true;
+  if (!function.labels.empty() && function.labels.back().instruction == function.body.size()) return true;
+  const Instruction& last = function.body.back();
+  return last.guard || !(last.category() == Category::branch || last.is("ret") || last.is("exit"));
+}
+
+class FunctionReader {
+ public:
+  FunctionReader(ParseContext& context, const Lexer& lexer, std::uint32_t index)
+      : context_(context), lexer_(lexer), index_(index), function_(context.module.functions[index]) {}
+
+  void read() {
+    context_.scopes.open();
+    const Signature& signature = context_.signatures[index_];
+    for (const Declaration& result : signature.results) function_.results.push_back(declare_parameter(result));
+    for (const Declaration& parameter : signature.parameters)
+      function_.parameters.push_back(declare_parameter(parameter));
+    if (function_.is_defined) {
+      const Token close = read_block();
+      if (can_run_off_end(function_))
+        add({.mnemonic = match_opcode("ret").mnemonic, .line = close.line, .column = close.column});
+    }
+    context_.scopes.close();
+  }
+
+ private:
+  Operand declare_parameter(const Declaration& declaration) {
+    if (function_.is_kernel && !declaration.space)
+      lexer_.fail(declaration.name, "a kernel's parameters must be `.param`");
+    Symbol symbol = declaration.space ? add_variable(declaration) : Symbol{.type = declaration.type};
+    Operand operand = declaration.space
+                          ? Operand{.kind = Operand::Kind::variable, .type = declaration.type, .index = symbol.index}
+                          : operands_.use_register(symbol, declaration.name.text);
+    if (function_.is_defined && declaration.name.text != "_") context_.scopes.declare(lexer_, declaration.name, symbol);
+    return operand;
+  }
+
+  Symbol add_variable(const Declaration& declaration) {
+    std::vector<Variable>& variables = context_.module.variables;
+    variables.push_back(declaration.variable(index_));
+    return {Symbol::Kind::variable, static_cast<std::uint32_t>(variables.size() - 1)};
+  }
+
+  /// Returns the closing brace.
+  Token read_block() {
+    const Token open = lexer_.take();
+    if (++depth_ > limits::nesting) lexer_.fail(open, fmt::format("blocks nest at most {} deep", limits::nesting));
+    context_.scopes.open();
+    labels_.open_block();
+    while (!lexer_.at("}")) read_statement();
+    labels_.close_block(lexer_);
+    context_.scopes.close();
+    --depth_;
+    return lexer_.take();
+  }
+
+  void read_statement() {
+    if (lexer_.at(Token::Kind::directive)) {
+      read_directive();
+    } else if (lexer_.at("{")) {
+      read_block();
+    } else if (lexer_.accept("@")) {
+      Operand guard = instructions_.read_guard();
+      add(instructions_.read(lexer_.expect(Token::Kind::word, "an instruction")));
+      function_.body.back().guard = std::move(guard);
+    } else if (!lexer_.accept(";")) {
+      const Token word = lexer_.expect(Token::Kind::word, "an instruction");
+      if (lexer_.accept(":")) {
+        read_labelled(word);
+      } else {
+        add(instructions_.read(word));
+      }
+    }
+  }
+
+  void add(Instruction instruction) {
+    instruction.location = location_;
+    function_.body.push_back(std::move(instruction));
+  }
+
+  void read_labelled(const Token& name) {
+    if (lexer_.accept(".callprototype")) {
+      instructions_.read_prototype(name);
+    } else if (lexer_.accept(".calltargets")) {
+      instructions_.read_call_targets(name);
+    } else if (lexer_.accept(".branchtargets")) {
+      instructions_.read_branch_targets(name);
+    } else {
+      labels_.define(lexer_, name);
+    }
+  }
+
+  void read_directive() {
+    if (lexer_.accept(".loc")) {
+      location_ = context_.locations.read_location(lexer_);
+    } else if (lexer_.accept(".pragma")) {
+      skip_pragma(lexer_);
+    } else if (lexer_.accept(".file")) {
+      context_.locations.read_file(lexer_);
+    } else if (const bool is_extern = lexer_.accept(".extern"); is_extern || at_declaration(lexer_)) {
+      Declaration specifiers = read_specifiers(lexer_);
+      specifiers.is_extern = is_extern;
+      do declare(read_declarator(lexer_, specifiers));
+      while (lexer_.accept(","));
+      lexer_.expect(";");
+    } else {
+      const Token token = lexer_.peek();
+      lexer_.fail(token, fmt::format("`{}` is no directive of a function's body", token.text),
+                  did_you_mean(nearest(token.text, {".reg", ".local", ".shared", ".param", ".loc", ".pragma"})));
+    }
+  }
+
+  void declare(const Declaration& declaration) {
+    if (!declaration.space) {
+      const Symbol symbol{.kind = declaration.is_b128 ? Symbol::Kind::b128_register : Symbol::Kind::reg,
+                          .type = declaration.type,
+                          .vector_length = declaration.vector_length};
+      if (declaration.numbered) {
+        context_.scopes.declare_numbered(lexer_, declaration.name, *declaration.numbered, symbol);
+      } else {
+        context_.scopes.declare(lexer_, declaration.name, symbol);
+      }
+      return;
+    }
+    for (const Declaration& single : context_.expand(lexer_, declaration)) {
+      context_.scopes.declare(lexer_, single.name, add_variable(single));
+    }
+    if (!declaration.numbered && lexer_.accept("=")) {
+      read_initialiser(context_, lexer_, declaration, context_.module.variables.back());
+    }
+  }
+
+  ParseContext& context_;
+  Lexer lexer_;
+  std::uint32_t index_;
+  Function& function_;
+  OperandReader operands_{context_, lexer_, function_};
+  Labels labels_{function_};
+  InstructionReader instructions_{context_, lexer_, function_, operands_, labels_};
+  std::uint32_t location_ = 0;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace
+
+void read_function(ParseContext& context, const Lexer& lexer, std::uint32_t index) {
+  FunctionReader(context, lexer, index).read();
+}
+
+}  // namespace warpsim::isa

@@ -1,0 +1,230 @@
+#include "isa/ptx/instruction_reader.h"
+
+#include <fmt/format.h>
+
+#include "isa/ptx/constant.h"
+#include "isa/ptx/limits.h"
+#include "isa/ptx/special_registers.h"
+#include "isa/ptx/validator.h"
+
+namespace warpsim::isa {
+
+using Kind = Operand::Kind;
+
+Operand InstructionReader::read_guard() {
+  const Token start = lexer_.peek();
+  try {
+    Operand guard = operands_.read_leaf();
+    if (guard.kind != Kind::reg || guard.type != Type::pred) lexer_.fail(start, "a guard must be a `.pred` register");
+    return guard;
+  } catch (const UnknownName& unknown) {
+    fail_undeclared(unknown.name);
+  }
+}
+
+Instruction InstructionReader::read(const Token& opcode) {
+  const Opcode& matched = read_opcode(opcode);
+  Instruction instruction{.mnemonic = matched.mnemonic, .line = opcode.line, .column = opcode.column};
+  const Lexer at_operands = lexer_;
+  std::string refused = matched.unsupported;
+  operands_.checkpoint();
+  try {
+    if (instruction.category() == Category::call) {
+      read_call(instruction);
+    } else if (refused.empty() && !read_operands(opcode, matched, instruction)) {
+      refused = fmt::format("{} with {} operands", matched.mnemonic->spelling, instruction.operands.size());
+    }
+  } catch (const UnknownName& unknown) {
+    lexer_ = at_operands;
+    refused = refused_name_ahead();
+    if (refused.empty()) fail_undeclared(unknown.name);
+  }
+  if (!refused.empty()) {
+    lexer_ = at_operands;
+    refuse(instruction, std::move(refused));
+  }
+  return instruction;
+}
+
+const Opcode& InstructionReader::read_opcode(const Token& token) {
+  std::string_view spelling = token.text;
+  if (lexer_.at(Token::Kind::directive) && lexer_.peek().line == token.line) {  // `ld .global .u32`
+    std::string& joined = context_.made_names.emplace_back(spelling);
+    while (lexer_.at(Token::Kind::directive)) joined += lexer_.take().text;
+    spelling = joined;
+  }
+  if (const auto known = context_.opcodes.find(spelling); known != context_.opcodes.end()) return known->second;
+  try {
+    return context_.opcodes.emplace(spelling, match_opcode(spelling)).first->second;
+  } catch (const InputError& error) {
+    lexer_.fail(token, error.what(), error.help());
+  }
+}
+
+/// False if these are the operands of a later architecture.
+bool InstructionReader::read_operands(const Token& token, const Opcode& opcode, Instruction& instruction) {
+  const std::vector<OperandRule>& rules = opcode.operands;
+  std::vector<Operand>& operands = instruction.operands;
+  operands.reserve(rules.size());
+  starts_.clear();
+  const bool has_operands = !lexer_.at(";") && !(rules.empty() && lexer_.peek().line > token.line);
+  for (bool more = has_operands; more; more = lexer_.accept(",")) {
+    starts_.push_back(lexer_.peek());
+    operands.push_back(read_operand(operands.size() < rules.size() ? &rules[operands.size()] : nullptr));
+  }
+  if (!lexer_.at(";") && has_operands && lexer_.peek().line == starts_.back().line) lexer_.fail_expected("`,` or `;`");
+  lexer_.expect(";");
+
+  if (opcode.has_refused_variant && operands.size() == rules.size() + 1) return false;
+  const std::size_t fewest = rules.size() - std::ranges::count(rules, true, &OperandRule::optional);
+  if (operands.size() < fewest || operands.size() > rules.size()) {
+    const std::string range = fewest == rules.size() ? "" : fmt::format("{} or ", fewest);
+    lexer_.fail(token, fmt::format("`{}` takes {}{} operand{}, not {}", opcode.mnemonic->spelling, range, rules.size(),
+                                   rules.size() == 1 ? "" : "s", operands.size()));
+  }
+  std::size_t next = 0;
+  for (const OperandRule& rule : rules) {
+    if (rule.optional && operands.size() == fewest) continue;  // No form has two optional operands.
+    Validator(context_.module, function_, *opcode.mnemonic, lexer_, starts_[next]).check(operands[next], rule);
+    ++next;
+  }
+  return true;
+}
+
+Operand InstructionReader::read_operand(const OperandRule* rule) {
+  const auto shape = rule != nullptr ? rule->shape : OperandRule::Shape::scalar;
+  if (shape == OperandRule::Shape::label) return labels_.use(lexer_.expect(Token::Kind::word, "a label"));
+  if (shape != OperandRule::Shape::labels) return operands_.read();
+  const Token name = lexer_.peek();
+  const Operand& list = branch_targets_[read_symbol(Symbol::Kind::branch_targets, "`.branchtargets` list").index];
+  context_.branch_targets += list.parts.size();
+  if (context_.branch_targets > limits::branch_targets) {
+    lexer_.fail(name, fmt::format("the `brx.idx` of a file have at most {} targets in all", limits::branch_targets));
+  }
+  return list;
+}
+
+void InstructionReader::read_call(Instruction& instruction) {
+  Operand results{.kind = Kind::list}, arguments{.kind = Kind::list};
+  if (lexer_.accept("(")) {
+    results = operands_.read_sequence(Kind::list, ")");
+    lexer_.expect(",");
+  }
+  const Token start = lexer_.peek();
+  Operand callee = operands_.read_leaf();
+  bool more = lexer_.accept(",");
+  if (more && lexer_.accept("(")) {
+    arguments = operands_.read_sequence(Kind::list, ")");
+    more = lexer_.accept(",");
+  }
+  const Signature* signature = nullptr;
+  if (callee.kind == Kind::function) {
+    if (context_.module.functions[callee.index].is_kernel) lexer_.fail(start, "a kernel cannot be called");
+    if (more) lexer_.fail(start, "a direct call takes no prototype");
+    signature = &context_.signatures[callee.index];
+  } else if (callee.kind != Kind::reg || is_float(callee.type) || bits_of(callee.type) < 32) {
+    lexer_.fail(start, "expected a function, or an integer register that holds its address");
+  } else if (!more) {
+    lexer_.fail(start, "a call through a register needs a `.callprototype` or `.calltargets` after its arguments");
+  } else {
+    signature = read_indirect_signature();
+  }
+  lexer_.expect(";");
+  const Validator validator(context_.module, function_, *instruction.mnemonic, lexer_, start);
+  validator.check_list(results, signature->results, true);
+  validator.check_list(arguments, signature->parameters, false);
+  instruction.operands = {std::move(results), std::move(callee), std::move(arguments)};
+}
+
+/// From a prototype, or from the first function of a call table.
+const Signature* InstructionReader::read_indirect_signature() {
+  const Symbol* table = context_.scopes.find(lexer_.peek().text);
+  if (table != nullptr && table->kind == Symbol::Kind::variable) {
+    const std::vector<Relocation>& entries = context_.module.variables[table->index].relocations;
+    if (!entries.empty() && entries.front().target.kind == Kind::function) {
+      lexer_.take();
+      return &context_.signatures[entries.front().target.index];
+    }
+  }
+  if (table != nullptr && table->kind == Symbol::Kind::call_targets) {
+    lexer_.take();
+    return &context_.signatures[table->index];
+  }
+  return &prototypes_[read_symbol(Symbol::Kind::prototype, "call prototype").index];
+}
+
+void InstructionReader::read_prototype(const Token& name) {
+  Signature signature{.results = read_parameters(lexer_)};
+  lexer_.expect("_");
+  signature.parameters = read_parameters(lexer_);
+  Function ignored;
+  read_function_directives(lexer_, ignored);
+  lexer_.expect(";");
+  context_.scopes.declare(lexer_, name, {Symbol::Kind::prototype, static_cast<std::uint32_t>(prototypes_.size())});
+  prototypes_.push_back(std::move(signature));
+}
+
+void InstructionReader::read_call_targets(const Token& name) {
+  const std::uint32_t first = read_symbol(Symbol::Kind::function, "function").index;
+  while (lexer_.accept(",")) read_symbol(Symbol::Kind::function, "function");
+  lexer_.expect(";");
+  context_.scopes.declare(lexer_, name, {Symbol::Kind::call_targets, first});
+}
+
+void InstructionReader::read_branch_targets(const Token& name) {
+  Operand list{.kind = Kind::list};
+  do list.parts.push_back(labels_.use(lexer_.expect(Token::Kind::word, "a label")));
+  while (lexer_.accept(","));
+  lexer_.expect(";");
+  context_.scopes.declare(lexer_, name,
+                          {Symbol::Kind::branch_targets, static_cast<std::uint32_t>(branch_targets_.size())});
+  branch_targets_.push_back(std::move(list));
+}
+
+const Symbol& InstructionReader::read_symbol(Symbol::Kind kind, std::string_view what) {
+  const Token name = lexer_.expect_name();
+  const Symbol* symbol = context_.scopes.find(name.text);
+  if (symbol != nullptr && symbol->kind == kind) return *symbol;
+  lexer_.fail(name, fmt::format("`{}` is no {}", name.text, what),
+              symbol == nullptr ? context_.scopes.help_for(name.text) : std::string());
+}
+
+/// Keeps the operands as text.
+void InstructionReader::refuse(Instruction& instruction, std::string what) {
+  operands_.undo();
+  if (instruction.category() != Category::unsupported) {
+    auto mnemonic = std::make_shared<Mnemonic>(*instruction.mnemonic);
+    mnemonic->category = Category::unsupported;
+    instruction.mnemonic = std::move(mnemonic);
+  }
+  instruction.unsupported = std::move(what);
+  instruction.operands.clear();
+  const char* previous_end = lexer_.peek().text.data();
+  for (std::size_t depth = 0; !lexer_.accept(";");) {
+    if (lexer_.at(Token::Kind::end) || (lexer_.at("}") && depth-- == 0)) lexer_.expect(";");
+    if (lexer_.at("{")) ++depth;
+    const std::string_view text = lexer_.take().text;
+    if (text.data() != previous_end) instruction.raw_operands += ' ';
+    instruction.raw_operands += text;
+    previous_end = text.data() + text.size();
+  }
+}
+
+/// The first name of the statement that is real PTX and does not run here.
+std::string InstructionReader::refused_name_ahead() const {
+  for (Lexer ahead = lexer_; !ahead.at(";") && !ahead.at(Token::Kind::end);) {
+    const std::string_view name = ahead.take().text;
+    const Symbol* symbol = context_.scopes.find(name);
+    if (symbol != nullptr ? symbol->kind == Symbol::Kind::texture : is_refused_special_register(name)) {
+      return std::string(name);
+    }
+  }
+  return {};
+}
+
+void InstructionReader::fail_undeclared(const Token& name) const {
+  lexer_.fail(name, fmt::format("undeclared {} `{}`", name.text.starts_with('%') ? "register" : "name", name.text),
+              context_.scopes.help_for(name.text));
+}
+
+}  // namespace warpsim::isa

@@ -1,0 +1,151 @@
+#include "isa/ptx/operand_reader.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "isa/ptx/constant.h"
+#include "isa/ptx/special_registers.h"
+
+namespace warpsim::isa {
+namespace {
+
+using Kind = Operand::Kind;
+
+constexpr std::string_view element_letters = "xyzw";
+
+std::optional<Operand> find_special(std::string_view name) {
+  const auto names = special_register_names();
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return Operand{.kind = Kind::special, .type = Type::u32, .index = static_cast<std::uint32_t>(found - names.begin())};
+}
+
+/// `%tid` and its like as a whole.
+std::optional<Operand> find_special_vector(std::string_view name) {
+  Operand vector{.kind = Kind::vector};
+  for (const char axis : {'x', 'y', 'z'}) {
+    const auto element = find_special(fmt::format("{}.{}", name, axis));
+    if (!element) return std::nullopt;
+    vector.parts.push_back(*element);
+  }
+  vector.parts.push_back({.type = Type::s64});
+  return vector;
+}
+
+}  // namespace
+
+Operand OperandReader::read() {
+  if (lexer_.accept("[")) return read_address();
+  if (lexer_.accept("{")) return read_sequence(Kind::vector, "}");
+  Operand first = read_leaf();
+  if (!lexer_.accept("|")) return first;
+  return {.kind = Kind::pair, .parts = {std::move(first), read_leaf()}};
+}
+
+Operand OperandReader::read_leaf() {
+  if (lexer_.at(Token::Kind::word)) return read_name();
+  if (lexer_.at("!")) {
+    Lexer ahead = lexer_;
+    const Token mark = ahead.take();
+    if (ahead.at(Token::Kind::word)) {
+      lexer_ = ahead;
+      Operand predicate = read_name();
+      if (predicate.kind != Kind::reg || predicate.type != Type::pred)
+        lexer_.fail(mark, "`!` needs a predicate register");
+      predicate.negated = true;
+      return predicate;
+    }
+  }
+  const Constant constant = read_constant(lexer_);
+  return {.kind = Kind::immediate, .type = constant.type, .value = constant.bits};
+}
+
+Operand OperandReader::read_sequence(Kind kind, std::string_view close) {
+  Operand sequence{.kind = kind};
+  if (lexer_.accept(close)) return sequence;
+  do sequence.parts.push_back(read_leaf());
+  while (lexer_.accept(","));
+  lexer_.expect(close);
+  return sequence;
+}
+
+Operand OperandReader::read_address() {
+  Operand address{.kind = Kind::address, .type = Type::u64};
+  Operand& base = address.parts.emplace_back(
+      lexer_.at(Token::Kind::word) ? read_name() : Operand{.type = Type::u64, .value = read_integer(lexer_)});
+  address.value = base.kind == Kind::variable ? std::exchange(base.value, 0) : read_offset(lexer_);
+  lexer_.expect("]");
+  return address;
+}
+
+Operand OperandReader::read_name() {
+  const Token name = lexer_.take();
+  if (name.text == "_") return {.kind = Kind::sink};
+  Symbol* symbol = context_.scopes.find(name.text);
+  if (symbol == nullptr) {
+    auto found = find_special(name.text);
+    if (!found) found = find_element(name.text);
+    if (!found) found = find_special_vector(name.text);
+    if (!found) throw UnknownName{name};
+    return *found;
+  }
+  if (symbol->kind == Symbol::Kind::variable) return read_variable(symbol->index);
+  if (symbol->kind == Symbol::Kind::function)
+    return {.kind = Kind::function, .type = Type::u64, .index = symbol->index};
+  if (symbol->kind == Symbol::Kind::texture) throw UnknownName{name};
+  if (symbol->kind != Symbol::Kind::reg) lexer_.fail(name, fmt::format("`{}` cannot be used here", name.text));
+  if (symbol->vector_length == 1) return use_register(*symbol, name.text);
+  Operand vector{.kind = Kind::vector};
+  for (std::uint32_t element = 0; element < symbol->vector_length; ++element) {
+    vector.parts.push_back(use_register(*symbol, name.text, element));
+  }
+  return vector;
+}
+
+Operand OperandReader::read_variable(std::uint32_t index) {
+  Operand operand{.kind = Kind::variable, .type = Type::u64, .index = index};
+  if (lexer_.accept("[")) {
+    operand.value = read_integer(lexer_) * bytes_of(context_.module.variables[index].type);
+    lexer_.expect("]");
+  }
+  operand.value += read_offset(lexer_);
+  return operand;
+}
+
+/// `v.x` of a vector register.
+std::optional<Operand> OperandReader::find_element(std::string_view name) {
+  if (name.size() < 3 || name[name.size() - 2] != '.') return std::nullopt;
+  const std::size_t element = std::min(element_letters.find(name.back()), std::string_view("rgba").find(name.back()));
+  name.remove_suffix(2);
+  Symbol* symbol = context_.scopes.find(name);
+  if (symbol == nullptr || symbol->vector_length == 1 || element >= symbol->vector_length) return std::nullopt;
+  return use_register(*symbol, name, element);
+}
+
+Operand OperandReader::use_register(Symbol& symbol, std::string_view name, std::uint32_t element) {
+  const bool is_vector = symbol.vector_length > 1;
+  if (is_vector && symbol.index == Symbol::unused) {
+    symbol.index = elements_.size();
+    elements_.resize(elements_.size() + symbol.vector_length);
+  }
+  Symbol& scalar = is_vector ? elements_[symbol.index + element] : symbol;
+  if (scalar.index == Symbol::unused) {
+    scalar.index = function_.registers.size();
+    const std::string wanted = is_vector ? fmt::format("{}_{}", name, element) : std::string(name);
+    function_.registers.push_back({register_names_.claim(wanted), symbol.type});
+    fresh_.push_back(&scalar);
+  }
+  return {.kind = Kind::reg, .type = symbol.type, .index = scalar.index};
+}
+
+void OperandReader::undo() {
+  for (Symbol* symbol : fresh_) {
+    symbol->index = Symbol::unused;
+    register_names_.release(function_.registers.back().name);
+    function_.registers.pop_back();
+  }
+  fresh_.clear();
+}
+
+}  // namespace warpsim::isa

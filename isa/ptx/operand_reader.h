@@ -1,0 +1,44 @@
+#pragma once
+
+#include "isa/ptx/context.h"
+#include "isa/ptx/unique_names.h"
+
+namespace warpsim::isa {
+
+/// Thrown for a name that no scope has. The statement may yet be real PTX that is refused.
+struct UnknownName {
+  Token name;
+};
+
+/// Reads the operands of one function, as Validator expects them, and numbers its registers.
+class OperandReader {
+ public:
+  OperandReader(ParseContext& context, Lexer& lexer, Function& function)
+      : context_(context), lexer_(lexer), function_(function) {}
+
+  Operand read();
+  /// A name or a constant.
+  Operand read_leaf();
+  /// The elements up to and including `close`.
+  Operand read_sequence(Operand::Kind kind, std::string_view close);
+  Operand use_register(Symbol& symbol, std::string_view name, std::uint32_t element = 0);
+
+  /// Registers that are first used after this call are dropped again by `undo`.
+  void checkpoint() { fresh_.clear(); }
+  void undo();
+
+ private:
+  Operand read_address();
+  Operand read_name();
+  Operand read_variable(std::uint32_t index);
+  std::optional<Operand> find_element(std::string_view name);
+
+  ParseContext& context_;
+  Lexer& lexer_;
+  Function& function_;
+  UniqueNames register_names_;
+  std::deque<Symbol> elements_;  // Of vector registers, whose own index points here.
+  std::vector<Symbol*> fresh_;
+};
+
+}  // namespace warpsim::isa

@@ -1,0 +1,175 @@
+#include "isa/ptx/validator.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "isa/ptx/constant.h"
+
+namespace warpsim::isa {
+namespace {
+
+using Kind = Operand::Kind;
+using Shape = OperandRule::Shape;
+
+bool is_compatible(Type declared, Type used, bool may_be_wider) {
+  if (declared == used) return true;
+  if (declared == Type::pred || used == Type::pred) return false;
+  const bool same_size = bits_of(declared) == bits_of(used);
+  if (!same_size && !(may_be_wider && bits_of(declared) > bits_of(used))) return false;
+  if (is_untyped(declared) || is_untyped(used)) return true;
+  // These formats are held in whatever register has their size.
+  if (used == Type::f16x2 || used == Type::bf16 || used == Type::bf16x2 || used == Type::tf32) return same_size;
+  return !is_float(declared) && !is_float(used);
+}
+
+/// A mask is as wide as its register.
+Type mask_type(const Operand& operand) {
+  return operand.kind == Kind::reg && bits_of(operand.type) == 64 ? Type::b64 : Type::b32;
+}
+
+}  // namespace
+
+void Validator::check(Operand& operand, const OperandRule& rule) const {
+  switch (rule.shape) {
+    case Shape::constant:
+      if (operand.kind != Kind::immediate) fail_needs("a constant");
+      [[fallthrough]];
+    case Shape::scalar:
+      return check_scalar(operand, rule.type, rule);
+    case Shape::mask:
+      if (mnemonic_.name == "isspacep" && operand.kind != Kind::reg) return check_scalar(operand, Type::b64, rule);
+      return check_scalar(operand, mask_type(operand), rule);
+    case Shape::count:
+      return check_scalar(operand, operand.type == Type::pred ? Type::pred : rule.type, rule);
+    case Shape::vector:
+      return check_vector(operand, rule);
+    case Shape::parts:
+      return check_parts(operand, rule);
+    case Shape::pair:
+      return check_pair(operand, rule);
+    case Shape::address:
+      return check_address(operand);
+    case Shape::label:
+    case Shape::labels:
+      return;  // Read as labels, so they can be nothing else.
+  }
+}
+
+void Validator::check_scalar(Operand& operand, Type type, const OperandRule& rule) const {
+  if (rule.written && ((operand.kind != Kind::reg && operand.kind != Kind::sink) || operand.negated)) {
+    fail_needs("a register to write");
+  }
+  if (operand.kind == Kind::reg) {
+    check_register(operand, type, rule.may_be_wider);
+  } else if (operand.kind == Kind::immediate) {
+    const auto bits = bits_as({operand.type, operand.value}, type);
+    if (!bits) fail_needs(fmt::format("a `.{}`", name_of(type)), "this kind of constant cannot have that type");
+    operand.value = *bits;
+  } else if (operand.kind >= Kind::address || (operand.kind == Kind::sink && !rule.written)) {
+    fail_needs("a register or a constant");
+  } else if (operand.kind != Kind::sink && (is_float(type) || type == Type::pred)) {
+    fail_needs(fmt::format("a `.{}`", name_of(type)), "special registers and addresses are integers");
+  }
+  operand.type = type;
+  operand.written = rule.written;
+}
+
+void Validator::check_register(const Operand& operand, Type type, bool may_be_wider) const {
+  if (is_compatible(operand.type, type, may_be_wider)) return;
+  const bool convertible = type != Type::pred && operand.type != Type::pred;
+  lexer_.fail(
+      start_,
+      fmt::format("type mismatch: `{}` is a `.{}` register, but `{}` needs `.{}` here",
+                  function_.registers[operand.index].name, name_of(operand.type), mnemonic_.spelling, name_of(type)),
+      fmt::format("use a `.{}` register{}", name_of(type), convertible ? "; `cvt` converts between types" : ""));
+}
+
+void Validator::check_vector(Operand& operand, const OperandRule& rule) const {
+  if (operand.kind != Kind::vector && rule.length == 1) {
+    if (mnemonic_.category != Category::matrix) return check_scalar(operand, rule.type, rule);
+    operand = {.kind = Kind::vector, .parts = {operand}};
+  }
+  if (operand.kind != Kind::vector || operand.parts.size() != rule.length) {
+    fail_needs(rule.length == 1 ? "a single value" : fmt::format("a vector of {} elements", rule.length));
+  }
+  for (Operand& part : operand.parts) check_scalar(part, rule.type, rule);
+  operand.type = rule.type;
+  operand.written = rule.written;
+}
+
+void Validator::check_parts(Operand& operand, const OperandRule& rule) const {
+  if (operand.kind != Kind::vector) return check_scalar(operand, rule.type, rule);
+  for (const Type piece : {Type::b8, Type::b16, Type::b32, Type::b64}) {
+    if (bits_of(piece) * operand.parts.size() != bits_of(rule.type) || operand.parts.size() > 4) continue;
+    for (Operand& part : operand.parts) check_scalar(part, piece, rule);
+    operand.type = rule.type;
+    operand.written = rule.written;
+    return;
+  }
+  fail_needs("2 or 4 pieces of at least a byte");
+}
+
+void Validator::check_pair(Operand& operand, const OperandRule& rule) const {
+  Operand& first = operand.kind == Kind::pair ? operand.parts[0] : operand;
+  check_scalar(first, mnemonic_.name == "match" ? mask_type(first) : rule.type, rule);
+  if (operand.kind != Kind::pair) return;
+  check_scalar(operand.parts[1], Type::pred, rule);
+  operand.type = first.type;
+  operand.written = true;
+}
+
+void Validator::check_address(Operand& operand) const {
+  if (operand.kind == Kind::variable) {  // `name[index]`
+    const std::uint64_t offset = std::exchange(operand.value, 0);
+    operand = {.kind = Kind::address, .type = Type::u64, .value = offset, .parts = {operand}};
+  }
+  if (operand.kind != Kind::address) fail_needs("an address", "write it in brackets, as in `[%rd1+4]`");
+  const Operand& base = operand.parts[0];
+  if (base.kind == Kind::reg) {
+    if (is_float(base.type) || bits_of(base.type) < 16) fail_needs("an address in an integer register");
+  } else if (base.kind == Kind::variable) {
+    const Variable& variable = module_.variables[base.index];
+    const bool is_copy_source = mnemonic_.name == "cp.async" && variable.space == Space::global;
+    if (mnemonic_.space == Space::generic || mnemonic_.space == variable.space || is_copy_source) return;
+    fail_needs(fmt::format("a `.{}` address", name_of(mnemonic_.space)),
+               fmt::format("`{}` is in `.{}`", variable.name, name_of(variable.space)));
+  } else if (base.kind != Kind::immediate) {
+    fail_needs("a register, a variable or a number as address");
+  }
+}
+
+void Validator::check_list(Operand& list, const std::vector<Declaration>& parameters, bool written) const {
+  const bool open_ended = !parameters.empty() && parameters.back().size() == 0;
+  if (list.parts.size() != parameters.size() && !(open_ended && list.parts.size() + 1 == parameters.size())) {
+    lexer_.fail(start_,
+                fmt::format("the function has {} {}{}, but the call has {}", parameters.size(),
+                            written ? "result" : "parameter", parameters.size() == 1 ? "" : "s", list.parts.size()));
+  }
+  list.written = written;
+  for (std::size_t index = 0; index < list.parts.size(); ++index) {
+    Operand& part = list.parts[index];
+    const Declaration& parameter = parameters[index];
+    std::uint64_t size = 0;
+    if (part.kind == Kind::variable) {
+      const Variable& variable = module_.variables[part.index];
+      if (variable.space != Space::param || part.value != 0) fail_needs("`.param` variables, registers or constants");
+      size = variable.size;
+      part.type = variable.type;
+      part.written = written;
+    } else {
+      const bool whole_array = part.kind == Kind::reg && !parameter.dimensions.empty();
+      check_scalar(part, whole_array ? part.type : parameter.type, {.written = written});
+      size = bytes_of(part.type);
+    }
+    if (size == parameter.size() || parameter.size() == 0 || part.kind == Kind::sink) continue;
+    lexer_.fail(start_, fmt::format("{} {} of the call has {} bytes, but the function declares {}",
+                                    written ? "result" : "argument", index + 1, size, parameter.size()));
+  }
+}
+
+void Validator::fail_needs(std::string_view what, const std::string& help) const {
+  lexer_.fail(start_, fmt::format("`{}` needs {} here", mnemonic_.spelling, what), help);
+}
+
+}  // namespace warpsim::isa
