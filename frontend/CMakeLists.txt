@@ -1,3 +1,5 @@
+# Each shared library adds to the start-up of every run.
+set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED COMPONENTS program_options)
 find_package(nlohmann_json REQUIRED)
 
@@ -8,7 +10,9 @@ add_compile_options($<$<CONFIG:Release>:-O1>)
 file(GLOB sources CONFIGURE_DEPENDS report/*.cpp)
 add_library(warpsim_report STATIC ${sources})
 warpsim_expose_layer(warpsim_report)
-target_link_libraries(warpsim_report PUBLIC warpsim_sim fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(warpsim_report PUBLIC warpsim_sim fmt::fmt PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+set_source_files_properties(report/json.cpp cli/main.cpp PROPERTIES
+                            COMPILE_DEFINITIONS WARPSIM_VERSION="${PROJECT_VERSION}")
 
 # All of the program but main(), so that tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -18,7 +22,6 @@ target_link_libraries(warpsim_cli PUBLIC warpsim_report PRIVATE Boost::program_o
 
 add_executable(warpsim cli/main.cpp)
 target_link_libraries(warpsim PRIVATE warpsim_cli)
-target_compile_definitions(warpsim PRIVATE WARPSIM_VERSION="${PROJECT_VERSION}")
 
 # A folder joins the program with target_link_libraries(warpsim_cli PUBLIC ITS_LIBRARY).
 file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)

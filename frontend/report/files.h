@@ -11,6 +11,8 @@ namespace warpsim::report {
 // Everything here reports failure as an isa::InputError that names the file and the cause.
 
 std::string read_file(const std::string& path);
+/// Relative to the working folder, if it lies inside that.
+std::string short_path(const std::string& path);
 
 void write_stdout(std::string_view text);
 void flush_stdout();
@@ -38,6 +40,7 @@ class OutputFile {
 
  private:
   void open();
+  void discard();
   [[noreturn]] void fail(int error) const;
 
   std::string path_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,9 @@
 #include "sim/stats.h"
 
 namespace warpsim::report {
+
+/// The kind of what `--explore` finds by comparing runs.
+constexpr std::string_view output_differs_kind = "output-differs";
 
 /// Findings that are meant.
 struct Suppression {
@@ -29,6 +33,10 @@ class Report {
   /// True if it is to be shown: not suppressed, and either the first of its kernel, kind and lines or graver than
   /// that. Otherwise it is only counted.
   bool add(Diagnostic diagnostic);
+  /// As add, for another run of the same launch: counts are not added up.
+  bool add_from_rerun(Diagnostic diagnostic);
+  /// For one that was suppressed elsewhere.
+  void add_suppressed(Diagnostic diagnostic);
   /// Counts one launch.
   void add(const sim::Stats& stats);
   /// Adds the findings and statistics of another report, such as a child process's.
@@ -46,12 +54,16 @@ class Report {
 
   /// Whether the exit status is 1.
   bool fails(bool strict) const;
-  /// One line: `warpsim: 1 error, 2 warnings, 1 suppressed`.
+  /// One line, with its line feed: `warpsim: 1 error, 2 warnings, 1 suppressed`.
   std::string summary() const;
 
  private:
+  bool is_suppressed(const Diagnostic& diagnostic) const;
+  bool merge(Diagnostic diagnostic, bool meant, bool add_counts);
+
   std::vector<Suppression> suppressions_;
   std::vector<Diagnostic> findings_, suppressed_;
+  std::map<std::pair<bool, std::string>, std::size_t> places_;  ///< Into one of those two, by identity.
   sim::Stats stats_;
   std::uint64_t launches_ = 0;
   bool interrupted_ = false;

@@ -38,7 +38,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// Empty parts are kept.
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
+std::string_view trim_end(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
 std::string lower_case(std::string_view text);
+/// A path from any system, without its folders.
+std::string_view base_name(std::string_view path);
 /// In lower case, with its dot.
 std::string extension_of(std::string_view path);
 

@@ -1,0 +1,149 @@
+#include "frontend/report/files.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "isa/error.h"
+
+namespace warpsim::report {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t largest_text_file = std::size_t{1} << 30;
+
+[[noreturn]] void fail_stdout() {
+  throw isa::InputError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+}
+
+/// Standard output or error, if it leads to this file.
+std::optional<int> stream_behind(const std::string& path) {
+  struct stat file {
+  }, stream{};
+  if (stat(path.c_str(), &file) != 0) return std::nullopt;
+  for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (fstat(descriptor, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino) {
+      return descriptor;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path) {
+  const auto fail = [&](const char* cause) { throw isa::InputError(fmt::format("cannot read {}: {}", path, cause)); };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!file) fail(std::strerror(errno));
+  std::error_code no_size;
+  const std::uintmax_t size = fs::file_size(path, no_size);
+  if (!no_size && size > largest_text_file) fail("it is larger than 1 GiB");
+  std::string text;
+  text.reserve(no_size ? 0 : size);
+  std::array<char, 1 << 16> piece;
+  while (const std::size_t got = std::fread(piece.data(), 1, piece.size(), file.get())) {
+    if (text.size() + got > largest_text_file) fail("it is larger than 1 GiB");
+    text.append(piece.data(), got);
+  }
+  if (std::ferror(file.get()) != 0) fail(std::strerror(errno));
+  return text;
+}
+
+std::string short_path(const std::string& path) {
+  std::error_code ignored;
+  const fs::path normal = fs::path(path).lexically_normal();
+  const fs::path relative = normal.lexically_relative(fs::current_path(ignored));
+  return relative.empty() || *relative.begin() == ".." ? normal : relative;
+}
+
+void write_stdout(std::string_view text) {
+  if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_stdout();
+}
+
+void flush_stdout() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_stdout();
+}
+
+void write_stderr(std::string_view text) {
+  std::fflush(stdout);
+  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path_, error);
+  if (path_.empty()) fail(ENOENT);
+  if (fs::is_directory(status) || path_.ends_with('/')) fail(EISDIR);
+  if (stream_behind(path_)) return;
+  if (fs::exists(status)) {
+    if (access(path_.c_str(), W_OK) != 0) fail(errno);
+    if (!fs::is_regular_file(status)) return;
+  }
+  target_ = fs::weakly_canonical(fs::absolute(path_), error);
+  if (error) fail(error.value());
+  // Only an attempt tells whether the folder takes a new file. Nothing is left there while a kernel runs.
+  open();
+  discard();
+}
+
+OutputFile::~OutputFile() { discard(); }
+
+void OutputFile::discard() {
+  if (stream_ != nullptr) std::fclose(std::exchange(stream_, nullptr));
+  if (!temporary_.empty()) unlink(std::exchange(temporary_, {}).c_str());
+}
+
+void OutputFile::open() {
+  if (target_.empty()) {
+    const std::optional<int> shared = stream_behind(path_);
+    if (shared) flush_stdout();
+    stream_ = shared ? fdopen(fcntl(*shared, F_DUPFD_CLOEXEC, 0), "wb") : std::fopen(path_.c_str(), "wbe");
+    if (stream_ == nullptr) fail(errno);
+    return;
+  }
+  for (unsigned attempt = 0; stream_ == nullptr; ++attempt) {
+    const std::string name = fs::path(target_).replace_filename(fmt::format(".warpsim-{}-{}", getpid(), attempt));
+    stream_ = std::fopen(name.c_str(), "wbxe");
+    if (stream_ != nullptr) {
+      temporary_ = name;
+    } else if (errno != EEXIST) {
+      fail(errno);
+    }
+  }
+  if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(fileno(stream_), old.st_mode & ACCESSPERMS);
+}
+
+void OutputFile::write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+
+void OutputFile::write(std::span<const std::byte> bytes) {
+  if (stream_ == nullptr) open();
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail(errno);
+}
+
+void OutputFile::close() {
+  if (std::exchange(closed_, true)) return;
+  if (stream_ == nullptr) open();
+  if (std::fclose(std::exchange(stream_, nullptr)) != 0) fail(errno);
+}
+
+void OutputFile::commit() {
+  close();
+  if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
+  temporary_.clear();
+}
+
+void OutputFile::fail(int error) const {
+  throw isa::InputError(fmt::format("cannot write {}: {}", path_, std::strerror(error)));
+}
+
+}  // namespace warpsim::report

@@ -1,0 +1,176 @@
+#include "frontend/report/render.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include "frontend/report/files.h"
+#include "frontend/report/text.h"
+
+namespace warpsim::report {
+namespace {
+
+// Parameters of the terminal's "select graphic rendition".
+constexpr std::string_view bold = "1", red = "1;31", yellow = "1;33", blue = "1;34";
+
+constexpr std::size_t widest_excerpt = 140;
+
+bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
+std::size_t width_of(std::string_view text) { return text.size() - std::ranges::count_if(text, continues_character); }
+
+/// Safe, and with tabs as spaces so that markers line up.
+std::string displayed(std::string_view source) {
+  std::string shown;
+  for (const char c : terminal_safe(source)) shown.append(c == '\t' ? 4 : 1, c == '\t' ? ' ' : c);
+  return shown;
+}
+
+/// The nearest start of a character at or before `at`.
+std::size_t boundary(std::string_view text, std::size_t at) {
+  at = std::min(at, text.size());
+  while (at > 0 && at < text.size() && continues_character(text[at])) --at;
+  return at;
+}
+
+std::string clipped(std::string_view source) {
+  if (source.size() <= widest_excerpt) return displayed(source);
+  return displayed(source.substr(0, boundary(source, widest_excerpt))) + "...";
+}
+
+/// Builds one message, line by line.
+class Page {
+ public:
+  Page(bool colour, std::uint32_t last_line) : colour_(colour), gutter_(std::to_string(last_line).size()) {}
+
+  void headline(std::string_view style, std::string_view level, std::string_view message) {
+    text_ += paint(style, level) + paint(bold, ": " + terminal_safe_lines(message)) + '\n';
+  }
+  void location(std::string_view arrow, std::string_view place) {
+    text_ += fmt::format("{:{}}{} {}\n", "", gutter_, paint(blue, arrow), terminal_safe(place));
+  }
+  void row(std::string_view number = {}, std::string_view content = {}) {
+    text_ += paint(blue, fmt::format("{:>{}} |", number, gutter_));
+    text_ += fmt::format("{}{}\n", content.empty() ? "" : " ", content);
+  }
+  void gap() { text_ += paint(blue, "...") + '\n'; }
+  void marker(std::size_t indent, std::size_t width, char mark, std::string_view style, std::string_view label) {
+    std::string marks(std::max<std::size_t>(width, 1), mark);
+    if (!label.empty()) marks += ' ' + terminal_safe(label);
+    row({}, std::string(indent, ' ') + paint(style, marks));
+  }
+  void footer(std::string_view title, std::string_view message) {
+    if (message.empty()) return;
+    std::string lead = fmt::format("{:{}} {} {}: ", "", gutter_, paint(blue, "="), paint(bold, title));
+    for (const std::string_view line : split(trim(message), '\n')) {
+      text_ += lead + terminal_safe(line) + '\n';
+      lead.assign(gutter_ + title.size() + 5, ' ');
+    }
+  }
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string paint(std::string_view style, std::string_view text) const {
+    return colour_ ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : std::string(text);
+  }
+
+  bool colour_;
+  std::size_t gutter_;
+  std::string text_;
+};
+
+std::string_view style_of(sim::Severity severity) { return severity == sim::Severity::error ? red : yellow; }
+
+/// PTX gives no end column, so the whole statement is underlined.
+void underline(Page& page, const std::string& shown, const Label& label, const Diagnostic& diagnostic) {
+  const std::string_view statement = trim(std::string_view(shown).substr(0, shown.find(" //")));
+  const bool primary = &label == diagnostic.labels.data();
+  page.marker(statement.data() - shown.data(), width_of(statement), primary ? '^' : '-',
+              primary ? style_of(diagnostic.severity) : blue, label.text);
+}
+
+std::string excerpt_of(const Label& label) {
+  if (!trim(label.source_text).empty()) return clipped(label.source_text);
+  return fmt::format("{} // PTX line {}; the source was not found", clipped(label.ptx_text), label.site.ptx_line);
+}
+
+void show_file(Page& page, const Diagnostic& diagnostic, const Label& first) {
+  std::multimap<std::uint32_t, const Label*> by_line;
+  for (const Label& label : diagnostic.labels) {
+    if (label.site.source.file == first.site.source.file) by_line.emplace(label.site.source.line, &label);
+  }
+  page.location(&first == diagnostic.labels.data() ? "-->" : ":::",
+                fmt::format("{}:{}", short_path(first.site.source.file), first.site.source.line));
+  page.row();
+  std::uint32_t last_line = by_line.begin()->first;
+  std::string last_shown;
+  for (const auto& [line, label] : by_line) {
+    const std::string shown = excerpt_of(*label);
+    if (line > last_line + 1) page.gap();
+    if (line != last_line || shown != last_shown) page.row(std::to_string(line), shown);
+    underline(page, shown, *label, diagnostic);
+    last_line = line;
+    last_shown = shown;
+  }
+}
+
+void show_caret(Page& page, const isa::Position& position) {
+  const std::string_view line = position.line_text;
+  const std::size_t column = boundary(line, std::max(position.column, 1U) - 1);
+  const std::size_t start = column < widest_excerpt ? 0 : boundary(line, column - widest_excerpt / 2);
+  const std::string lead = start == 0 ? "" : "...";
+  page.row();
+  page.row(std::to_string(position.line), lead + clipped(line.substr(start, line.find_last_not_of('\r') + 1 - start)));
+  if (position.column != 0)
+    page.marker(width_of(lead + displayed(line.substr(start, column - start))), 1, '^', red, {});
+}
+
+}  // namespace
+
+bool is_terminal(int descriptor) {
+  const char* const kind = std::getenv("TERM");
+  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+bool wants_colour(int descriptor) {
+  const char* const refusal = std::getenv("NO_COLOR");
+  return is_terminal(descriptor) && (refusal == nullptr || *refusal == '\0');
+}
+
+std::string render(const Diagnostic& diagnostic, bool colour) {
+  std::uint32_t last_line = 0;
+  for (const Label& label : diagnostic.labels) last_line = std::max(last_line, label.site.source.line);
+  Page page(colour, last_line);
+  page.headline(style_of(diagnostic.severity),
+                fmt::format("{}[{}]", name_of(diagnostic.severity), terminal_safe(diagnostic.kind)),
+                terminal_safe(diagnostic.headline));
+  std::vector<std::string_view> files;
+  for (const Label& label : diagnostic.labels) {
+    if (std::ranges::find(files, label.site.source.file) != files.end()) continue;
+    files.emplace_back(label.site.source.file);
+    show_file(page, diagnostic, label);
+  }
+  for (const std::string& note : diagnostic.notes) page.footer("note", note);
+  page.footer("help", diagnostic.help);
+  return page.text();
+}
+
+std::string render(const isa::InputError& error, bool colour) {
+  const isa::Position& position = error.position();
+  Page page(colour, position.line);
+  page.headline(red, "error", error.what());
+  if (!position.file.empty()) {
+    std::string place = position.file;
+    if (position.line != 0) place += fmt::format(":{}", position.line);
+    if (position.column != 0) place += fmt::format(":{}", position.column);
+    page.location("-->", place);
+  }
+  if (!trim(position.line_text).empty()) show_caret(page, position);
+  page.footer("help", error.help());
+  return page.text();
+}
+
+}  // namespace warpsim::report

@@ -1,0 +1,143 @@
+#include "frontend/report/report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include "frontend/report/text.h"
+
+namespace warpsim::report {
+namespace {
+
+std::vector<std::string> all_kinds() {
+  std::vector<std::string> kinds;
+  for (unsigned kind = 0; kind <= static_cast<unsigned>(sim::FindingKind::step_limit); ++kind) {
+    kinds.emplace_back(name_of(static_cast<sim::FindingKind>(kind)));
+  }
+  kinds.emplace_back(output_differs_kind);
+  return kinds;
+}
+
+bool path_ends_with(const std::string& path, const std::string& ending) {
+  const auto rooted = [](const std::string& name) {
+    return (std::filesystem::path("/") / name).lexically_normal().string();
+  };
+  return rooted(path).ends_with(rooted(ending)) || std::filesystem::absolute(ending).lexically_normal() ==
+                                                       std::filesystem::absolute("./" + path).lexically_normal();
+}
+
+std::string identity_of(const Diagnostic& diagnostic) {
+  std::vector<std::string> lines;
+  lines.reserve(diagnostic.labels.size());
+  for (const Label& label : diagnostic.labels) {
+    lines.push_back(fmt::format("{}:{}", label.site.source.file, label.site.source.line));
+  }
+  std::ranges::sort(lines);
+  return join({diagnostic.kernel, diagnostic.kind, lines.empty() ? diagnostic.headline : join(lines, "\n")}, "\n");
+}
+
+}  // namespace
+
+Suppression Suppression::parse(std::string_view text) {
+  Suppression suppression;
+  const std::size_t colon = std::min(text.find(':'), text.size());
+  suppression.kind = lower_case(text.substr(0, colon));
+  const std::vector<std::string> kinds = all_kinds();
+  if (std::ranges::find(kinds, suppression.kind) == kinds.end()) {
+    throw isa::InputError(fmt::format("`{}` is not a kind of finding", suppression.kind),
+                          "the kinds are " + join(kinds, ", "));
+  }
+  if (colon == text.size()) return suppression;
+  std::string_view file = text.substr(colon + 1);
+  if (const std::size_t last = file.rfind(':'); last != std::string_view::npos) {
+    const char* const end = file.data() + file.size();
+    if (std::from_chars(file.data() + last + 1, end, suppression.line).ptr != end || suppression.line == 0) {
+      throw isa::InputError(fmt::format("`{}` is not a line number", file.substr(last + 1)),
+                            "write KIND[:FILE[:LINE]]");
+    }
+    file = file.substr(0, last);
+  }
+  if (file.find_first_not_of("0123456789") == std::string_view::npos) {
+    throw isa::InputError("the file's name is missing", "write KIND[:FILE[:LINE]]");
+  }
+  suppression.file = file;
+  return suppression;
+}
+
+bool Suppression::matches(const Diagnostic& diagnostic) const {
+  const auto is_named = [&](const Label& label) {
+    return (line == 0 || line == label.site.source.line) && path_ends_with(label.site.source.file, file);
+  };
+  return kind == diagnostic.kind && (file.empty() || std::ranges::any_of(diagnostic.labels, is_named));
+}
+
+Report::Report(std::vector<Suppression> suppressions) : suppressions_(std::move(suppressions)) {}
+
+bool Report::add(Diagnostic diagnostic) {
+  const bool meant = is_suppressed(diagnostic);
+  return merge(std::move(diagnostic), meant, true) && !meant;
+}
+
+bool Report::add_from_rerun(Diagnostic diagnostic) {
+  const bool meant = is_suppressed(diagnostic);
+  return merge(std::move(diagnostic), meant, false) && !meant;
+}
+
+void Report::add_suppressed(Diagnostic diagnostic) { merge(std::move(diagnostic), true, true); }
+
+bool Report::is_suppressed(const Diagnostic& diagnostic) const {
+  return std::ranges::any_of(suppressions_, [&](const Suppression& rule) { return rule.matches(diagnostic); });
+}
+
+bool Report::merge(Diagnostic diagnostic, bool meant, bool add_counts) {
+  std::vector<Diagnostic>& list = meant ? suppressed_ : findings_;
+  const auto [place, is_new] = places_.try_emplace({meant, identity_of(diagnostic)}, list.size());
+  if (is_new) {
+    list.push_back(std::move(diagnostic));
+    return true;
+  }
+  Diagnostic& kept = list[place->second];
+  const std::uint64_t total = kept.count + diagnostic.count;
+  const bool graver = diagnostic.severity < kept.severity;
+  if (graver) kept = std::move(diagnostic);
+  if (add_counts) kept.count = total;
+  return graver;
+}
+
+void Report::add(const sim::Stats& stats) { add(stats, 1); }
+
+void Report::add(const sim::Stats& stats, std::uint64_t launches) {
+  launches_ += launches;
+  stats_.seconds += stats.seconds;
+  stats_.flow += stats.flow;
+  stats_.max_stack_depth = std::max(stats_.max_stack_depth, stats.max_stack_depth);
+  if (stats.memory) stats_.memory = stats_.memory.value_or(sim::MemoryCounts{}) += *stats.memory;
+}
+
+void Report::add(const Report& other) {
+  for (const Diagnostic& diagnostic : other.findings_) add(diagnostic);
+  for (const Diagnostic& diagnostic : other.suppressed_) add_suppressed(diagnostic);
+  add(other.stats_, other.launches_);
+  interrupted_ |= other.interrupted_;
+}
+
+bool Report::fails(bool strict) const {
+  return std::ranges::any_of(findings_,
+                             [&](const Diagnostic& d) { return strict || d.severity == sim::Severity::error; });
+}
+
+std::string Report::summary() const {
+  const std::size_t errors = std::ranges::count(findings_, sim::Severity::error, &Diagnostic::severity);
+  std::vector<std::string> parts;
+  if (errors != 0) parts.push_back(counted(errors, "error"));
+  if (errors != findings_.size()) parts.push_back(counted(findings_.size() - errors, "warning"));
+  if (parts.empty()) parts.emplace_back("no findings");
+  if (!suppressed_.empty()) parts.push_back(grouped(suppressed_.size()) + " suppressed");
+  return fmt::format("warpsim: {}{}{}\n", join(parts, ", "),
+                     launches_ == 1 ? "" : fmt::format(" in {} launches", grouped(launches_)),
+                     interrupted_ ? " before the interrupt" : "");
+}
+
+}  // namespace warpsim::report

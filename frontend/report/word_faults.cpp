@@ -1,0 +1,163 @@
+#include <algorithm>
+
+#include "frontend/report/wording.h"
+
+namespace warpsim::report {
+namespace {
+
+using sim::Cause;
+
+constexpr std::uint64_t null_page_bytes = 1 << 16;
+
+std::string_view use_of(Cause cause) {
+  if (cause == Cause::decides_branch) return "decides a branch";
+  if (cause == Cause::forms_address) return "forms an address";
+  return cause == Cause::printed ? "is printed" : "is stored to {global} memory";
+}
+
+void explain_unwritten(Wording& w, isa::Space space) {
+  if (space == isa::Space::shared) {
+    w.note("{shared} memory starts with whatever was there before");
+    w.help("write every element that is read, those past the end of the data too, and then `{barrier};`");
+  } else if (space == isa::Space::global) {
+    w.note("neither the host nor a {kernel} has written that part of the buffer");
+    w.help(w.is_shader() ? "fill the buffer first, as `:zeros` does in `--arg`"
+                         : "fill the buffer first: `cudaMemset` in a program, `:zeros` in `--arg`");
+  } else {
+    w.help("give the variable a value on every path before it is read");
+  }
+}
+
+bool is_dynamic_shared(const Wording& w, const sim::MemoryPlace& place) {
+  return place.space == isa::Space::shared &&
+         std::ranges::any_of(w.context.module.variables,
+                             [&](const isa::Variable& v) { return v.is_extern && v.name == place.name; });
+}
+
+std::string extent_of(const sim::MemoryPlace& place) {
+  if (is_stack_frame(place))
+    return fmt::format("the function's local variables have {} in all", counted(place.size, "byte"));
+  const std::string name = variable_name(place.name);
+  if (place.element_bytes <= 1 || place.size % place.element_bytes != 0) {
+    return fmt::format("`{}` has {}", name, counted(place.size, "byte"));
+  }
+  return fmt::format("`{}` has {} of {} bytes", name, counted(place.size / place.element_bytes, "element"),
+                     place.element_bytes);
+}
+
+void word_overrun(Wording& w, const sim::MemoryPlace& place) {
+  w.headline("{} is {}, {}", w.element(), participle(w.site(0).action),
+             place.offset < 0 ? "before the start" : "past the end");
+  w.note("{}, and this access is to {} at offset {}", extent_of(place), counted(place.access_bytes, "byte"),
+         place.offset);
+  if (place.offset < 0) {
+    w.help("keep the index from going below 0");
+  } else if (is_dynamic_shared(w, place)) {
+    w.help("ask for more dynamic shared memory, in bytes: `--shared`, or the third value in `<<<...>>>`");
+  } else if (place.space == isa::Space::global) {
+    w.help("test the index against the length first, since a grid often has more {thread}s than elements");
+  } else {
+    w.help("keep the index inside the array, or make the array larger");
+  }
+}
+
+void word_address_cause(Wording& w) {
+  const sim::Finding& finding = w.finding;
+  const sim::MemoryPlace place = finding.place.value_or(sim::MemoryPlace{});
+  const std::string_view done = participle(w.site(0).action);
+  switch (finding.cause) {
+    case Cause::freed_allocation:
+      w.headline("{} is {} after it was freed", w.element(), done);
+      return w.help("free it only after its last use");
+    case Cause::wild_address:
+      w.headline("address {:#x} is {}, which is in no allocation", finding.number, done);
+      return w.help(finding.number < null_page_bytes
+                        ? "the pointer is null or a small number: pass a buffer for it"
+                        : "check the index, and that the pointer is to device memory, not to the host's");
+    case Cause::read_only:
+      w.headline("{} is {}, but is read-only", w.element(), done);
+      return w.help("copy the value to a variable and change that, or keep it in {global} memory");
+    case Cause::invalid_free:
+      w.headline("`free` is given {:#x}, which is not the start of a live block from `malloc`", finding.number);
+      w.label(0, "freed by {}", w.who(0));
+      return w.help("free each block once, with the pointer that `malloc` returned");
+    case Cause::array_index:
+      w.headline("index {} is outside `{}`, which has {}", place.offset, place.name, counted(place.size, "element"));
+      w.label(0, "indexed by {}", w.who(0));
+      w.note("a driver may forgive this, but what it then reads or writes is not portable");
+      return w.help("test the index against the length first");
+    case Cause::off_alignment:
+      w.headline("{} is {} at an address that is not a multiple of {}", w.element(), done, finding.number);
+      if (finding.place) w.note("this access is to {} at offset {}", counted(place.access_bytes, "byte"), place.offset);
+      return w.help(
+          "cast a pointer to a wider type only where it is aligned to that type; elsewhere use single elements");
+    default:
+      return word_overrun(w, place);
+  }
+}
+
+}  // namespace
+
+void word_uninitialized(Wording& w) {
+  const std::string use = w.say(use_of(w.finding.cause));
+  w.note_launch(w.times());
+  w.label(0, "used by {}", w.who(0));
+  if (w.site(1).action == sim::Action::shuffles) {
+    w.headline("a value from a lane that took no part in a shuffle {}", use);
+    if (w.finding.sites.size() > 1) w.label(1, "fetched by {}", w.who(1));
+    w.note("a shuffle from a lane that has exited, or is not in the mask, gives an undefined value");
+    w.help("let every lane that is read take part, or ignore the result where the source lane does not");
+    return;
+  }
+  w.headline("a value that was never written {}", use);
+  if (w.finding.place) {
+    w.label(1, "{} is read by {}", w.element(), w.who(1));
+  } else {
+    w.label(1, "read by {}", w.who(1));
+  }
+  explain_unwritten(w, w.finding.place ? w.finding.place->space : w.instruction(1).space());
+}
+
+void word_bad_address(Wording& w) {
+  w.label(0, "{} by {}", participle(w.site(0).action), w.who(0));
+  w.note_launch("the launch stopped here");
+  word_address_cause(w);
+}
+
+void word_trap(Wording& w) {
+  const sim::Finding& finding = w.finding;
+  w.label(0, "reached by {}", w.who(0));
+  w.note_launch("the launch stopped here");
+  switch (finding.cause) {
+    case Cause::failed_assert:
+      w.headline("assertion `{}` failed", finding.text);
+      return w.help("check the {kernel}'s inputs; `warpsim debug` stops here and shows the {thread}'s values");
+    case Cause::call_overflow:
+      w.headline("calls are nested more than {} deep", grouped(finding.number));
+      return w.help("see that the recursion ends, or turn it into a loop");
+    case Cause::invalid_target:
+      w.headline(w.instruction(0).category() == isa::Category::call
+                     ? "a call goes to {:#x}, which is no function that it may call"
+                     : "index {} is outside the branch's list of targets",
+                 finding.number);
+      return w.help(
+          "check the pointer or index; a function pointer or virtual object made on the host is not valid here");
+    case Cause::invalid_barrier:
+      w.headline("a barrier is used outside its limits{}{}", finding.text.empty() ? "" : ": ", finding.text);
+      return w.help(
+          "use barriers 0 to 15, with a {thread} count that is a multiple of the {warp} size;\n"
+          "initialise an mbarrier first, and arrive no more often than it expects");
+    default:
+      w.headline("the {kernel} ran `{}`", w.instruction(0).mnemonic->spelling);
+      return w.help("`warpsim debug` stops here and shows the {thread}'s values");
+  }
+}
+
+void word_step_limit(Wording& w) {
+  w.headline("a {warp} is still running after {}", counted(w.finding.number, "instruction"));
+  w.label(0, "stopped here: {}", w.who(0));
+  w.note_launch("this is not a proved deadlock: it may only be slow");
+  w.help("raise `--max-steps`, or see that the loop ends");
+}
+
+}  // namespace warpsim::report

@@ -1,0 +1,95 @@
+#include "frontend/report/wording.h"
+
+namespace warpsim::report {
+namespace {
+
+using sim::Cause;
+
+void word_deadlock_cause(Wording& w) {
+  switch (w.finding.cause) {
+    case Cause::starved_lanes:
+      w.headline("lanes spin for ever while the rest of their {warp} waits for them to rejoin");
+      w.note("a {warp} runs one side of a branch at a time, so the lanes that could end the loop never get a turn");
+      return w.help(
+          "do the work inside the loop, so that no lane must leave it first:\n"
+          "`while (!done) {{ if (try_lock()) {{ work(); unlock(); done = true; }} }}`,\n"
+          "or let only one lane of each {warp} contend");
+    case Cause::endless_spin:
+      w.headline("{thread}s spin for ever: nothing that can still run changes what they wait for");
+      return w.help(
+          "see that some {thread} does write the value waited for; if these are locks,\n"
+          "release each on every path, and take them in the same order everywhere");
+    case Cause::not_resident:
+      w.headline("the running {block}s spin for ever, and {} cannot start until one of them ends",
+                 counted(w.finding.number, w.say("{block}")));
+      w.note("a GPU holds only so many {block}s at once; `--resident-blocks` sets the number");
+      return w.help("launch no more {block}s than fit at once, or split the work into two launches");
+    default:
+      w.headline("every {thread} waits, and none can move again");
+      return w.help("see that all the {thread}s that each wait expects do reach it, and in the same order");
+  }
+}
+
+void note_other_model(Wording& w, bool finishes) {
+  const bool on_stack = w.context.model == sim::Model::stack;
+  const std::string_view other = on_stack ? "independent" : "stack";
+  if (!finishes) return w.note("it would hang under `--model {}` too", other);
+  w.note("it would finish under `--model {}`, as on {}", other,
+         on_stack ? "NVIDIA GPUs since Volta, but not on one that runs a warp in lockstep"
+                  : "a GPU that runs a warp in lockstep");
+}
+
+std::string mask_of(const sim::Site& site) { return fmt::format("{:#010x} ({})", site.mask, lanes_named(site.mask)); }
+
+}  // namespace
+
+void word_barrier_divergence(Wording& w) {
+  w.note_launch(w.times());
+  for (std::size_t index = 0; index < w.finding.sites.size(); ++index) w.label(index, "reached by {}", w.who(index));
+  if (w.finding.cause == Cause::different_barriers) {
+    w.headline("the {thread}s of a {block} wait at different barriers");
+    w.note("all of them must reach the same `{barrier}`; otherwise a GPU may hang, or let them through too early");
+    w.help("move the barrier out of the branch or loop, or make the condition the same for the whole {block}");
+    return;
+  }
+  w.headline("{} of the {block} {} without reaching this barrier", counted(w.finding.number, w.say("{thread}")),
+             w.finding.number == 1 ? "exits" : "exit");
+  w.note(w.is_shader()
+             ? "every {thread} of the {block} must reach a barrier, or the result is undefined"
+             : "NVIDIA GPUs stop waiting for a {thread} that exits, but the barrier orders nothing that it did");
+  w.help("let every {thread} reach the barrier: put the condition around the work, not around the barrier or a return");
+}
+
+void word_deadlock(Wording& w) {
+  const sim::Finding& finding = w.finding;
+  for (std::size_t index = 0; index < finding.sites.size(); ++index) {
+    w.label(index, "{} here: {}", w.site(index).action == sim::Action::spins ? "spins" : "waits", w.who(index));
+  }
+  w.note_launch(w.say("{} stuck", counted(finding.stuck_warps, w.say("{warp}"))));
+  const LaunchContext context{w.context.module, w.context.sources, w.context.model, w.language};
+  std::string warps = describe_warps(finding.warps, context);
+  if (finding.stuck_warps > finding.warps.size())
+    warps += fmt::format("and {} more", grouped(finding.stuck_warps - finding.warps.size()));
+  if (!finding.warps.empty()) w.note("{}", trim(warps));
+  word_deadlock_cause(w);
+  if (finding.other_model_finishes) note_other_model(w, *finding.other_model_finishes);
+}
+
+void word_warp_sync(Wording& w) {
+  w.note_launch(w.times());
+  for (std::size_t index = 0; index < w.finding.sites.size(); ++index) {
+    w.label(index, "{} passes {}", w.who(index), mask_of(w.site(index)));
+  }
+  const std::string& name = w.instruction(0).mnemonic->spelling;
+  if (w.finding.cause == Cause::mask_omits_lane) {
+    w.headline("lane {} runs `{}` with a mask that leaves it out", w.site(0).lane, name);
+    w.note("the result is undefined unless each lane that runs it is in its own mask");
+    w.help("name every lane that gets here in the mask, or keep the others away with a branch");
+  } else {
+    w.headline("lanes that name each other in `{}` pass different masks", name);
+    w.note("the result is undefined unless every lane in a mask passes that same mask");
+    w.help("compute one mask for the whole group before its lanes part, as a ballot does");
+  }
+}
+
+}  // namespace warpsim::report

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+
+#include "frontend/report/diagnostic.h"
+#include "frontend/report/text.h"
+
+namespace warpsim::report {
+
+/// A diagnostic in the making. It starts with a label for each site.
+class Wording {
+ public:
+  Wording(const sim::Finding& finding, const LaunchContext& context);
+
+  /// As fmt::format, but `{thread}`, `{barrier}` and the other members of Vocabulary may stand in `pattern` too.
+  template <class... Arguments>
+  std::string say(std::string_view pattern, const Arguments&... arguments) const {
+    return fmt::vformat(translate(pattern), fmt::make_format_args(arguments...));
+  }
+  template <class... Arguments>
+  void headline(std::string_view pattern, const Arguments&... arguments) {
+    diagnostic.headline = say(pattern, arguments...);
+  }
+  template <class... Arguments>
+  void label(std::size_t index, std::string_view pattern, const Arguments&... arguments) {
+    if (index < diagnostic.labels.size()) diagnostic.labels[index].text = say(pattern, arguments...);
+  }
+  template <class... Arguments>
+  void note(std::string_view pattern, const Arguments&... arguments) {
+    diagnostic.notes.push_back(say(pattern, arguments...));
+  }
+  template <class... Arguments>
+  void help(std::string_view pattern, const Arguments&... arguments) {
+    diagnostic.help = say(pattern, arguments...);
+  }
+  /// The note that names the kernel and block, and then `tally` unless that is empty.
+  void note_launch(std::string_view tally = {});
+  /// `it happened 256 times`; empty if once.
+  std::string times() const;
+
+  /// The last site stands in for any beyond it.
+  const sim::Site& site(std::size_t index) const;
+  const isa::Instruction& instruction(std::size_t index) const { return context.module.at(site(index).code); }
+  /// `thread (255,0,0), warp 7`, with whatever tells it from the threads of the other sites.
+  std::string who(std::size_t index) const;
+  /// "shared `tile[17]`"
+  std::string element() const;
+  bool is_shader() const { return language == Language::glsl || language == Language::hlsl; }
+
+  const sim::Finding& finding;
+  const LaunchContext& context;
+  const Language language;
+  Diagnostic diagnostic;
+
+ private:
+  std::string translate(std::string_view pattern) const;
+};
+
+/// `read`, `written`, `updated atomically`
+std::string_view participle(sim::Action action);
+/// Whether the name is that of the one array in which a compiler keeps all of a function's local variables.
+bool is_stack_frame(const sim::MemoryPlace& place);
+
+void word_race(Wording& wording);
+void word_barrier_divergence(Wording& wording);
+void word_deadlock(Wording& wording);
+void word_warp_sync(Wording& wording);
+void word_uninitialized(Wording& wording);
+void word_bad_address(Wording& wording);
+void word_trap(Wording& wording);
+void word_step_limit(Wording& wording);
+
+}  // namespace warpsim::report
