@@ -11,6 +11,9 @@
 
 namespace warpsim::cli {
 
+/// As many as NumPy allows.
+constexpr std::size_t most_dimensions = 64;
+
 /// Device memory that the user can name: an argument, a shader's resource or a module's variable.
 struct Buffer {
   using Writer = std::function<void(const Buffer&, std::span<const std::byte>, report::OutputFile&)>;
@@ -29,8 +32,15 @@ struct Buffer {
 
   std::uint64_t count() const;
   std::uint64_t bytes() const { return count() * isa::bytes_of(type); }
+  /// `f32[2,3]`
+  std::string description() const;
   std::span<const std::byte> contents(const sim::Device& device) const;
+  /// Counts as initialised from then on.
+  std::span<std::byte> writable(sim::Device& device) const;
 };
+
+/// Throws isa::InputError past the limit of one buffer.
+std::uint64_t checked_bytes(isa::Type type, const std::vector<std::uint64_t>& shape);
 
 /// Uninitialised. Throws isa::InputError if it is too large.
 Buffer allocate_buffer(sim::Device& device, std::string name, isa::Type type, std::vector<std::uint64_t> shape);

@@ -8,7 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "isa/error.h"
 #include "sim/launch.h"
+
+namespace boost::program_options {
+class options_description;
+}
 
 namespace warpsim::cli {
 
@@ -47,9 +52,15 @@ class CommandLine {
     Handler handler;
   };
 
+  boost::program_options::options_description describe() const;
+  void apply(const std::string& key, const std::string& value) const;
+
   std::string usage_, examples_, section_ = "Options";
   std::vector<Option> options_;
 };
+
+/// `error`, with the option and value that caused it in front.
+isa::InputError about_option(std::string_view option, std::string_view value, const isa::InputError& error);
 
 /// A whole number in decimal or 0x form. Throws isa::InputError.
 std::uint64_t parse_count(std::string_view text, std::uint64_t least = 0,

@@ -14,6 +14,8 @@
 #include "frontend/cli/view_command.h"
 #include "frontend/report/files.h"
 #include "frontend/report/render.h"
+#include "frontend/report/text.h"
+#include "isa/suggest.h"
 
 namespace warpsim::cli {
 namespace {
@@ -66,12 +68,15 @@ int dispatch(const Words& words) {
     report::write_stdout("warpsim " WARPSIM_VERSION "\n");
     return 0;
   }
+  Words names;
   for (const Command& command : commands) {
     if (command.name == name) return command.run({words.begin() + 1, words.end()});
+    names.emplace_back(command.name);
   }
+  std::string help = isa::did_you_mean(isa::nearest(name, names));
+  if (access(name.c_str(), F_OK) == 0) help = "to run that file: warpsim run " + report::shell_word(name);
   throw isa::InputError(fmt::format("there is no command `{}`", name),
-                        access(name.c_str(), F_OK) == 0 ? fmt::format("to run that file: warpsim run {}", name)
-                                                        : "`warpsim --help` lists the commands");
+                        help.empty() ? "`warpsim --help` lists the commands" : help);
 }
 
 int refuse(const isa::InputError& error) {

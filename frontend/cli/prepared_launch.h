@@ -15,7 +15,7 @@ namespace warpsim::cli {
 /// A device with its buffers filled, ready for `device->launch(launch, options)`.
 struct PreparedLaunch {
   /// A fresh device with the module loaded, and its PTX among the sources.
-  explicit PreparedLaunch(std::shared_ptr<const isa::Module> module);
+  explicit PreparedLaunch(std::shared_ptr<const isa::Module> code);
 
   /// By name or alias. Throws isa::InputError, which lists the names.
   const Buffer& buffer(const std::string& name) const;

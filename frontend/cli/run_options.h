@@ -31,6 +31,12 @@ void add_input_options(CommandLine& line, RunOptions& options, bool warp_size_li
 /// Parses, and fills in the files and program arguments. False if `--help` was printed instead.
 bool parse_run_options(const CommandLine& line, const Words& words, RunOptions& options);
 
+/// Throws isa::InputError unless there is one file, or several of CUDA source.
+void require_input(const Words& files);
+
+/// From PTX or CUDA source.
+std::shared_ptr<const isa::Module> load_module(const Words& files, const CudaOptions& cuda);
+
 /// Reads or compiles the input, whatever its language.
 LaunchFactory load_launch(const RunOptions& options);
 

@@ -1,0 +1,56 @@
+#include "frontend/cli/buffer.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "frontend/cli/elements.h"
+#include "frontend/report/text.h"
+
+namespace warpsim::cli {
+namespace {
+
+// What an H100 has.
+constexpr std::uint64_t largest_buffer = std::uint64_t{80} << 30;
+
+}  // namespace
+
+std::uint64_t Buffer::count() const {
+  return std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies<>());
+}
+
+std::string Buffer::description() const {
+  std::vector<std::string> lengths(shape.size());
+  std::ranges::transform(shape, lengths.begin(), [](std::uint64_t length) { return std::to_string(length); });
+  return fmt::format("{}[{}]", element_type_name(type), report::join(lengths, ","));
+}
+
+std::span<const std::byte> Buffer::contents(const sim::Device& device) const {
+  return bytes() == 0 ? std::span<const std::byte>() : device.read(address, bytes());
+}
+
+std::span<std::byte> Buffer::writable(sim::Device& device) const {
+  return bytes() == 0 ? std::span<std::byte>() : device.writable(address, bytes());
+}
+
+std::uint64_t checked_bytes(isa::Type type, const std::vector<std::uint64_t>& shape) {
+  std::uint64_t bytes = isa::bytes_of(type);
+  for (const std::uint64_t length : shape) {
+    if (__builtin_mul_overflow(bytes, length, &bytes) || bytes > largest_buffer) {
+      throw isa::InputError("a buffer may have 80 GiB at most");
+    }
+  }
+  return bytes;
+}
+
+Buffer allocate_buffer(sim::Device& device, std::string name, isa::Type type, std::vector<std::uint64_t> shape) {
+  const std::uint64_t bytes = checked_bytes(type, shape);
+  try {
+    const sim::Address address = device.allocate(bytes, name, isa::bytes_of(type));
+    return {std::move(name), type, std::move(shape), address};
+  } catch (const std::bad_alloc&) {
+    throw isa::InputError(fmt::format("there is no memory for its {}", report::counted(bytes, "byte")));
+  }
+}
+
+}  // namespace warpsim::cli

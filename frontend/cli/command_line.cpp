@@ -1,0 +1,164 @@
+#include "frontend/cli/command_line.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/parsers.hpp>
+#include <charconv>
+#include <sstream>
+
+#include "frontend/report/files.h"
+#include "frontend/report/text.h"
+#include "isa/suggest.h"
+
+namespace warpsim::cli {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr unsigned help_width = 110, help_text_width = 80;
+
+/// As Boost names an option that it has matched.
+std::string key_of(const std::string& name) {
+  return name.starts_with(',') ? "-" + name.substr(1) : name.substr(0, name.find(','));
+}
+
+std::string spelling_of(const std::string& key) { return key.starts_with('-') ? key : "--" + key; }
+
+std::vector<po::option> tokenise(const Words& words, const po::options_description& description) {
+  // An abbreviation that works today would stop working when an option is added.
+  constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+  try {
+    return po::command_line_parser(words).options(description).style(style).run().options;
+  } catch (const po::unknown_option& error) {
+    const std::string written = error.get_option_name(), name = written.substr(0, written.find('='));
+    std::vector<std::string> known;
+    for (const auto& option : description.options()) known.push_back("--" + option->long_name());
+    const std::optional<std::string> meant = isa::nearest(name, known);
+    throw isa::InputError(fmt::format("there is no option `{}`", name),
+                          meant ? isa::did_you_mean(meant) : "`--help` lists the options");
+  } catch (const po::error& error) {
+    throw isa::InputError(error.what(), "`--help` lists the options");
+  }
+}
+
+}  // namespace
+
+CommandLine::CommandLine(std::string usage, std::string examples)
+    : usage_(std::move(usage)), examples_(std::move(examples)) {}
+
+void CommandLine::section(std::string title) { section_ = std::move(title); }
+
+void CommandLine::flag(std::string name, std::string help, bool& target) {
+  option(std::move(name), "", std::move(help), [&target](const std::string&) { target = true; });
+}
+
+void CommandLine::option(std::string name, std::string value_name, std::string help, Handler handler) {
+  options_.push_back({section_, std::move(name), std::move(value_name), std::move(help), std::move(handler)});
+}
+
+void CommandLine::option(std::string name, std::string value_name, std::string help, std::string& target) {
+  option(std::move(name), std::move(value_name), std::move(help), [&target](const std::string& value) {
+    if (value.empty()) throw isa::InputError("the value is empty");
+    target = value;
+  });
+}
+
+void CommandLine::option(std::string name, std::string value_name, std::string help, Words& target) {
+  option(std::move(name), std::move(value_name), std::move(help),
+         [&target](const std::string& value) { target.push_back(value); });
+}
+
+po::options_description CommandLine::describe() const {
+  po::options_description all(help_width, help_text_width);
+  all.add_options()("help,h", "Show this text.");
+  for (auto next = options_.begin(); next != options_.end();) {
+    const std::string& title = next->section;
+    po::options_description group(title, help_width, help_text_width);
+    for (; next != options_.end() && next->section == title; ++next) {
+      if (next->value_name.empty()) {
+        group.add_options()(next->name.c_str(), next->help.c_str());
+      } else {
+        group.add_options()(next->name.c_str(), po::value<std::string>()->value_name(next->value_name),
+                            next->help.c_str());
+      }
+    }
+    all.add(group);
+  }
+  return all;
+}
+
+void CommandLine::apply(const std::string& key, const std::string& value) const {
+  try {
+    std::ranges::find(options_, key, [](const Option& option) { return key_of(option.name); })->handler(value);
+  } catch (const isa::InputError& error) {
+    throw about_option(spelling_of(key), value, error);
+  }
+}
+
+std::optional<Operands> CommandLine::parse(const Words& words) const {
+  const auto dashes = std::ranges::find(words, "--");
+  const po::options_description description = describe();
+  const std::vector<po::option> given = tokenise({words.begin(), dashes}, description);
+  if (std::ranges::find(given, "help", &po::option::string_key) != given.end()) {
+    std::ostringstream text;
+    text << report::trim(usage_) << "\n\n" << description << '\n';
+    const std::string_view examples = examples_;
+    if (!examples.empty() && examples.find("Examples:") == std::string_view::npos) text << "Examples:\n";
+    text << examples.substr(examples.starts_with('\n') ? 1 : 0) << (examples.ends_with('\n') ? "" : "\n");
+    report::write_stdout(text.str());
+    return std::nullopt;
+  }
+  Operands operands{.trailing = {dashes == words.end() ? dashes : dashes + 1, words.end()}};
+  for (const po::option& option : given) {
+    const std::string value = option.value.empty() ? "" : option.value.front();
+    if (option.position_key >= 0) {
+      operands.files.push_back(value);
+    } else if (value.starts_with("--") && option.original_tokens.size() > 1) {
+      throw isa::InputError(
+          fmt::format("`{}` needs a value, but `{}` follows it", spelling_of(option.string_key), value));
+    } else {
+      apply(option.string_key, value);
+    }
+  }
+  return operands;
+}
+
+isa::InputError about_option(std::string_view option, std::string_view value, const isa::InputError& error) {
+  constexpr std::size_t longest_value = 80;
+  return isa::InputError(fmt::format("{} {:.{}}{}: {}", option, value, longest_value,
+                                     value.size() > longest_value ? "..." : "", error.what()),
+                         error.help(), error.position());
+}
+
+std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  text = report::trim(text);
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  const char* const end = text.data() + text.size();
+  std::uint64_t number = 0;
+  const auto [stop, error] = std::from_chars(text.data() + (is_hex ? 2 : 0), end, number, is_hex ? 16 : 10);
+  if (stop != end || error == std::errc::invalid_argument) {
+    throw isa::InputError(fmt::format("`{}` is not a whole number of {} or more", text, least));
+  }
+  if (error != std::errc{} || number > most) throw isa::InputError(fmt::format("{} is more than {}", text, most));
+  if (number < least) throw isa::InputError(fmt::format("it must be at least {}", least));
+  return number;
+}
+
+sim::Dim3 parse_dim3(std::string_view text, std::uint32_t least) {
+  std::array<std::uint32_t, 3> size{least, least, least};
+  const std::vector<std::string_view> parts = report::split(text, ',');
+  try {
+    if (parts.size() > size.size()) throw isa::InputError("there are only three dimensions");
+    for (std::size_t axis = 0; axis < parts.size(); ++axis) {
+      size[axis] = parse_count(parts[axis], least, std::numeric_limits<std::uint32_t>::max());
+    }
+  } catch (const isa::InputError& error) {
+    throw isa::InputError(error.what(), "write X, X,Y or X,Y,Z, as in `16,16`");
+  }
+  return {size[0], size[1], size[2]};
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,223 @@
+#include "frontend/cli/csv.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "frontend/cli/elements.h"
+#include "frontend/report/text.h"
+
+namespace warpsim::cli {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::string_view digits = "0123456789";
+
+/// Walks the lines that hold something.
+class Rows {
+ public:
+  Rows(const std::string& path, std::string_view text) : path_(&path), rest_(text) {}
+
+  bool next() {
+    while (!rest_.empty()) {
+      line_ = rest_.substr(0, rest_.find_first_of("\r\n"));
+      rest_.remove_prefix(line_.size());
+      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
+      ++number_;
+      if (line_.find_first_not_of(" \t,;|\"") != npos && !report::trim(line_).starts_with("# ")) return true;
+    }
+    return false;
+  }
+
+  /// The first separator of these that stands outside quotes; else spaces.
+  char separator() const {
+    for (const char candidate : {'\t', ';', '|', ','}) {
+      if (cell_end(report::trim(line_), candidate) < report::trim(line_).size()) return candidate;
+    }
+    return ' ';
+  }
+
+  /// Without quotes, and without the empty cells that pad a row. Valid until the next call.
+  const std::vector<std::string_view>& cells(char separator) {
+    cells_.clear();
+    for (std::string_view rest = separator == ' ' ? report::trim(line_) : line_; !rest.empty();) {
+      const std::size_t end = cell_end(rest, separator);
+      std::string_view cell = report::trim(rest.substr(0, end));
+      if (cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"'))
+        cell = report::trim(cell.substr(1, cell.size() - 2));
+      if (!cell.empty() || separator != ' ') cells_.push_back(cell);
+      rest.remove_prefix(std::min(end + 1, rest.size()));
+    }
+    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
+    return cells_;
+  }
+
+  [[noreturn]] void refuse(const std::string& message, std::string help, std::string_view cell = {}) const {
+    const auto column = static_cast<std::uint32_t>(cell.data() == nullptr ? 0 : cell.data() - line_.data() + 1);
+    throw isa::InputError(message, std::move(help), {*path_, number_, column, std::string(line_)});
+  }
+
+ private:
+  static std::size_t cell_end(std::string_view text, char separator) {
+    bool quoted = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      quoted ^= text[at] == '"';
+      if (text[at] == separator && !quoted) return at;
+    }
+    return text.size();
+  }
+
+  const std::string* path_;
+  std::string_view rest_, line_;
+  std::uint32_t number_ = 0;
+  std::vector<std::string_view> cells_;
+};
+
+std::string with_decimal_point(std::string_view cell) {
+  std::string text(cell);
+  std::ranges::replace(text, ',', '.');
+  return text;
+}
+
+/// A number, a mistyped one, or the mark of a missing one: anything that must not be passed over as a title.
+bool is_datum(std::string_view cell) {
+  constexpr std::array<std::string_view, 6> missing{"na", "n/a", "#n/a", "null", "none", "-"};
+  if (is_number(cell) || std::ranges::find(missing, report::lower_case(cell)) != missing.end()) return true;
+  const std::size_t start = cell.find_first_not_of("+-.$(");
+  return start != npos && digits.find(cell[start]) != npos && cell.find(' ') == npos;
+}
+
+/// Where the numbers start, and how they are laid out.
+struct Table {
+  Rows first_row;
+  char separator = ',';
+  std::size_t columns = 0;
+  std::size_t header_columns = 0;  ///< 0 if there is no header.
+};
+
+Table find_table(Rows rows) {
+  std::optional<Rows> header;
+  for (; rows.next(); header = rows) {
+    const char separator = rows.separator();
+    const std::vector<std::string_view>& cells = rows.cells(separator);
+    const std::size_t data = std::ranges::count_if(cells, is_datum);
+    const std::size_t filled = cells.size() - std::ranges::count(cells, "");
+    // A title may hold a year or a count, but is mostly words.
+    if (data * 2 <= filled) continue;
+    Table table{rows, separator, cells.size()};
+    if (!header) return table;
+    const std::vector<std::string_view>& names = header->cells(separator);
+    table.header_columns = names.size();
+    if (const auto word = std::ranges::find_if_not(names, is_datum);
+        separator != ' ' && names.size() == table.columns && word != names.end() &&
+        std::ranges::any_of(names, is_number)) {
+      header->refuse(fmt::format("`{}` is not a number, but this row has numbers too", *word),
+                     "correct the cell, or remove the row if it is a header", *word);
+    }
+    return table;
+  }
+  if (!header) throw isa::InputError("the file holds no numbers");
+  header->refuse("the file holds no row of numbers",
+                 "below the header, every cell must be a number; remove columns of text");
+}
+
+/// `1,234`: over a thousand to some, and just over one to others.
+bool may_group_thousands(std::string_view cell) {
+  cell.remove_prefix(std::min(cell.find_first_not_of("+-"), cell.size()));
+  const std::size_t comma = cell.find(',');
+  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && !cell.starts_with('0');
+}
+
+/// Refuses a table whose commas can be read in two ways.
+void check_commas(const Table& table, isa::Type type) {
+  Rows rows = table.first_row;
+  std::optional<Rows> with_comma;
+  bool proves_decimal = false, has_point = false, splits_numbers = true, has_pair = false;
+  do {
+    const std::vector<std::string_view>& cells = rows.cells(table.separator);
+    splits_numbers &= cells.size() <= 2;
+    has_pair |= cells.size() == 2;
+    for (const std::string_view cell : cells) {
+      has_point |= cell.find('.') != npos;
+      if (cell.find(',') == npos) continue;
+      proves_decimal |= !may_group_thousands(cell);
+      if (!with_comma) with_comma = rows;
+    }
+    splits_numbers &= cells.size() != 2 || (cells[1].find_first_not_of(digits) == npos && cells[1].data()[-1] == ',');
+  } while (rows.next());
+  if (with_comma && (has_point || !proves_decimal)) {
+    with_comma->refuse("a comma in a number may be a decimal mark or may group thousands",
+                       "save the numbers with decimal points, and without thousands separators");
+  }
+  if (table.separator == ',' && isa::is_float(type) && splits_numbers && has_pair && !has_point &&
+      table.header_columns != 2) {
+    table.first_row.refuse("the comma may be a decimal mark or may separate two columns",
+                           "for one column, write decimal points; for two, add a header such as `x,y`");
+  }
+}
+
+/// The shape of the table. Only the last row may be short, as in a list that was wrapped.
+std::vector<std::uint64_t> measure(const Table& table) {
+  Rows rows = table.first_row;
+  std::uint64_t count = 0;
+  for (bool more = true; more;) {
+    const std::size_t columns = rows.cells(table.separator).size();
+    count += columns;
+    if (columns != table.columns &&
+        (columns > table.columns || Rows(rows).next() || table.header_columns == table.columns)) {
+      rows.refuse(fmt::format("this row has {}, but the first has {}", report::counted(columns, "cell"), table.columns),
+                  "give every row the same number of values, and one separator");
+    }
+    more = rows.next();
+  }
+  if (table.columns == 1 || count == table.columns || count % table.columns != 0) return {count};
+  return {count / table.columns, table.columns};
+}
+
+void parse_cells(const Table& table, isa::Type type, std::byte* to) {
+  Rows rows = table.first_row;
+  do {
+    for (const std::string_view cell : rows.cells(table.separator)) {
+      if (cell.empty()) rows.refuse("this cell is empty", "give it a value", cell);
+      const std::string text = with_decimal_point(cell);
+      try {
+        parse_element(text, type, to);
+      } catch (const isa::InputError& error) {
+        rows.refuse(is_number(text) ? error.what() : fmt::format("`{}` is not a number", cell), "", cell);
+      }
+      to += isa::bytes_of(type);
+    }
+  } while (rows.next());
+}
+
+}  // namespace
+
+Buffer read_csv(sim::Device& device, const std::string& name, const std::string& path, isa::Type type) {
+  const std::string text = report::read_file(path);
+  if (text.find('\0') != npos)
+    throw isa::InputError("the file is UTF-16 or binary, not UTF-8 text", "save it as CSV UTF-8");
+  Table table = find_table({path, report::without_byte_order_mark(text)});
+  // In one column of decimal commas, a whole number may come first.
+  if (Rows rows = table.first_row; table.columns == 1) {
+    while (table.separator == ' ' && rows.next()) table.separator = rows.separator();
+  }
+  check_commas(table, type);
+  Buffer buffer = allocate_buffer(device, name, type, measure(table));
+  parse_cells(table, type, buffer.writable(device).data());
+  return buffer;
+}
+
+void write_csv(const Buffer& buffer, std::span<const std::byte> bytes, report::OutputFile& file) {
+  const unsigned width = isa::bytes_of(buffer.type);
+  const std::uint64_t columns = buffer.shape.size() > 1 ? buffer.shape.back() : 1;
+  for (std::uint64_t index = 0; index < bytes.size() / width; ++index) {
+    std::string cell = format_element(buffer.type, &bytes[index * width]);
+    // Two columns of whole numbers would read back as ambiguous.
+    if (isa::is_float(buffer.type) && columns == 2 && cell.find_first_not_of("-0123456789") == npos) cell += ".0";
+    file.write(cell + ((index + 1) % columns == 0 ? '\n' : ','));
+  }
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,186 @@
+#include "frontend/cli/inspect_command.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <utility>
+
+#include "frontend/cli/graph_dot.h"
+#include "frontend/cli/inspect_uniformity.h"
+#include "frontend/cli/kernels.h"
+#include "frontend/cli/run_options.h"
+#include "frontend/report/text.h"
+#include "isa/analysis/call_graph.h"
+#include "isa/analysis/control_flow.h"
+#include "isa/ptx/printer.h"
+
+namespace warpsim::cli {
+namespace {
+
+constexpr const char* usage = R"(Usage: warpsim inspect FILE [options]
+
+Lists a file's kernels with their parameters and instructions, in the blocks of the control-flow graph.
+Each branch is marked with the block where its lanes rejoin. Nothing is run.
+)";
+
+constexpr const char* examples = R"(Examples:
+  warpsim inspect kernels.cu --brief
+  warpsim inspect kernels.ptx --kernel reduce
+  warpsim inspect kernels.ptx --kernel reduce --dot | dot -Tsvg > reduce.svg
+)";
+
+void print_line(std::string_view text) { report::write_stdout(report::terminal_safe_lines(text) + '\n'); }
+
+std::string blocks_named(const std::vector<std::uint32_t>& blocks) {
+  std::vector<std::string> names(blocks.size());
+  std::ranges::transform(blocks, names.begin(), [](std::uint32_t block) { return fmt::format("B{}", block); });
+  return report::join(names, ", ");
+}
+
+/// The instructions of one function, block by block.
+class Listing {
+ public:
+  Listing(const isa::Module& module, std::uint32_t function, report::SourceFiles& sources)
+      : module_(module),
+        function_(function),
+        sources_(sources),
+        graph_(module.functions[function]),
+        notes_(uniformity_notes(module, function)) {
+    for (const isa::Label& label : module.functions[function].labels)
+      labels_[label.instruction] += " " + label.name + ":";
+  }
+
+  void print() {
+    for (std::uint32_t index = 0; index < graph_.blocks.size(); ++index) {
+      const isa::BasicBlock& block = graph_.blocks[index];
+      print_line(fmt::format("\n  B{}{}{}", index, labels_[block.begin], block.cycle ? "  (in a loop)" : ""));
+      for (std::uint32_t at = block.begin; at < block.end; ++at) print_instruction({function_, at});
+      print_line("    -> " + edges_of(block));
+    }
+    print_registers();
+  }
+
+ private:
+  void print_instruction(isa::CodePoint point) {
+    const isa::SourceLine source = isa::source_line(module_, point, function_);
+    const bool has_source = module_.at(point).location != 0 && source.in_user_code;
+    if (has_source && (source.file != last_source_.file || source.line != last_source_.line)) {
+      print_line(report::trim_end(fmt::format("           // {}:{}  {}", report::base_name(source.file), source.line,
+                                              report::trim(sources_.line(source.file, source.line).value_or("")))));
+      last_source_ = source;
+    }
+    const std::string note =
+        point.instruction < notes_.instructions.size() ? notes_.instructions[point.instruction] : "";
+    print_line(report::trim_end(
+        fmt::format("    {:>5}  {:<48}  {}", module_.at(point).line, isa::print_instruction(module_, point), note)));
+  }
+
+  std::string edges_of(const isa::BasicBlock& block) const {
+    std::string text = blocks_named(block.successors);
+    if (block.exits) text += text.empty() ? "exit" : ", exit";
+    if (block.successors.size() < 2) return text;
+    if (block.early_return) text += fmt::format("; B{} is an early return", *block.early_return);
+    if (!block.reconvergence) return text + "; reconverges only at the exit";
+    const std::uint32_t line = module_.at({function_, graph_.blocks[*block.reconvergence].begin}).line;
+    return text + fmt::format("; reconverges at B{} (PTX line {})", *block.reconvergence, line);
+  }
+
+  void print_registers() const {
+    const std::vector<isa::Register>& registers = module_.functions[function_].registers;
+    bool has_heading = false;
+    for (std::size_t index = 0; index < std::min(registers.size(), notes_.registers.size()); ++index) {
+      if (notes_.registers[index].empty()) continue;
+      if (!std::exchange(has_heading, true)) print_line("\n  registers");
+      print_line(fmt::format("    {:<10} .{:<5} {}", registers[index].name, name_of(registers[index].type),
+                             notes_.registers[index]));
+    }
+  }
+
+  const isa::Module& module_;
+  std::uint32_t function_;
+  report::SourceFiles& sources_;
+  isa::ControlFlowGraph graph_;
+  UniformityNotes notes_;
+  std::map<std::uint32_t, std::string> labels_;
+  isa::SourceLine last_source_;
+};
+
+void print_heading(const isa::Module& module, std::uint32_t index) {
+  const isa::Function& function = module.functions[index];
+  print_line(fmt::format("{} {}", function.is_kernel ? "kernel" : "function", signature_of(module, index)));
+  if (report::demangle(function.name) != function.name) print_line("  symbol " + function.name);
+  print_line(fmt::format("  {}, {}{}", report::counted(function.body.size(), "instruction"),
+                         report::counted(function.registers.size(), "register"),
+                         function.is_kernel ? ", " + report::counted(sim::static_shared_bytes(module, index), "byte") +
+                                                  " of static shared memory"
+                                            : ""));
+}
+
+void print_variables(const isa::Module& module) {
+  bool any = false;
+  for (const isa::Variable& variable : module.variables) {
+    if (variable.space == isa::Space::param || variable.space == isa::Space::local) continue;
+    print_line(fmt::format(".{} {}: {}", name_of(variable.space), report::variable_name(variable.name),
+                           variable.size == 0 ? "sized at launch" : report::counted(variable.size, "byte")));
+    any = true;
+  }
+  if (any) print_line("");
+}
+
+/// The kernel and all that it may call, or every function.
+std::vector<std::uint32_t> functions_to_show(const isa::Module& module, const std::string& kernel) {
+  if (!kernel.empty()) {
+    const isa::CallGraph calls(module, find_kernel(module, kernel));
+    return {calls.functions.rbegin(), calls.functions.rend()};
+  }
+  std::vector<std::uint32_t> shown;
+  for (std::uint32_t index = 0; index < module.functions.size(); ++index) {
+    if (module.functions[index].is_defined) shown.push_back(index);
+  }
+  return shown;
+}
+
+}  // namespace
+
+int inspect_command(const Words& words) {
+  std::string kernel;
+  bool brief = false, dot = false, ptx = false;
+  CudaOptions cuda;
+  ShaderOptions shader;
+  CommandLine line(usage, examples);
+  line.option("kernel", "NAME", "Only this kernel, and the functions that it calls.", kernel);
+  line.flag("brief", "Only names, parameters and sizes.", brief);
+  line.flag("dot", "Print the control-flow graph for Graphviz.", dot);
+  line.flag("ptx", "Print the whole module as PTX.", ptx);
+  add_cuda_options(line, cuda);
+  add_shader_options(line, shader);
+  std::optional<Operands> operands = line.parse(words);
+  if (!operands) return 0;
+  Words& files = operands->files;
+  files.insert(files.end(), operands->trailing.begin(), operands->trailing.end());
+  require_input(files);
+  if (int{brief} + int{dot} + int{ptx} > 1) throw isa::InputError("give only one of `--brief`, `--dot` and `--ptx`");
+
+  // A shader is compiled for its one entry point.
+  InspectedShader input = is_shader_source(files.front())
+                              ? inspect_shader(files.front(), std::exchange(kernel, {}), shader)
+                              : InspectedShader{load_module(files, cuda)};
+  const isa::Module& module = *input.module;
+  const std::vector<std::uint32_t> functions = functions_to_show(module, kernel);
+  if (dot || ptx) {
+    print_line(report::trim_end(dot ? graphs_as_dot(module, functions) : isa::print_ptx(module)));
+    return 0;
+  }
+  input.sources.add(module);
+  if (!input.resources.empty()) print_line(std::string(report::trim_end(input.resources)) + '\n');
+  print_variables(module);
+  if (functions.empty()) print_line(module.name + " defines no kernel or function");
+  for (const std::uint32_t function : functions) {
+    if (function != functions.front()) print_line("");
+    print_heading(module, function);
+    if (!brief) Listing(module, function, input.sources).print();
+  }
+  return 0;
+}
+
+}  // namespace warpsim::cli

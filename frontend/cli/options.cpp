@@ -1,0 +1,124 @@
+#include "frontend/cli/options.h"
+
+#include <bit>
+
+#include "frontend/report/text.h"
+
+namespace warpsim::cli {
+namespace {
+
+constexpr unsigned largest_warp = 64, most_cpu_threads = 4096;
+
+sim::Model parse_model(const std::string& text) {
+  const std::string name = report::lower_case(text);
+  if (name != "stack" && name != "independent") throw isa::InputError("the models are `stack` and `independent`");
+  return name == "stack" ? sim::Model::stack : sim::Model::independent;
+}
+
+std::vector<unsigned> parse_warp_sizes(const std::string& text) {
+  std::vector<unsigned> sizes;
+  for (const std::string_view part : report::split(text, ',')) {
+    const std::uint64_t size = parse_count(part);
+    if (!std::has_single_bit(size) || size > largest_warp)
+      throw isa::InputError("a warp has 1, 2, 4, 8, 16, 32 or 64 lanes");
+    if (std::ranges::find(sizes, size) == sizes.end()) sizes.push_back(size);
+  }
+  return sizes;
+}
+
+sim::Checks parse_checks(const std::string& text) {
+  const std::string list = report::lower_case(text);
+  if (list == "all") return {};
+  sim::Checks checks{.race = false, .sync = false, .init = false};
+  if (list == "none") return checks;
+  for (const std::string_view part : report::split(list, ',')) {
+    const std::string_view name = report::trim(part);
+    bool* const check = name == "race"   ? &checks.race
+                        : name == "sync" ? &checks.sync
+                        : name == "init" ? &checks.init
+                                         : nullptr;
+    if (check == nullptr) throw isa::InputError("write `all`, `none`, or some of `race,sync,init`");
+    *check = true;
+  }
+  return checks;
+}
+
+}  // namespace
+
+std::vector<report::Suppression> ReportOptions::suppressions() const {
+  std::vector<report::Suppression> rules(suppress.size());
+  std::ranges::transform(suppress, rules.begin(), report::Suppression::parse);
+  return rules;
+}
+
+Assignment parse_assignment(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals != std::string::npos) {
+    const std::string_view whole = text, name = report::trim(whole.substr(0, equals)),
+                           value = report::trim(whole.substr(equals + 1));
+    // In `f32[8]:fill=1` the name has been left out.
+    const bool is_value = name.ends_with(":fill") || name.ends_with(":random");
+    if (!name.empty() && !value.empty() && !is_value) return {std::string(name), std::string(value)};
+  }
+  throw isa::InputError("expected a name, `=` and a value",
+                        "for example `n=1024`, `x=f32[1024]:iota` or `out=out.npy`");
+}
+
+void add_launch_options(CommandLine& line, LaunchRequest& request) {
+  line.section("Launch");
+  line.option("kernel", "NAME", "Mangled or plain name. Optional when the file has one kernel.", request.kernel);
+  line.option("grid", "X[,Y[,Z]]", "Blocks in the grid. Default 1.",
+              [&](const std::string& text) { request.grid = parse_dim3(text); });
+  line.option("block", "X[,Y[,Z]]", "Threads in a block. Default 32; a shader brings its own.",
+              [&](const std::string& text) { request.block = parse_dim3(text); });
+  line.option("shared", "BYTES", "Dynamic shared memory.",
+              [&](const std::string& text) { request.shared_bytes = parse_count(text); });
+  line.option("arg", "NAME=VALUE",
+              "One per kernel parameter, in order; NAME is your label for it. For a shader, NAME is a resource's name "
+              "or binding.",
+              [&](const std::string& text) { request.arguments.push_back(parse_assignment(text)); });
+  line.option("global", "NAME=VALUE", "Fill a __device__ or __constant__ variable.",
+              [&](const std::string& text) { request.globals.push_back(parse_assignment(text)); });
+}
+
+void add_simulation_options(CommandLine& line, SimulationOptions& options, bool warp_size_list) {
+  sim::Options& machine = options.machine;
+  options.warp_sizes = {machine.warp_size};
+  line.section("Simulation");
+  line.option("model", "stack|independent", "How a warp handles divergence. Default stack.",
+              [&](const std::string& text) { machine.model = parse_model(text); });
+  line.option("warp-size", "N",
+              std::string("1, 2, 4, 8, 16, 32 (default) or 64.") + (warp_size_list ? " With --explore, a list." : ""),
+              [&, warp_size_list](const std::string& text) {
+                options.warp_sizes = parse_warp_sizes(text);
+                if (options.warp_sizes.size() > 1 && !warp_size_list)
+                  throw isa::InputError("only `run --explore` takes a list");
+                machine.warp_size = options.warp_sizes.front();
+              });
+  line.option("threads", "N", "CPU threads. Default: all cores.",
+              [&](const std::string& text) { machine.threads = parse_count(text, 1, most_cpu_threads); });
+  line.option("check", "LIST",
+              "all (default), none, or some of race,sync,init. Bounds, alignment and deadlock are always checked.",
+              [&](const std::string& text) { machine.checks = parse_checks(text); });
+  line.option("seed", "N", "Shuffle the schedule of blocks, warps and paths, repeatably.",
+              [&](const std::string& text) { machine.seed = parse_count(text); });
+  line.option("resident-blocks", "N", "Blocks that may be started and unfinished at once. Default: what an H100 holds.",
+              [&](const std::string& text) { machine.resident_blocks = parse_count(text, 1); });
+  line.option("max-steps", "N", "Stop a warp after N instructions.",
+              [&](const std::string& text) { machine.max_steps = parse_count(text, 1); });
+}
+
+void add_report_options(CommandLine& line, ReportOptions& options) {
+  line.section("Reporting");
+  line.flag("strict", "Warnings fail the run too.", options.strict);
+  line.option("suppress", "KIND[:FILE[:LINE]]", "Count such findings, but neither show them nor fail.",
+              [&](const std::string& text) {
+                report::Suppression::parse(text);
+                options.suppress.push_back(text);
+              });
+  line.flag("stats", "Print divergence and memory statistics.", options.stats);
+  line.option("report", "FILE", "Write the JSON report, whatever the run finds.", options.report_file);
+  line.option("sarif", "FILE", "Write the findings as SARIF, for code scanning.", options.sarif_file);
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,128 @@
+#include "frontend/cli/outputs.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <filesystem>
+#include <set>
+
+#include "frontend/cli/binary_files.h"
+#include "frontend/cli/csv.h"
+#include "frontend/cli/elements.h"
+#include "frontend/report/text.h"
+
+namespace warpsim::cli {
+namespace {
+
+constexpr std::size_t print_width = 100;
+
+Buffer view_of(const PreparedLaunch& prepared, const std::string& name) {
+  const std::size_t colon = name.rfind(':');
+  if (colon == std::string::npos || colon == 0 || name[colon - 1] == ':') return prepared.buffer(name);
+  Buffer buffer = prepared.buffer(name.substr(0, colon));
+  const isa::Type type = require_element_type(name.substr(colon + 1));
+  if (buffer.bytes() % isa::bytes_of(type) != 0) {
+    throw isa::InputError(fmt::format("its {} are no whole number of {}", report::counted(buffer.bytes(), "byte"),
+                                      element_type_name(type)));
+  }
+  if (isa::bytes_of(type) != isa::bytes_of(buffer.type)) buffer.shape = {buffer.bytes() / isa::bytes_of(type)};
+  buffer.type = type;
+  return buffer;
+}
+
+Buffer::Writer writer_for(const Buffer& buffer, const std::string& path) {
+  std::vector<Buffer::Format> formats = buffer.formats;
+  formats.push_back({".npy", write_npy});
+  formats.push_back({".csv", write_csv});
+  formats.push_back(
+      {".bin", [](const Buffer&, std::span<const std::byte> bytes, report::OutputFile& file) { file.write(bytes); }});
+  // A pipe or device has no extension, and gets text.
+  std::error_code ignored;
+  const bool is_stream = path.starts_with("/dev/") || std::filesystem::is_fifo(path, ignored);
+  const std::string extension = is_stream && report::extension_of(path).empty() ? ".csv" : report::extension_of(path);
+  std::vector<std::string> known;
+  for (const Buffer::Format& format : formats) {
+    if (format.extension == extension) return format.write;
+    known.push_back(format.extension);
+  }
+  throw isa::InputError("the file's extension names no format", "use one of " + report::join(known, ", "));
+}
+
+/// One line if it fits. Otherwise in aligned columns, where each row of a matrix starts a line.
+void print(const Buffer& buffer, std::span<const std::byte> bytes) {
+  const auto element = [&](std::uint64_t index) {
+    return format_element(buffer.type, &bytes[index * isa::bytes_of(buffer.type)]);
+  };
+  const std::string name = report::terminal_safe(buffer.name);
+  if (buffer.shape.empty()) return report::write_stdout(fmt::format("{} = {}\n", name, element(0)));
+  const std::uint64_t count = buffer.count(), row = buffer.shape.back();
+  std::size_t widest = 0;
+  std::string line;
+  for (std::uint64_t index = 0; index < count; ++index) {
+    const std::string text = element(index);
+    widest = std::max(widest, text.size());
+    if (line.size() <= print_width) line += (index == 0 ? "" : ", ") + text;
+  }
+  if (line.size() <= print_width && count <= row) return report::write_stdout(fmt::format("{} = [{}]\n", name, line));
+  const std::uint64_t columns = std::bit_floor(print_width / (widest + 2));
+  report::write_stdout(name + " = [");
+  for (std::uint64_t index = 0; index < count; ++index) {
+    const bool starts_line = index % row == 0 || (row * (widest + 2) > print_width && index % row % columns == 0);
+    report::write_stdout(
+        fmt::format("{} {:>{}}{}", starts_line ? "\n " : "", element(index), widest, index + 1 < count ? "," : ""));
+  }
+  report::write_stdout("\n]\n");
+}
+
+}  // namespace
+
+BufferOutputs::BufferOutputs(const RunOptions& options, const PreparedLaunch& prepared) {
+  for (const std::string& name : options.prints) {
+    try {
+      prints_.push_back(view_of(prepared, name));
+    } catch (const isa::InputError& error) {
+      throw about_option("--print", name, error);
+    }
+  }
+  for (const auto& [name, path] : options.saves) {
+    try {
+      const Buffer buffer = view_of(prepared, name);
+      saves_.push_back({buffer, writer_for(buffer, path), std::make_unique<report::OutputFile>(path)});
+    } catch (const isa::InputError& error) {
+      throw about_option("--save", fmt::format("{}={}", name, path), error);
+    }
+  }
+}
+
+void BufferOutputs::write(const sim::Device& device) {
+  for (const Buffer& buffer : prints_) print(buffer, buffer.contents(device));
+  for (Save& save : saves_) {
+    save.write(save.buffer, save.buffer.contents(device), *save.file);
+    save.file->close();
+  }
+}
+
+void BufferOutputs::commit() {
+  for (Save& save : saves_) save.file->commit();
+}
+
+void refuse_clashing_paths(const RunOptions& options) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const auto identity = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  };
+  std::set<fs::path> inputs, outputs;
+  for (const std::string& path : options.launch.files) inputs.insert(identity(path));
+  Words paths{options.reporting.report_file, options.reporting.sarif_file, options.recording.trace_file,
+              options.recording.html_file};
+  for (const Assignment& save : options.saves) paths.push_back(save.value);
+  for (const std::string& path : paths) {
+    if (path.empty() || path.starts_with("/dev/std") || fs::is_other(path, ignored)) continue;
+    if (inputs.contains(identity(path)))
+      throw isa::InputError(fmt::format("{} is the input, and would be overwritten", path));
+    if (!outputs.insert(identity(path)).second) throw isa::InputError(fmt::format("{} is named for two outputs", path));
+  }
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "frontend/cli/run_options.h"
+
+namespace warpsim::cli {
+
+/// What --print and --save ask for. A name may end in `:TYPE`, to view the bytes as that.
+class BufferOutputs {
+ public:
+  /// Refuses unknown names, formats and paths that cannot be written.
+  BufferOutputs(const RunOptions& options, const PreparedLaunch& prepared);
+
+  bool empty() const { return prints_.empty() && saves_.empty(); }
+  /// Prints, and writes the files aside.
+  void write(const sim::Device& device);
+  /// Puts the files in place.
+  void commit();
+
+ private:
+  struct Save {
+    Buffer buffer;
+    Buffer::Writer write;
+    std::unique_ptr<report::OutputFile> file;
+  };
+
+  std::vector<Buffer> prints_;
+  std::vector<Save> saves_;
+};
+
+/// Throws isa::InputError if two outputs, or an output and a source file, are one file.
+void refuse_clashing_paths(const RunOptions& options);
+
+}  // namespace warpsim::cli

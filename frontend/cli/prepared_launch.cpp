@@ -1,0 +1,162 @@
+#include "frontend/cli/prepared_launch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/cli/elements.h"
+#include "frontend/cli/kernels.h"
+#include "frontend/cli/values.h"
+#include "frontend/report/text.h"
+
+namespace warpsim::cli {
+namespace {
+
+bool answers_to(const Buffer& buffer, const std::string& name) {
+  return buffer.name == name || std::ranges::find(buffer.aliases, name) != buffer.aliases.end();
+}
+
+std::string names_of(const std::vector<Buffer>& buffers) {
+  std::vector<std::string> names(buffers.size());
+  std::ranges::transform(buffers, names.begin(), &Buffer::name);
+  return report::join(names, ", ");
+}
+
+std::vector<std::byte> bytes_of(sim::Address address) {
+  const auto bytes = std::as_bytes(std::span(&address, 1));
+  return {bytes.begin(), bytes.end()};
+}
+
+bool holds_address(isa::Type type, std::uint64_t size) { return size == sizeof(sim::Address) && !isa::is_float(type); }
+
+std::vector<std::byte> bind_argument(PreparedLaunch& prepared, const Assignment& argument, const Parameter& parameter) {
+  if (!is_buffer_value(argument.value)) return make_scalar(argument.value, parameter.type, parameter.size);
+  if (!holds_address(parameter.type, parameter.size))
+    throw isa::InputError("it is a buffer, but the parameter is no pointer");
+  if (std::ranges::count(prepared.buffers, argument.name, &Buffer::name) != 0) {
+    throw isa::InputError(fmt::format("another buffer is called `{}` too", argument.name));
+  }
+  return bytes_of(prepared.buffers.emplace_back(make_buffer(*prepared.device, argument.name, argument.value)).address);
+}
+
+void bind_arguments(PreparedLaunch& prepared, const std::vector<Assignment>& arguments) {
+  const isa::Module& module = *prepared.module;
+  const std::vector<Parameter> parameters = parameters_of(module, prepared.launch.kernel);
+  const auto signature = [&] {
+    return "give one `--arg NAME=VALUE` for each parameter, in order:\n" + signature_of(module, prepared.launch.kernel);
+  };
+  if (arguments.size() != parameters.size()) {
+    throw isa::InputError(fmt::format("kernel `{}` takes {}, but {} given",
+                                      report::function_name(module.functions[prepared.launch.kernel].name),
+                                      report::counted(parameters.size(), "argument"),
+                                      arguments.size() == 1 ? "1 was" : fmt::format("{} were", arguments.size())),
+                          signature());
+  }
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const Assignment& argument = arguments[index];
+    try {
+      prepared.launch.arguments.push_back(bind_argument(prepared, argument, parameters[index]));
+    } catch (const isa::InputError& error) {
+      const bool about_file = argument.value.find('@') != std::string::npos &&
+                              holds_address(parameters[index].type, parameters[index].size);
+      const std::string help = about_file ? error.help() : fmt::format("{}\n{}", error.help(), signature());
+      throw about_option("--arg", argument.name + '=' + argument.value,
+                         isa::InputError(error.what(), help, error.position()));
+    }
+  }
+}
+
+std::vector<Buffer> module_variables(const PreparedLaunch& prepared) {
+  std::vector<Buffer> buffers;
+  const std::vector<isa::Variable>& variables = prepared.module->variables;
+  for (std::uint32_t index = 0; index < variables.size(); ++index) {
+    const isa::Variable& variable = variables[index];
+    const bool has_storage =
+        (variable.space == isa::Space::global || variable.space == isa::Space::constant) && !variable.is_extern;
+    // Compilers start the names of string literals so.
+    if (!has_storage || variable.name.starts_with('$') || variable.name.starts_with("_$")) continue;
+    const isa::Type type = element_type_for(variable.type);
+    Buffer buffer{report::variable_name(variable.name),
+                  type,
+                  {},
+                  prepared.device->address_of(*prepared.launch.module, index),
+                  {variable.name, report::demangle(variable.name)}};
+    if (variable.size != isa::bytes_of(type)) buffer.shape = {variable.size / isa::bytes_of(type)};
+    buffers.push_back(std::move(buffer));
+  }
+  return buffers;
+}
+
+/// As cudaMemcpyToSymbol, a short value fills the start. The variable takes on its element type.
+void fill_variable(sim::Device& device, Buffer& variable, const std::string& value) {
+  const std::uint64_t size = variable.bytes();
+  if (!is_buffer_value(value)) {
+    const bool is_bytes = variable.type == isa::Type::u8;
+    return device.write(variable.address, make_scalar(value, is_bytes ? isa::Type::b8 : variable.type, size));
+  }
+  const Buffer source = make_buffer(device, variable.name, value);
+  if (variable.shape.empty() && holds_address(variable.type, size) && source.bytes() != size) {
+    device.write(variable.address, bytes_of(source.address));
+    variable = {variable.name, source.type, source.shape, source.address, variable.aliases};
+    return;
+  }
+  if (source.bytes() > size) {
+    throw isa::InputError(fmt::format("it has {}, but the variable has only {}",
+                                      report::counted(source.bytes(), "byte"), report::grouped(size)));
+  }
+  if (source.bytes() != 0) device.copy(variable.address, source.address, source.bytes());
+  device.free(source.address);
+  if (size % isa::bytes_of(source.type) != 0) return;
+  variable.type = source.type;
+  variable.shape = source.bytes() == size ? source.shape : std::vector{size / isa::bytes_of(source.type)};
+}
+
+void bind_globals(PreparedLaunch& prepared, const std::vector<Assignment>& globals) {
+  std::vector<Buffer> variables = module_variables(prepared);
+  for (const Assignment& global : globals) {
+    try {
+      const auto variable =
+          std::ranges::find_if(variables, [&](const Buffer& b) { return answers_to(b, global.name); });
+      if (variable == variables.end()) {
+        throw isa::InputError(fmt::format("there is no __device__ or __constant__ variable `{}`", global.name),
+                              variables.empty() ? "" : "the variables are " + names_of(variables));
+      }
+      fill_variable(*prepared.device, *variable, global.value);
+    } catch (const isa::InputError& error) {
+      throw about_option("--global", global.name + '=' + global.value, error);
+    }
+  }
+  prepared.buffers.insert(prepared.buffers.end(), variables.begin(), variables.end());
+}
+
+}  // namespace
+
+PreparedLaunch::PreparedLaunch(std::shared_ptr<const isa::Module> code)
+    : module(std::move(code)), device(std::make_unique<sim::Device>()), sources(*module) {
+  launch.module = &device->load(module);
+}
+
+const Buffer& PreparedLaunch::buffer(const std::string& name) const {
+  const auto found = std::ranges::find_if(buffers, [&](const Buffer& b) { return answers_to(b, name); });
+  if (found != buffers.end()) return *found;
+  throw isa::InputError(fmt::format("there is no buffer or variable `{}`", name),
+                        buffers.empty() ? "this launch has none" : "the names are " + names_of(buffers));
+}
+
+PreparedLaunch prepare_kernel(std::shared_ptr<const isa::Module> module, const LaunchRequest& request) {
+  const std::uint32_t kernel = find_kernel(*module, request.kernel);
+  PreparedLaunch prepared(std::move(module));
+  sim::Launch& launch = prepared.launch;
+  launch.kernel = kernel;
+  launch.grid = request.grid;
+  if (const auto& required = prepared.module->functions[kernel].required_block) {
+    launch.block = {(*required)[0], (*required)[1], (*required)[2]};
+  }
+  launch.block = request.block.value_or(launch.block);
+  launch.dynamic_shared_bytes = request.shared_bytes;
+  bind_arguments(prepared, request.arguments);
+  bind_globals(prepared, request.globals);
+  return prepared;
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,125 @@
+#include "frontend/cli/run_command.h"
+
+#include "frontend/cli/explore.h"
+#include "frontend/cli/interrupt.h"
+#include "frontend/cli/launcher.h"
+#include "frontend/cli/outputs.h"
+#include "frontend/cli/report_files.h"
+#include "frontend/report/statistics.h"
+
+namespace warpsim::cli {
+namespace {
+
+constexpr std::uint64_t most_schedules = 1'000'000;
+
+constexpr const char* usage = R"(Usage: warpsim run FILE [options] [-- ARGUMENTS]
+
+Launches one kernel of a .ptx, .cu, .comp, .glsl, .hlsl, .compute or .spv file, and checks it.
+A .cu file with main() is built and run whole, with ARGUMENTS.
+)";
+
+constexpr const char* examples = R"(Values:
+  1024  -3  0xff  2.5              a scalar, typed by the parameter
+  i32:1024  f32:2.5                of a stated type: u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64
+  bytes:0a000000                   a struct passed by value
+  f32[1024]  f32[32,32]            a buffer, uninitialised
+  f32[1024]:zeros                  filled; or :iota, :fill=1.5, :random=SEED
+  i32[]:3,1,4                      of these values
+  @x.npy  f32@x.csv  u8@x.bin      from a file
+
+Examples:
+  warpsim run scale.ptx --block 8 --arg 'data=f32[8]:iota' --arg factor=2.5 --print data
+  warpsim run blur.cu --grid 8,8 --block 16,16 --arg in=@in.npy --arg 'out=f32[128,128]' --save out=out.npy
+  warpsim run sum.ptx --block 64 --arg 'data=i32[64]:iota' --explore 8 --warp-size 32,64
+  warpsim run main.cu --report report.json -- input.txt
+
+Exit status: 0 if no error was found, 1 if one was, 2 if the command or an input is wrong.
+)";
+
+void add_run_options(CommandLine& line, RunOptions& options) {
+  add_input_options(line, options, /*warp_size_list=*/true);
+  line.section("Results");
+  line.option("print", "NAME[:TYPE]", "Show a buffer or module variable after the run.", options.prints);
+  line.option("save", "NAME[:TYPE]=FILE", "Write it as .npy, .csv or .bin.",
+              [&](const std::string& text) { options.saves.push_back(parse_assignment(text)); });
+  line.option("explore", "N", "Run under both models and N schedules, and report any output that differs.",
+              [&](const std::string& text) { options.explore = parse_count(text, 1, most_schedules); });
+  add_report_options(line, options.reporting);
+  add_recording_options(line, options.recording);
+}
+
+void refuse_conflicts(const RunOptions& options) {
+  if (options.simulation.warp_sizes.size() > 1 && !options.explore) {
+    throw isa::InputError("`--warp-size` takes a list only with `--explore`", "add `--explore 1` to compare the sizes");
+  }
+  if (options.explore && options.recording.wanted()) {
+    throw isa::InputError("`--explore` makes many runs, but a recording holds one",
+                          "explore first, and then record with the options that it gives for a replay");
+  }
+  refuse_clashing_paths(options);
+}
+
+sim::LaunchResult run_once(PreparedLaunch& prepared, const sim::Options& machine, report::Report& report) {
+  sim::LaunchResult result = run_launch(prepared, machine);
+  for (const sim::Finding& finding : result.findings) {
+    const report::Diagnostic diagnostic = report::describe(finding, prepared.context(machine.model));
+    if (report.add(diagnostic)) show(diagnostic);
+  }
+  if (result.end == sim::LaunchResult::End::interrupted) report.mark_interrupted();
+  return result;
+}
+
+int run_kernel(const RunOptions& options) {
+  ReportFiles report_files(options.reporting);
+  const LaunchFactory prepare = load_launch(options);
+  sim::Options machine = options.simulation.machine;
+  PreparedLaunch prepared = prepare(machine);
+  BufferOutputs buffers(options, prepared);
+  std::optional<Recording> recording;
+  if (options.recording.wanted())
+    machine.observers = recording.emplace(options.recording, prepared, machine).observers();
+
+  report::Report report(options.reporting.suppressions());
+  const sim::LaunchResult result = options.explore
+                                       ? explore(prepare, prepared, options.simulation, *options.explore, report)
+                                       : run_once(prepared, machine, report);
+  report.add(result.stats);
+
+  const bool has_results = result.end != sim::LaunchResult::End::interrupted;
+  if (result.end == sim::LaunchResult::End::stopped_by_finding && !buffers.empty()) {
+    report::write_stderr("warpsim: the launch stopped early, so buffers hold only what was written until then\n");
+  }
+  if (has_results) buffers.write(*prepared.device);
+  if (options.reporting.stats) {
+    report::write_stdout(report::render_totals(result.stats, machine.warp_size));
+    report::write_stdout(
+        report::render_lines(result.stats, machine.warp_size, prepared.launch.kernel, prepared.context(machine.model)));
+  }
+  report_files.write(report);
+  report::flush_stdout();
+
+  // Nothing is replaced until everything has been written.
+  if (recording) recording->finish(result);
+  if (has_results) buffers.commit();
+  report_files.commit();
+  report::write_stderr(report.summary());
+  if (report.interrupted()) return InterruptGuard::exit_status();
+  // Suppressing the finding that stopped a launch does not make its results whole.
+  return report.fails(options.reporting.strict) || result.end != sim::LaunchResult::End::finished ? 1 : 0;
+}
+
+}  // namespace
+
+int run_command(const Words& words) {
+  RunOptions options;
+  CommandLine line(usage, examples);
+  add_run_options(line, options);
+  if (!parse_run_options(line, words, options)) return 0;
+  refuse_conflicts(options);
+  if (is_cuda_source(options.launch.files.front())) {
+    if (const std::optional<int> status = run_cuda_program(options)) return *status;
+  }
+  return run_kernel(options);
+}
+
+}  // namespace warpsim::cli
