@@ -14,14 +14,16 @@ bool is_header(std::string_view path) {
   return dot == std::string_view::npos || std::ranges::find(endings, name.substr(dot)) != endings.end();
 }
 
-std::optional<std::uint32_t> file_of(const Module& module, const Function& function) {
+constexpr std::uint32_t no_file = ~std::uint32_t{0};
+
+std::uint32_t file_of(const Module& module, const Function& function) {
   for (const Instruction& instruction : function.body) {
     if (instruction.location == 0) continue;
     const Location* outermost = &module.locations[instruction.location];
     while (outermost->inlined_at != 0) outermost = &module.locations[outermost->inlined_at];
     return outermost->file;
   }
-  return std::nullopt;
+  return no_file;
 }
 
 // Compilers mark merged or moved code with line 0. The nearest earlier line is the best guess, and a user's is
@@ -32,9 +34,9 @@ constexpr std::uint32_t lookback = 64;
 
 SourceLine source_line(const Module& module, CodePoint point, std::uint32_t kernel) {
   const Instruction& instruction = module.at(point);
-  const std::optional<std::uint32_t> kernel_file =
-      module.files.empty() ? std::nullopt : file_of(module, module.functions[kernel]);
-  if (instruction.location == 0 && !kernel_file) return {module.name, instruction.line, instruction.column, true};
+  const std::uint32_t kernel_file = module.files.empty() ? no_file : file_of(module, module.functions[kernel]);
+  if (instruction.location == 0 && kernel_file == no_file)
+    return {module.name, instruction.line, instruction.column, true};
 
   const auto line_at = [&](const Location& at, bool user) {
     return SourceLine{module.files[at.file], at.line, at.column, user};
