@@ -22,7 +22,7 @@ struct OperandForm {
   std::string_view name;
   /// Nothing for the opcode's first type, a digit for another, a type's name, or:
   /// `wide` (twice the first type), `mask` and `pointer` (32 or 64 bits), `count` (u32 or pred),
-  /// `constant` (a u32 immediate), `label`, `labels`.
+  /// `logic` (a predicate, there only with `.and`, `.or` or `.xor`), `constant` (a u32 immediate), `label`, `labels`.
   std::string_view type;
   /// Of a vector: `n` (as `.v2` or `.x4` says), `parts` (the pieces of one value), or matrix fragment `A`, `B` or `C`.
   std::string_view count;

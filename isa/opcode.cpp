@@ -161,7 +161,14 @@ Opcode refused(Mnemonic mnemonic, std::string_view what) {
 
 Opcode accepted(Mnemonic mnemonic, const Form& form, const Entry& entry) {
   Opcode opcode;
-  for (const OperandForm& operand : form.operands) opcode.operands.push_back(rule_of(operand, mnemonic));
+  for (const OperandForm& operand : form.operands) {
+    if (operand.type != "logic") {
+      opcode.operands.push_back(rule_of(operand, mnemonic));
+    } else if (std::ranges::any_of(split(word_set("$logic"), '|'),
+                                   [&](auto word) { return contains(mnemonic.modifiers, word); })) {
+      opcode.operands.push_back({.type = Type::pred});
+    }
+  }
   if (contains(mnemonic.modifiers, "L2::cache_hint")) opcode.operands.push_back({.type = Type::b64});
   opcode.has_refused_variant =
       std::ranges::any_of(entry.forms, [&](const Form& other) { return other.refused && fits(other, mnemonic); });

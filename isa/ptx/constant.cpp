@@ -171,6 +171,14 @@ class Evaluator {
 
 }  // namespace
 
+bool at_operator(const Lexer& lexer) { return precedence(lexer.peek()) != 0 && !lexer.at("|"); }
+
+bool depends_on_warp_size(Lexer ahead) {
+  while (ahead.at(Token::Kind::number) || (ahead.at(Token::Kind::symbol) && !ahead.at(",") && !ahead.at(";")))
+    ahead.take();
+  return ahead.at("WARP_SZ");
+}
+
 Constant read_constant(Lexer& lexer) { return Evaluator(lexer).conditional(0); }
 
 std::uint64_t read_integer(Lexer& lexer) {

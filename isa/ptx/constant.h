@@ -13,6 +13,11 @@ struct Constant {
   std::uint64_t bits = 0;
 };
 
+/// Whether an operator comes next, other than the `|` of `d|p`.
+bool at_operator(const Lexer& lexer);
+/// Whether the expression that comes next uses `WARP_SZ`, which is not known before a launch.
+bool depends_on_warp_size(Lexer ahead);
+
 /// A constant expression, with C's operators.
 Constant read_constant(Lexer& lexer);
 /// An integer expression.

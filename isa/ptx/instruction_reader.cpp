@@ -14,11 +14,16 @@ using Kind = Operand::Kind;
 Operand InstructionReader::read_guard() {
   const Token start = lexer_.peek();
   try {
-    Operand guard = operands_.read_leaf();
+    const bool negated = lexer_.accept("!");
+    if (!lexer_.at(Token::Kind::word)) lexer_.fail_expected("a predicate register");
+    Operand guard = operands_.read_name();
     if (guard.kind != Kind::reg || guard.type != Type::pred) lexer_.fail(start, "a guard must be a `.pred` register");
+    guard.negated = negated;
     return guard;
   } catch (const UnknownName& unknown) {
     fail_undeclared(unknown.name);
+  } catch (const RefusedOperand&) {
+    lexer_.fail(start, "a guard must be a `.pred` register");
   }
 }
 
@@ -38,6 +43,8 @@ Instruction InstructionReader::read(const Token& opcode) {
     lexer_ = at_operands;
     refused = refused_name_ahead();
     if (refused.empty()) fail_undeclared(unknown.name);
+  } catch (const RefusedOperand& operand) {
+    refused = operand.what;
   }
   if (!refused.empty()) {
     lexer_ = at_operands;

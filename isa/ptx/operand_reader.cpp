@@ -44,7 +44,12 @@ Operand OperandReader::read() {
 }
 
 Operand OperandReader::read_leaf() {
-  if (lexer_.at(Token::Kind::word)) return read_name();
+  if (lexer_.at(Token::Kind::word)) {
+    const std::string_view name = lexer_.peek().text;
+    Operand named = read_name();
+    if (at_operator(lexer_)) throw RefusedOperand{fmt::format("{} in an expression", name)};
+    return named;
+  }
   if (lexer_.at("!")) {
     Lexer ahead = lexer_;
     const Token mark = ahead.take();
@@ -57,6 +62,7 @@ Operand OperandReader::read_leaf() {
       return predicate;
     }
   }
+  refuse_warp_size_expression();
   const Constant constant = read_constant(lexer_);
   return {.kind = Kind::immediate, .type = constant.type, .value = constant.bits};
 }
@@ -74,6 +80,7 @@ Operand OperandReader::read_address() {
   Operand address{.kind = Kind::address, .type = Type::u64};
   Operand& base = address.parts.emplace_back(
       lexer_.at(Token::Kind::word) ? read_name() : Operand{.type = Type::u64, .value = read_integer(lexer_)});
+  refuse_warp_size_expression();
   address.value = base.kind == Kind::variable ? std::exchange(base.value, 0) : read_offset(lexer_);
   lexer_.expect("]");
   return address;
@@ -103,12 +110,17 @@ Operand OperandReader::read_name() {
   return vector;
 }
 
+void OperandReader::refuse_warp_size_expression() const {
+  if (depends_on_warp_size(lexer_)) throw RefusedOperand{"WARP_SZ in an expression"};
+}
+
 Operand OperandReader::read_variable(std::uint32_t index) {
   Operand operand{.kind = Kind::variable, .type = Type::u64, .index = index};
   if (lexer_.accept("[")) {
     operand.value = read_integer(lexer_) * bytes_of(context_.module.variables[index].type);
     lexer_.expect("]");
   }
+  refuse_warp_size_expression();
   operand.value += read_offset(lexer_);
   return operand;
 }

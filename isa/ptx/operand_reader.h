@@ -10,6 +10,11 @@ struct UnknownName {
   Token name;
 };
 
+/// Thrown for an operand of real PTX that does not run here.
+struct RefusedOperand {
+  std::string what;
+};
+
 /// Reads the operands of one function, as Validator expects them, and numbers its registers.
 class OperandReader {
  public:
@@ -19,6 +24,7 @@ class OperandReader {
   Operand read();
   /// A name or a constant.
   Operand read_leaf();
+  Operand read_name();
   /// The elements up to and including `close`.
   Operand read_sequence(Operand::Kind kind, std::string_view close);
   Operand use_register(Symbol& symbol, std::string_view name, std::uint32_t element = 0);
@@ -29,7 +35,8 @@ class OperandReader {
 
  private:
   Operand read_address();
-  Operand read_name();
+
+  void refuse_warp_size_expression() const;
   Operand read_variable(std::uint32_t index);
   std::optional<Operand> find_element(std::string_view name);
 

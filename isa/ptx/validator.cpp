@@ -20,7 +20,13 @@ bool is_compatible(Type declared, Type used, bool may_be_wider) {
   if (is_untyped(declared) || is_untyped(used)) return true;
   // These formats are held in whatever register has their size.
   if (used == Type::f16x2 || used == Type::bf16 || used == Type::bf16x2 || used == Type::tf32) return same_size;
-  return !is_float(declared) && !is_float(used);
+  return (!is_float(declared) || declared == Type::f16x2) && !is_float(used);
+}
+
+Type untyped(Type type) { return type_named(fmt::format("b{}", bits_of(type))).value_or(type); }
+
+bool is_sized_like(const Operand& operand, Type type) {
+  return operand.kind == Kind::immediate || bits_of(operand.type) == bits_of(type);
 }
 
 /// A mask is as wide as its register.
@@ -63,6 +69,9 @@ void Validator::check_scalar(Operand& operand, Type type, const OperandRule& rul
   if (operand.kind == Kind::reg) {
     check_register(operand, type, rule.may_be_wider);
   } else if (operand.kind == Kind::immediate) {
+    if (is_float(type) && !is_float(operand.type) && operand.value != 0) {
+      fail_needs(fmt::format("a `.{}`", name_of(type)), "write a float as `1.0`, or its bits as `0f3F800000`");
+    }
     const auto bits = bits_as({operand.type, operand.value}, type);
     if (!bits) fail_needs(fmt::format("a `.{}`", name_of(type)), "this kind of constant cannot have that type");
     operand.value = *bits;
@@ -93,7 +102,12 @@ void Validator::check_vector(Operand& operand, const OperandRule& rule) const {
   if (operand.kind != Kind::vector || operand.parts.size() != rule.length) {
     fail_needs(rule.length == 1 ? "a single value" : fmt::format("a vector of {} elements", rule.length));
   }
-  for (Operand& part : operand.parts) check_scalar(part, rule.type, rule);
+  for (Operand& part : operand.parts) {
+    // ptxas looks only at the size of a vector's elements.
+    const bool is_number = part.kind == Kind::immediate && (rule.type == Type::f32 || rule.type == Type::f64);
+    check_scalar(part, is_number || !is_sized_like(part, rule.type) ? rule.type : untyped(rule.type), rule);
+    part.type = rule.type;
+  }
   operand.type = rule.type;
   operand.written = rule.written;
 }
