@@ -294,10 +294,8 @@ Rows refused_rows() {
   refuse("Ordering between memory proxies.", {"fence.proxy", "membar.proxy"});
   refuse("Needs sm_90 or later.",
          {"barrier.cluster", "clusterlaunchcontrol", "cp.async.bulk", "cp.reduce", "elect", "getctarank",
-          "griddepcontrol",
-          "mapa", "mbarrier.complete_tx", "mbarrier.expect_tx", "multimem", "red.async", "setmaxnreg", "st.async",
-          "st.bulk",
-          "stmatrix", "tcgen05", "tensormap", "wgmma"});
+          "griddepcontrol", "mapa", "mbarrier.complete_tx", "mbarrier.expect_tx", "multimem", "red.async",
+          "setmaxnreg", "st.async", "st.bulk", "stmatrix", "tcgen05", "tensormap", "wgmma"});
   return rows;
 }
 // clang-format on

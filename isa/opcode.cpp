@@ -37,11 +37,18 @@ bool contains(const Range& words, std::string_view word) {
 std::optional<std::string> nearest_opcode(std::string_view spelling) {
   Words names;
   for (const InstructionRow& row : instruction_table()) names.push_back(row.name);
+  std::optional<std::string> best;
+  std::size_t least = std::string::npos;
+  // A row's name may take up several of the first words.
   for (std::size_t end = 0, words = 0; end != spelling.size() && words < 4; ++words) {
     end = std::min(spelling.find('.', end + 1), spelling.size());
-    if (const auto name = nearest(spelling.substr(0, end), names)) return *name + std::string(spelling.substr(end));
+    const std::string_view start = spelling.substr(0, end);
+    const auto name = nearest(start, names);
+    if (!name || slip_distance(start, *name) >= least) continue;
+    least = slip_distance(start, *name).value_or(least);
+    best = *name + std::string(spelling.substr(end));
   }
-  return std::nullopt;
+  return best;
 }
 
 /// The row with the longest name that starts the spelling.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "isa/ptx/constant.h"
+#include "isa/ptx/instruction_printer.h"
 #include "isa/ptx/limits.h"
 #include "isa/ptx/special_registers.h"
 #include "isa/ptx/validator.h"
@@ -32,7 +33,6 @@ Instruction InstructionReader::read(const Token& opcode) {
   Instruction instruction{.mnemonic = matched.mnemonic, .line = opcode.line, .column = opcode.column};
   const Lexer at_operands = lexer_;
   std::string refused = matched.unsupported;
-  operands_.checkpoint();
   try {
     if (instruction.category() == Category::call) {
       read_call(instruction);
@@ -196,9 +196,8 @@ const Symbol& InstructionReader::read_symbol(Symbol::Kind kind, std::string_view
               symbol == nullptr ? context_.scopes.help_for(name.text) : std::string());
 }
 
-/// Keeps the operands as text.
+/// Keeps the operands as text, in which registers have the names that are unique in the function.
 void InstructionReader::refuse(Instruction& instruction, std::string what) {
-  operands_.undo();
   if (instruction.category() != Category::unsupported) {
     auto mnemonic = std::make_shared<Mnemonic>(*instruction.mnemonic);
     mnemonic->category = Category::unsupported;
@@ -206,13 +205,16 @@ void InstructionReader::refuse(Instruction& instruction, std::string what) {
   }
   instruction.unsupported = std::move(what);
   instruction.operands.clear();
+  const Renaming none;
+  const InstructionPrinter printer(context_.module, &function_, none);
   const char* previous_end = lexer_.peek().text.data();
   for (std::size_t depth = 0; !lexer_.accept(";");) {
     if (lexer_.at(Token::Kind::end) || (lexer_.at("}") && depth-- == 0)) lexer_.expect(";");
     if (lexer_.at("{")) ++depth;
     const std::string_view text = lexer_.take().text;
     if (text.data() != previous_end) instruction.raw_operands += ' ';
-    instruction.raw_operands += text;
+    const auto named = operands_.find_register(text);
+    instruction.raw_operands += named ? printer.print(*named) : std::string(text);
     previous_end = text.data() + text.size();
   }
 }

@@ -102,10 +102,21 @@ Operand OperandReader::read_name() {
     return {.kind = Kind::function, .type = Type::u64, .index = symbol->index};
   if (symbol->kind == Symbol::Kind::texture) throw UnknownName{name};
   if (symbol->kind != Symbol::Kind::reg) lexer_.fail(name, fmt::format("`{}` cannot be used here", name.text));
-  if (symbol->vector_length == 1) return use_register(*symbol, name.text);
+  return use_whole_register(*symbol, name.text);
+}
+
+std::optional<Operand> OperandReader::find_register(std::string_view name) {
+  Symbol* symbol = context_.scopes.find(name);
+  if (symbol == nullptr) return find_element(name);
+  if (symbol->kind != Symbol::Kind::reg) return std::nullopt;
+  return use_whole_register(*symbol, name);
+}
+
+Operand OperandReader::use_whole_register(Symbol& symbol, std::string_view name) {
+  if (symbol.vector_length == 1) return use_register(symbol, name);
   Operand vector{.kind = Kind::vector};
-  for (std::uint32_t element = 0; element < symbol->vector_length; ++element) {
-    vector.parts.push_back(use_register(*symbol, name.text, element));
+  for (std::uint32_t element = 0; element < symbol.vector_length; ++element) {
+    vector.parts.push_back(use_register(symbol, name, element));
   }
   return vector;
 }
@@ -146,18 +157,8 @@ Operand OperandReader::use_register(Symbol& symbol, std::string_view name, std::
     scalar.index = function_.registers.size();
     const std::string wanted = is_vector ? fmt::format("{}_{}", name, element) : std::string(name);
     function_.registers.push_back({register_names_.claim(wanted), symbol.type});
-    fresh_.push_back(&scalar);
   }
   return {.kind = Kind::reg, .type = symbol.type, .index = scalar.index};
-}
-
-void OperandReader::undo() {
-  for (Symbol* symbol : fresh_) {
-    symbol->index = Symbol::unused;
-    register_names_.release(function_.registers.back().name);
-    function_.registers.pop_back();
-  }
-  fresh_.clear();
 }
 
 }  // namespace warpsim::isa

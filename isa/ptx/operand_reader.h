@@ -29,15 +29,15 @@ class OperandReader {
   Operand read_sequence(Operand::Kind kind, std::string_view close);
   Operand use_register(Symbol& symbol, std::string_view name, std::uint32_t element = 0);
 
-  /// Registers that are first used after this call are dropped again by `undo`.
-  void checkpoint() { fresh_.clear(); }
-  void undo();
+  /// A register, a whole vector register, or an element of one.
+  std::optional<Operand> find_register(std::string_view name);
 
  private:
   Operand read_address();
 
   void refuse_warp_size_expression() const;
   Operand read_variable(std::uint32_t index);
+  Operand use_whole_register(Symbol& symbol, std::string_view name);
   std::optional<Operand> find_element(std::string_view name);
 
   ParseContext& context_;
@@ -45,7 +45,6 @@ class OperandReader {
   Function& function_;
   UniqueNames register_names_;
   std::deque<Symbol> elements_;  // Of vector registers, whose own index points here.
-  std::vector<Symbol*> fresh_;
 };
 
 }  // namespace warpsim::isa

@@ -17,7 +17,6 @@ class UniqueNames {
     repeats_.emplace(name, 0);
     return name;
   }
-  void release(const std::string& name) { repeats_.erase(name); }
 
  private:
   bool is_taken(const std::string& name) const {

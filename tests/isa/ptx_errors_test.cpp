@@ -9,8 +9,8 @@ namespace {
 
 void check_error(const std::string& text, const char* message, const char* help = "") {
   const InputError error = error_of(text);
-  CHECK(error.what() == doctest::Contains(message));
-  CHECK(error.help().c_str() == doctest::Contains(help));
+  CHECK(doctest::String(error.what()) == doctest::Contains(message));
+  CHECK(doctest::String(error.help().c_str()) == doctest::Contains(help));
   CHECK(error.position().line > 0);
 }
 
