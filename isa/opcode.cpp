@@ -44,7 +44,7 @@ std::optional<std::string> nearest_opcode(std::string_view spelling) {
     end = std::min(spelling.find('.', end + 1), spelling.size());
     const std::string_view start = spelling.substr(0, end);
     const auto name = nearest(start, names);
-    if (!name || slip_distance(start, *name) >= least) continue;
+    if (!name || slip_distance(start, *name) > least) continue;
     least = slip_distance(start, *name).value_or(least);
     best = *name + std::string(spelling.substr(end));
   }

@@ -194,6 +194,9 @@ std::vector<Declaration> ParseContext::expand(const Lexer& lexer, const Declarat
     lexer.fail(declaration.name,
                fmt::format("`name<N>` declares at most {} variables in a file", limits::numbered_variables));
   }
+  if (declaration.name.text.size() > limits::numbered_name) {
+    lexer.fail(declaration.name, fmt::format("the name of `name<N>` has at most {} characters", limits::numbered_name));
+  }
   std::vector<Declaration> all(*declaration.numbered, declaration);
   for (std::size_t number = 0; number < all.size(); ++number) {
     all[number].name.text = made_names.emplace_back(fmt::format("{}{}", declaration.name.text, number));

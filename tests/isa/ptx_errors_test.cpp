@@ -100,6 +100,7 @@ TEST_CASE("input past a limit is refused") {
   check_error(".global .u64 a[0x4000000000000000][4];", "at most 16 GiB");
   check_error(".global .u8 a[2][1000000000] = {{1}, {2}};", "at most 256 MiB");
   check_error(".global .u8 a<2000000000>;", "at most 65536");
+  check_error(".global .u8 " + std::string(1000, 'a') + "<60000>;", "at most 256 characters");
 }
 
 TEST_CASE("a damaged file is either refused or still prints as a fixed point") {
