@@ -1,0 +1,131 @@
+#include <doctest/doctest.h>
+
+#include <set>
+
+#include "fixture.h"
+#include "frontend/report/text.h"
+
+namespace warpsim::report {
+
+using sim::Cause;
+using Kind = sim::FindingKind;
+
+TEST_CASE_FIXTURE(Fixture, "a race shows both sides, the element and the repair") {
+  CHECK(text(race()) == R"(error[race]: shared `tile[255]` is written and read with no barrier between
+ --> reverse.cu:2
+  |
+2 |   tile[t] = data[t];  // stage
+  |   ^^^^^^^^^^^^^^^^^^ written by thread (255,0,0), warp 7
+3 |     data[t] = tile[255 - t];
+  |     ------------------------ read by thread (0,0,0), warp 0
+  = note: in kernel `reverse`, block (0,0,0); 256 races between these two lines
+  = note: the warps of a block run in any order until they meet at a barrier
+  = help: put `__syncthreads();` between lines 2 and 3
+)");
+}
+
+TEST_CASE_FIXTURE(Fixture, "each language has its own words") {
+  CHECK(worded(race(), Language::ptx).help == "put `bar.sync 0;` between lines 2 and 3");
+  CHECK(worded(race(), Language::glsl).help == "put `barrier();` between lines 2 and 3");
+  CHECK(worded(race(), Language::glsl).labels[1].text == "read by invocation (0,0,0), subgroup 0");
+  CHECK(worded(race(), Language::hlsl).help == "put `GroupMemoryBarrierWithGroupSync();` between lines 2 and 3");
+  CHECK(worded(race(), Language::hlsl).headline.starts_with("groupshared `tile[255]`"));
+  CHECK(language_of("Blur.COMPUTE") == Language::hlsl);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a site whose source is missing shows its instruction") {
+  sim::Finding finding = race();
+  finding.sites[1].source.file = "gone.cu";
+  CHECK(text(finding).find(" ::: gone.cu:3\n  |\n3 | trap // PTX line 3") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Fixture, "every cause has a headline and help of its own") {
+  constexpr std::pair<Cause, Kind> first_causes[] = {{Cause::no_barrier, Kind::race},
+                                                     {Cause::different_barriers, Kind::barrier_divergence},
+                                                     {Cause::all_waiting, Kind::deadlock},
+                                                     {Cause::mask_omits_lane, Kind::warp_sync},
+                                                     {Cause::decides_branch, Kind::uninitialized},
+                                                     {Cause::outside_allocation, Kind::out_of_bounds},
+                                                     {Cause::trap_instruction, Kind::trap},
+                                                     {Cause::out_of_steps, Kind::step_limit}};
+  std::set<std::string> headlines;
+  sim::Finding finding = race();
+  for (unsigned cause = 0; cause <= static_cast<unsigned>(Cause::out_of_steps); ++cause) {
+    finding.cause = static_cast<Cause>(cause);
+    for (const auto& [first, kind] : first_causes) {
+      if (finding.cause >= first) finding.kind = kind;
+    }
+    const Diagnostic diagnostic = worded(finding);
+    CAPTURE(diagnostic.headline);
+    CHECK(headlines.insert(diagnostic.headline).second);
+    CHECK(!diagnostic.help.empty());
+  }
+}
+
+TEST_CASE_FIXTURE(Fixture, "a deadlock shows each stack, and what the other model does") {
+  const sim::WarpState spinning{
+      .stack = {{.mask = 0xffffffff, .waiting = sim::Waiting::reconvergence}, {.mask = 0xfffffffe}},
+      .lines = {{"reverse.cu", 3}, {"reverse.cu", 2}}};
+  sim::WarpState waiting{
+      .warp = 1,
+      .stack = {{.mask = 0xffffffff, .waiting = sim::Waiting::barrier, .arrived = 64, .expected = 96}},
+      .lines = {{"reverse.cu", 5}}};
+  sim::Finding finding{.kind = Kind::deadlock,
+                       .cause = Cause::starved_lanes,
+                       .kernel = "lock",
+                       .sites = {site(2, 1, sim::Action::spins), site(5, 32, sim::Action::waits)},
+                       .warps = {spinning, waiting},
+                       .stuck_warps = 3,
+                       .other_model_finishes = true};
+  ++waiting.warp;
+  finding.warps.push_back(waiting);
+  const Diagnostic diagnostic = worded(finding);
+  CHECK(diagnostic.notes[1] == R"(block (0,0,0), warp 0:
+  lanes 1-31 at reverse.cu:2: running
+  lane 0 at reverse.cu:3: waiting for lanes 1-31 to rejoin
+block (0,0,0), warps 1-2:
+  lanes 0-31 at reverse.cu:5: waiting at barrier 0, which 64 of 96 threads have reached)");
+  CHECK(diagnostic.notes.back().starts_with("it would finish under `--model independent`"));
+  CHECK(text(finding).find("\n...\n5 |   last();") != std::string::npos);
+}
+
+TEST_CASE("elements are named as the source would") {
+  CHECK(element_name({isa::Space::global, "out", -4, 400, 4}) == "out[-1]");
+  CHECK(element_name({isa::Space::global, "out", -1, 400, 4}) == "out[-1]");
+  CHECK(element_name({isa::Space::global, "flag", 0, 4, 4}) == "flag");
+  CHECK(element_name({isa::Space::global, "flag", 4, 4, 4}) == "flag[1]");
+  CHECK(variable_name("_ZZ3sumIN2ns1PEEvPT_E4tile") == "tile");
+  CHECK(variable_name("i") == "i");
+  CHECK(function_name("_ZN2ns3sumIfLi4EEEvPT_") == "ns::sum<float, 4>");
+  CHECK(function_name("_ZN12_GLOBAL__N_11kEv") == "(anonymous namespace)::k");
+  CHECK(lane_ranges(0x8000'0000'0000'010fULL) == "0-3, 8, 63");
+  CHECK(lane_ranges(~0ULL) == "0-63");
+}
+
+TEST_CASE_FIXTURE(Fixture, "the user's text stays text") {
+  CHECK(terminal_safe("a\x1b[2J\xff é\xc2\x9b") == "a\\x1b[2J\\xff é\\xc2\\x9b");
+  CHECK(shell_word("it's") == "'it'\\''s'");
+  sources.add("reverse.cu", "\n\x1b]0;title\x07\nx\n");
+  sim::Finding finding = race();
+  finding.kernel = "{thread}\x1b[1m";
+  CHECK(text(finding).find('\x1b') == std::string::npos);
+  CHECK(text(finding).find("`{thread}") != std::string::npos);
+  CHECK(render(worded(race()), true).starts_with("\x1b[1;31merror[race]"));
+}
+
+TEST_CASE("an input error has its caret under the column, past tabs and wide bytes") {
+  const isa::InputError error("unknown opcode `ad`", "did you mean `add`?",
+                              {"k.ptx", 12, 9, "\t/*é*/ ad.u32 %r, 1;\r"});
+  CHECK(render(error, false) == R"(error: unknown opcode `ad`
+  --> k.ptx:12:9
+   |
+12 |     /*é*/ ad.u32 %r, 1;
+   |           ^
+   = help: did you mean `add`?
+)");
+  const std::string shown = render(isa::InputError("bad", "", {"k.ptx", 1, 5001, std::string(5000, 'a') + "!"}), false);
+  CHECK(shown.size() < 400);
+  CHECK(shown.find('!') != std::string::npos);
+}
+
+}  // namespace warpsim::report
