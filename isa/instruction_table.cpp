@@ -29,7 +29,7 @@ Rows arithmetic_rows() {
         "$round? f64 : d, a, b", "rn? ftz? sat? $half : d, a, b", "rn? $bfloat : d, a, b"}},
       {"mad", compute, "a * b + c.",
        {"lo|hi $int : d, a, b, c", "wide u16|u32|s16|s32 : d:wide, a, b, c:wide", "hi sat s32 : d, a, b, c",
-        "lo|hi cc $word : d, a, b, c", "$round? ftz? sat? f32 : d, a, b, c", "$round? f64 : d, a, b, c"}},
+        "lo|hi cc $word : d, a, b, c", "$round ftz? sat? f32 : d, a, b, c", "$round f64 : d, a, b, c"}},
       {"madc", compute, "Half of a * b, plus c and the carry flag.", {"lo|hi cc? $word : d, a, b, c"}},
       {"mul24", compute, "32 bits of the product of 24-bit integers.", {"lo|hi u32|s32 : d, a, b"}},
       {"mad24", compute, "32 bits of the product of 24-bit integers, plus c.",
@@ -57,8 +57,8 @@ Rows arithmetic_rows() {
       {"cos", compute, "Cosine.", {"approx ftz? f32 : d, a"}},
       {"lg2", compute, "Logarithm to base 2.", {"approx ftz? f32 : d, a"}},
       {"ex2", compute, "2 to the power of a.",
-       {"approx ftz? f32 : d, a", "approx $half : d, a", "approx ftz $bfloat : refused"}},
-      {"tanh", compute, "Hyperbolic tangent.", {"approx f32|$half : d, a", "approx $bfloat : refused"}},
+       {"approx ftz? f32 : d, a", "approx $half : d, a", "approx ftz $bfloat : d, a"}},
+      {"tanh", compute, "Hyperbolic tangent.", {"approx f32|$half|$bfloat : d, a"}},
   };
 }
 
@@ -70,7 +70,7 @@ Rows bit_rows() {
       {"not", compute, "Bitwise complement.", {"pred|$bits : d, a"}},
       {"cnot", compute, "1 if a is zero, else 0.", {"$bits : d, a"}},
       {"lop3", compute, "Any bitwise function of three values, given by its truth table.",
-       {"b32 : d, a, b, c, table:constant", "and|or b32 : refused"}},
+       {"b32 : d, a, b, c, table:constant", "and|or b32 : d|p, a, b, c, table:constant, q:pred"}},
       {"shl", compute, "Shift left.", {"$bits : d, a, b:u32"}},
       {"shr", compute, "Shift right; a signed type keeps its sign.", {"$bits|$int : d, a, b:u32"}},
       {"shf", compute, "Shift the 64 bits b:a and keep 32.", {"l|r clamp|wrap b32 : d, a, b, c:u32"}},
@@ -84,6 +84,27 @@ Rows bit_rows() {
       {"bmsk", compute, "Make a mask of adjacent bits.", {"clamp|wrap b32 : d, start:u32, length:u32"}},
       {"szext", compute, "Extend the lowest b bits of a.", {"clamp|wrap u32|s32 : d, a, b:u32"}},
       {"prmt", compute, "Pick four of the eight bytes of a and b.", {"b32 f4e|b4e|rc8|ecl|ecr|rc16? : d, a, b, c"}},
+  };
+}
+
+Rows video_rows() {
+  const std::vector<std::string_view> packed{"u32|s32 u32|s32 u32|s32 sat|add? : d, a:1, b:2, c"};
+  const std::vector<std::string_view> compared{"u32|s32 u32|s32 eq|ne|lt|le|gt|ge add? : d:u32, a, b:1, c:u32"};
+  return {
+      {"vadd2", compute, "Sums of the halves of a and b.", packed},
+      {"vsub2", compute, "Differences of the halves of a and b.", packed},
+      {"vavrg2", compute, "Averages of the halves of a and b.", packed},
+      {"vabsdiff2", compute, "Absolute differences of the halves of a and b.", packed},
+      {"vmin2", compute, "Minima of the halves of a and b.", packed},
+      {"vmax2", compute, "Maxima of the halves of a and b.", packed},
+      {"vset2", compute, "Compare the halves of a and b.", compared},
+      {"vadd4", compute, "Sums of the bytes of a and b.", packed},
+      {"vsub4", compute, "Differences of the bytes of a and b.", packed},
+      {"vavrg4", compute, "Averages of the bytes of a and b.", packed},
+      {"vabsdiff4", compute, "Absolute differences of the bytes of a and b.", packed},
+      {"vmin4", compute, "Minima of the bytes of a and b.", packed},
+      {"vmax4", compute, "Maxima of the bytes of a and b.", packed},
+      {"vset4", compute, "Compare the bytes of a and b.", compared},
   };
 }
 
@@ -154,17 +175,15 @@ Rows memory_rows() {
         "$ordering? $scope? $reach? add $hint? $word|f32|f64 : d, [a], b",
         "$ordering? $scope? $reach? min|max $hint? $word : d, [a], b",
         "$ordering? $scope? $reach? inc|dec $hint? u32 : d, [a], b",
-        "$ordering? $scope? $reach? add noftz $hint? $half : d, [a], b",
-        "$ordering? $scope? $reach? add|min|max noftz? $hint? v2|v4 f32|$half|$bfloat : refused",
-        "$ordering? $scope? $reach? add noftz $hint? $bfloat : refused"}},
+        "$ordering? $scope? $reach? add noftz $hint? $half|$bfloat : d, [a], b",
+        "$ordering? $scope? $reach? add|min|max noftz? $hint? v2|v4 f32|$half|$bfloat : refused"}},
       {"red", atomic, "Update memory in one step.",
        {"relaxed|release? $scope? $reach? and|or|xor $hint? b32|b64 : [a], b",
         "relaxed|release? $scope? $reach? add $hint? $word|f32|f64 : [a], b",
         "relaxed|release? $scope? $reach? min|max $hint? $word : [a], b",
         "relaxed|release? $scope? $reach? inc|dec $hint? u32 : [a], b",
-        "relaxed|release? $scope? $reach? add noftz $hint? $half : [a], b",
-        "relaxed|release? $scope? $reach? add|min|max noftz? $hint? v2|v4 f32|$half|$bfloat : refused",
-        "relaxed|release? $scope? $reach? add noftz $hint? $bfloat : refused"}},
+        "relaxed|release? $scope? $reach? add noftz $hint? $half|$bfloat : [a], b",
+        "relaxed|release? $scope? $reach? add|min|max noftz? $hint? v2|v4 f32|$half|$bfloat : refused"}},
       {"membar", fence, "Order this thread's memory accesses.", {"cta|gl|sys :"}},
       {"fence", fence, "Order this thread's memory accesses.",
        {"sc|acq_rel? $scope :", "acquire|release $scope : refused"}},
@@ -286,9 +305,7 @@ Rows refused_rows() {
   };
   refuse("Texture access.", {"tex", "tld4", "txq", "istypep"});
   refuse("Surface access.", {"suld", "sust", "sured", "suq"});
-  refuse("Video arithmetic.", {"vadd", "vsub", "vabsdiff", "vmin", "vmax", "vshl", "vshr", "vmad", "vset",
-                               "vadd2", "vsub2", "vavrg2", "vabsdiff2", "vmin2", "vmax2", "vset2",
-                               "vadd4", "vsub4", "vavrg4", "vabsdiff4", "vmin4", "vmax4", "vset4"});
+  refuse("Scalar video arithmetic.", {"vadd", "vsub", "vabsdiff", "vmin", "vmax", "vshl", "vshr", "vmad", "vset"});
   refuse("Dynamic stack allocation.", {"alloca", "stacksave", "stackrestore"});
   refuse("Sparse matrix product.", {"mma.sp", "mma.sp::ordered_metadata"});
   refuse("Ordering between memory proxies.", {"fence.proxy", "membar.proxy"});
@@ -305,8 +322,8 @@ Rows refused_rows() {
 std::span<const InstructionRow> instruction_table() {
   static const Rows table = [] {
     Rows rows;
-    for (const auto family : {arithmetic_rows, bit_rows, comparison_rows, conversion_rows, memory_rows, warp_rows,
-                              matrix_rows, control_rows, refused_rows}) {
+    for (const auto family : {arithmetic_rows, bit_rows, video_rows, comparison_rows, conversion_rows, memory_rows,
+                              warp_rows, matrix_rows, control_rows, refused_rows}) {
       for (InstructionRow& row : family()) rows.push_back(std::move(row));
     }
     return rows;

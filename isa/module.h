@@ -80,7 +80,7 @@ struct Module {
   std::string name;  ///< Of the PTX file, for messages.
   std::string text;  ///< The PTX that Instruction::line counts in.
   std::string version = "7.8";
-  std::string target = "sm_80";
+  std::string target = "sm_80";    ///< With its options: `sm_80, debug`.
   std::vector<std::string> files;  ///< From `.file`.
   std::vector<Location> locations = std::vector<Location>(1);
   std::vector<Variable> variables;

@@ -10,7 +10,17 @@
 
 namespace warpsim::isa {
 
+namespace {
+
 using Kind = Operand::Kind;
+
+/// Whether the name picks bytes or halves of a register for a video instruction, as `%r1.b3210` does.
+bool has_selector(std::string_view name) {
+  const std::string_view stem = name.substr(0, name.find_last_not_of("01234567") + 1);
+  return stem.size() < name.size() && (stem.ends_with(".b") || stem.ends_with(".h"));
+}
+
+}  // namespace
 
 Operand InstructionReader::read_guard() {
   const Token start = lexer_.peek();
@@ -223,6 +233,7 @@ void InstructionReader::refuse(Instruction& instruction, std::string what) {
 std::string InstructionReader::refused_name_ahead() const {
   for (Lexer ahead = lexer_; !ahead.at(";") && !ahead.at(Token::Kind::end);) {
     const std::string_view name = ahead.take().text;
+    if (has_selector(name) && name.find('.') == name.rfind('.')) return std::string(name);
     const Symbol* symbol = context_.scopes.find(name);
     if (symbol != nullptr ? symbol->kind == Symbol::Kind::texture : is_refused_special_register(name)) {
       return std::string(name);

@@ -91,7 +91,7 @@ void Lexer::fail_expected(std::string_view what) const {
 }
 
 Token Lexer::here() const {
-  return {Token::Kind::end, {cursor_, 0}, line_, static_cast<std::uint32_t>(cursor_ - line_start_ + 1)};
+  return {Token::Kind::end, {cursor_, cursor_}, line_, static_cast<std::uint32_t>(cursor_ - line_start_ + 1)};
 }
 
 void Lexer::scan() {

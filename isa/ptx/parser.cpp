@@ -42,7 +42,7 @@ class ModuleReader {
       module_.version = lexer_.expect(Token::Kind::number, "a version").text;
     } else if (lexer_.accept(".target")) {
       module_.target = lexer_.expect_name().text;
-      while (lexer_.accept(",")) lexer_.expect_name();
+      while (lexer_.accept(",")) module_.target += fmt::format(", {}", lexer_.expect_name().text);
     } else if (lexer_.accept(".address_size")) {
       read_address_size();
     } else if (lexer_.accept(".file")) {

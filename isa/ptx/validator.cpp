@@ -125,6 +125,7 @@ void Validator::check_parts(Operand& operand, const OperandRule& rule) const {
 }
 
 void Validator::check_pair(Operand& operand, const OperandRule& rule) const {
+  if (mnemonic_.name == "lop3" && operand.kind != Kind::pair) fail_needs("two destinations, `d|p`,");
   Operand& first = operand.kind == Kind::pair ? operand.parts[0] : operand;
   check_scalar(first, mnemonic_.name == "match" ? mask_type(first) : rule.type, rule);
   if (operand.kind != Kind::pair) return;

@@ -64,6 +64,7 @@ TEST_CASE("operands must fit their instruction") {
   check_error(kernel("ld.v4.u32 {%r1, %r2}, [%rd1];"), "a vector of 4");
   check_error(kernel("mov.b64 %rd1, {%h1, %h2, %h3};"), "2 or 4 pieces");
   check_error(kernel("cp.async.wait_group %r1;"), "a constant");
+  check_error(kernel("lop3.or.b32 %r1, %r1, %r1, %r1, 1, %p1;"), "two destinations");
   check_error(kernel("@%r1 exit;"), "a guard must be");
 }
 

@@ -29,7 +29,7 @@ TEST_CASE("the header and a kernel's directives") {
     .visible .entry k(.param .u64 .ptr .global .align 1 p, .param .align 16 .b8 s[32])
     .reqntid 128 .maxntid 16, 8 .minnctapersm 2 { .pragma "nounroll"; })");
   CHECK(module.version == "8.4");
-  CHECK(module.target == "sm_75");
+  CHECK(module.target == "sm_75, debug");
   const Function& function = module.functions[0];
   CHECK(function.required_block == std::array<std::uint32_t, 3>{128, 1, 1});
   CHECK(function.largest_block == std::array<std::uint32_t, 3>{16, 8, 1});

@@ -94,6 +94,7 @@ TEST_CASE("real PTX that does not run is kept, with the name of what is refused"
   CHECK(refused("mov.u64 %rd1, image;") == "image");
   CHECK(refused("{ .reg .b32 %r1; mov.u32 %r1, %clusterid.x; } mov.u32 %r1, 0;") == "%clusterid.x");
   CHECK(refused("vadd.s32.u32.s32.sat %r1, %r2.b0, %r3.h0;") == "vadd");
+  CHECK(refused("vadd4.u32.u32.u32 %r1, %r2.b0123, %r3, %r4;") == "%r2.b0123");
   CHECK(refused(".reg .b128 wide; mov.b128 wide, {%rd1, %rd2};") == "mov.b128");
   CHECK(refused("cvt.rn.satfinite.e4m3x2.f32 %h1, %f1, %f2;") == "cvt.rn.satfinite.e4m3x2.f32");
   CHECK(refused("cp.async.bulk.commit_group;") == "cp.async.bulk");
