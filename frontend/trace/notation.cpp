@@ -1,0 +1,46 @@
+#include "frontend/trace/notation.h"
+
+#include <array>
+#include <charconv>
+#include <limits>
+
+#include "frontend/report/text.h"
+
+namespace warpsim::trace {
+
+std::optional<std::uint64_t> parse_number(std::string_view text) {
+  text = report::trim(text);
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin() + (is_hex ? 2 : 0), text.end(), number, is_hex ? 16 : 10);
+  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<sim::Dim3> parse_index(std::string_view text) {
+  text = report::trim(text);
+  if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
+  std::array<std::uint32_t, 3> at{};
+  std::size_t axis = 0;
+  for (const std::string_view part : report::split(text, ',')) {
+    const std::optional<std::uint64_t> number = parse_number(part);
+    if (!number || *number > std::numeric_limits<std::uint32_t>::max() || axis == at.size()) return std::nullopt;
+    at[axis++] = *number;
+  }
+  return sim::Dim3{at[0], at[1], at[2]};
+}
+
+std::optional<ElementRange> parse_elements(std::string_view text) {
+  text = report::trim(text);
+  const std::size_t bracket = text.rfind('[');
+  const std::string name(report::trim(text.substr(0, bracket)));
+  if (name.empty()) return std::nullopt;
+  if (bracket == std::string_view::npos) return ElementRange{name};
+  if (!text.ends_with(']')) return std::nullopt;
+  const auto ends = report::split(text.substr(bracket + 1, text.size() - bracket - 2), ':');
+  const std::optional<std::uint64_t> begin = parse_number(ends.front()), last = parse_number(ends.back());
+  if (!begin || !last || ends.size() > 2) return std::nullopt;
+  const std::uint64_t end = ends.size() == 1 ? *begin + 1 : *last;
+  return *begin < end ? std::optional(ElementRange{name, *begin, end}) : std::nullopt;
+}
+
+}  // namespace warpsim::trace

@@ -1,0 +1,44 @@
+#include "frontend/trace/wording.h"
+
+#include <fmt/core.h>
+
+#include "frontend/report/text.h"
+
+namespace warpsim::trace {
+
+std::string describe_launch(const Launch& launch) {
+  return fmt::format("kernel {}: grid {}, block {}, warps of {}, {} model{}", launch.kernel,
+                     report::coordinates(launch.grid), report::coordinates(launch.block),
+                     report::counted(launch.warp_size, "lane"), word_for(model_names, launch.model),
+                     launch.filtered ? ", recorded with a filter" : "");
+}
+
+std::string describe_warp(const Launch& launch, std::uint64_t block, std::uint32_t warp) {
+  return fmt::format("block {}, warp {}", report::coordinates(launch.grid.coordinates(block)), warp);
+}
+
+std::string describe_thread(const Launch& launch, std::uint64_t block, std::uint32_t thread) {
+  return fmt::format("block {}, thread {}", report::coordinates(launch.grid.coordinates(block)),
+                     report::coordinates(launch.block.coordinates(thread)));
+}
+
+std::string describe_line(const Program& program, Pc pc) {
+  const std::string& path = program.files[program.code[pc].file].name;
+  return fmt::format("{}:{}", report::base_name(path), program.code[pc].line);
+}
+
+std::string describe_result(const Result& result, const std::string& value) {
+  return result.is_stored() ? "stores " + value : result.name + " = " + value;
+}
+
+SourceText::SourceText(const Program& program) : program_(program) {
+  // Every file is supplied, so that a trace never makes this machine's files be read.
+  for (const SourceFile& file : program.files) files_.add(file.name, file.text.value_or(""));
+}
+
+std::string_view SourceText::at(Pc pc) {
+  const CodeLine& code = program_.code[pc];
+  return report::trim(files_.line(program_.files[code.file].name, code.line).value_or(""));
+}
+
+}  // namespace warpsim::trace
