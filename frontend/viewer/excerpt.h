@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "frontend/trace/reader.h"
+
+namespace warpsim::viewer {
+
+/// As much of one warp's run as fits a number of bytes: its start, and the steps around some anchors.
+/// page/types.js describes the JSON.
+class WarpExcerpt {
+ public:
+  /// `anchors` are steps that must be in it, counted from 0; the warp takes `issued` steps in all.
+  WarpExcerpt(std::set<std::uint64_t> anchors, std::uint64_t issued, std::size_t bytes);
+
+  /// Takes each of the warp's events, with its state after that event.
+  void add(const trace::Event& event, const trace::Program& program, const trace::WarpState& state);
+
+  /// The members `stacks` and `steps` of a JSON object. A warp that has not exited gets a last step that shows where
+  /// it stands.
+  std::string finish() &&;
+
+ private:
+  struct Step {
+    std::uint64_t time = 0;
+    std::string json;  ///< An object without its closing brace.
+    std::vector<std::string> late_values;
+  };
+
+  void add_step(const trace::Event& event, const trace::Program& program);
+  void add_late_values(const trace::Event& event, const trace::Program& program);
+  std::string step_start(std::uint64_t clock, trace::Pc pc, sim::LaneMask active);
+
+  std::set<std::uint64_t> anchors_;
+  std::int64_t window_bytes_ = 0, bytes_left_ = 0;
+  std::uint64_t window_steps_ = 0, steps_left_ = 0;
+  std::uint64_t seen_ = 0;
+  trace::WarpState state_;
+  std::vector<Step> steps_;
+  std::map<std::string, std::size_t> stacks_;  ///< Each distinct stack's JSON, with its number.
+};
+
+/// When each warp of one block worked and waited at barriers, on the clocks of trace::WarpState.
+class BarrierChart {
+ public:
+  /// Takes each of the block's events, with its warps after that event.
+  void add(const trace::Event& event, const std::vector<trace::WarpState>& warps);
+  /// The members `releases`, `warps` and `complete` of a JSON object.
+  std::string finish() &&;
+
+ private:
+  struct Row {
+    std::uint64_t start = 0, end = 0;  ///< Of the work since its latest barrier.
+    trace::Pc pc = 0;
+    std::string_view state = "running";
+    std::vector<std::string> spans;
+  };
+
+  std::vector<Row> rows_;
+  std::vector<std::string> releases_;
+  bool complete_ = true;
+};
+
+}  // namespace warpsim::viewer

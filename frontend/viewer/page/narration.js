@@ -1,0 +1,92 @@
+// One or two sentences on what the warp does at a step.
+
+/** @param {string} text */
+function sentence(text) {
+  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+}
+
+/**
+ * "lane 3 runs", "lanes 0–3 run".
+ * @param {number[]} lanes
+ * @param {string} verb
+ */
+function lanesDo(lanes, verb) {
+  return `${nameLanes(lanes)} ${verb}${lanes.length === 1 ? "s" : ""}`;
+}
+
+/**
+ * How the lanes came to differ from those of the step before.
+ * @param {View} view
+ */
+function narrateArrival({ program, warp, index, step }) {
+  const before = warp.steps[index - 1];
+  if (!before) return [];
+  if (before.n !== step.n - 1) return [`${counted(step.n - before.n - 1, "step")} before this one are not in this page`];
+  const now = lanesOf(step.active);
+  const were = lanesOf(before.active);
+  const gained = without(now, were);
+  if (gained.length === 0) return [];
+  if (gained.length === now.length) return ["the warp turns to another path"];
+  return [`the paths have reconverged at ${nameLine(program, step.pc)}`];
+}
+
+/** @param {View} view */
+function narrateBranch({ program, step }) {
+  const block = program.blocks.find((candidate) => candidate.end === step.pc + 1);
+  const target = namePlace(program, block?.successors.at(-1) ?? step.pc);
+  const taken = executedLanes(step);
+  const staying = without(lanesOf(step.active), taken);
+  if (staying.length === 0) return [`no divergence: every active lane jumps to ${target}`];
+  if (taken.length === 0) return ["no divergence: no active lane takes this branch"];
+  const rejoin = block?.reconvergence;
+  return [
+    `the branch diverges: ${lanesDo(taken, "jump")} to ${target} and ${lanesDo(staying, "fall")} through`,
+    rejoin === undefined ? "they do not meet again in this function" : `they will rejoin at ${namePlace(program, rejoin)}`,
+  ];
+}
+
+/** @param {View} view */
+function narrateWork({ launch, program, warp, step }) {
+  const executed = executedLanes(step);
+  const guarded = without(lanesOf(step.active), executed);
+  const waiting = standingPaths(warp, step).slice(1).flatMap((path) => path.lanes).sort((a, b) => a - b);
+  const who = executed.length === launch.warpSize && executed.length > 1 ? `all ${launch.warpSize} lanes run` : lanesDo(executed, "run");
+  const work = executed.length === 0 ? "no lane's guard holds, so nothing happens" : `${who} ${nameLine(program, step.pc)}`;
+  return [
+    waiting.length === 0 ? work : `${work} while ${lanesDo(waiting, "wait")}`,
+    ...(guarded.length > 0 && executed.length > 0 ? [`the guard turns off ${nameLanes(guarded)} without a branch`] : []),
+    ...(isBarrier(program.code[step.pc]) ? ["this is a barrier between the warps of the block"] : []),
+    ...(step.accesses ?? []).slice(0, 1).map((access) => `it ${describeAccess(access)}`),
+  ];
+}
+
+/** @param {View} view */
+function narrateLastState({ launch, program, warp, step }) {
+  const isDeadlock = launch.findings.some((finding) => finding.kind === "deadlock");
+  const paths = standingPaths(warp, step).filter((path) => path.lanes.length > 0);
+  const clauses = paths.slice(0, 3).map((path, order) => {
+    const where = nameLine(program, path.pc);
+    if (path.waiting === "barrier") return `${lanesDo(path.lanes, "wait")} at barrier ${path.barrier} on ${where}`;
+    if (path.waiting === "lanes") return `${lanesDo(path.lanes, "wait")} on ${where} for other lanes`;
+    if (order > 0) return `${lanesDo(path.lanes, "wait")} at ${where} until the path above is done`;
+    return isDeadlock ? `${lanesDo(path.lanes, "spin")} at ${where} for ever` : `${lanesDo(path.lanes, "stand")} at ${where}`;
+  });
+  return [`${isDeadlock ? "the warp is stuck" : "the record ends here"}: ${clauses.join("; ")}`];
+}
+
+/** @param {View} view */
+function narrate(view) {
+  const { program, step } = view;
+  if (step.state === "left") return narrateLastState(view);
+  if (step.state === "fault") return [`this instruction of ${nameLine(program, step.pc)} faults, and the launch stops`];
+  return [...narrateArrival(view), ...(program.code[step.pc].branch ? narrateBranch(view) : narrateWork(view))];
+}
+
+/** @param {View} view */
+function showNarration(view) {
+  byId("narration").replaceChildren(
+    html("code", {}, [view.program.code[view.step.pc].text]),
+    " ",
+    narrate(view).map(sentence).join(" "),
+  );
+}

@@ -1,0 +1,66 @@
+// The registers of each lane, rebuilt from the values that the steps wrote.
+
+const MOST_REGISTERS = 48;
+
+/** @typedef {{values: Map<number, string>, fresh: number[]}} RegisterRow */
+
+/**
+ * Looks back from the chosen step, as far as the steps have no gap.
+ * @param {View} view
+ */
+function registersAt({ program, warp, index, step: chosen }) {
+  const functionOf = (/** @type {number} */ pc) => program.functions.find(({ end }) => pc < end);
+  const { begin, end } = functionOf(chosen.pc) ?? { begin: 0, end: 0 };
+  const callDepth = (/** @type {Step} */ step) => warp.stacks[step.stack].at(-1)?.calls ?? 0;
+  /** @type {Map<string, RegisterRow>} */
+  const rows = new Map();
+  let at = index;
+  for (; at >= 0 && warp.steps[at].n === chosen.n - (index - at); at--) {
+    const step = warp.steps[at];
+    if (step.pc < begin || step.pc >= end || callDepth(step) !== callDepth(chosen)) continue;
+    const writes = step.values ? [{ mask: step.executed ?? step.active, values: step.values }] : (step.late ?? []);
+    Object.keys(program.code[step.pc].results ?? {}).forEach((name, result) => {
+      if (name.startsWith("[") && at !== index) return;
+      if (writes.length > 0 && !rows.has(name) && rows.size < MOST_REGISTERS) rows.set(name, { values: new Map(), fresh: [] });
+      const row = rows.get(name);
+      if (!row || row.values.size >= lanesOf(warp.steps[0].active).length) return;
+      for (const [lane, value] of writes.flatMap(({ mask, values }) => [...byLane(mask, values[result])])) {
+        if (!row.values.has(lane)) row.values.set(lane, value);
+        if (at === index) row.fresh.push(lane);
+      }
+    });
+  }
+  return { rows, reachesStart: at < 0 };
+}
+
+/**
+ * Long values share their first digits, so their ends say the most; the whole is in the cell's title.
+ * @param {string} value
+ */
+function shortened(value) {
+  if (value.startsWith("0x")) return value.length > 6 ? `…${value.slice(-4)}` : value;
+  return value.length > 7 && /[.e]/.test(value) ? Number(value).toPrecision(4) : value;
+}
+
+/** @param {View} view */
+function showRegisters(view) {
+  const { rows, reachesStart } = registersAt(view);
+  const active = lanesOf(view.step.active);
+  const lanes = Array.from({ length: view.launch.warpSize }, (_, lane) => lane);
+  const cited = view.site && isSiteOf(view.warp, view.site) ? view.site.lane : -1;
+  const stateOf = (/** @type {number} */ lane) => `${active.includes(lane) ? "active" : "idle"} ${lane === cited ? "cited" : ""}`;
+  const heading = html("tr", {}, [html("th", {}, ["lane"]), ...lanes.map((lane) => html("th", { class: stateOf(lane) }, [`${lane}`]))]);
+  const body = [...rows].map(([name, { values, fresh }]) =>
+    html("tr", { "data-register": name }, [
+      html("th", {}, [name.startsWith("[") ? "stored" : name]),
+      ...lanes.map((lane) => {
+        const value = values.get(lane) ?? "";
+        return html("td", { class: `${stateOf(lane)} ${fresh.includes(lane) ? "fresh" : ""}`, title: value }, [shortened(value)]);
+      }),
+    ]),
+  );
+  byId("registers").replaceChildren(
+    html("table", { class: view.colours.get(view.step.active) ?? "" }, [heading, ...body]),
+    reachesStart ? "" : remark("Values that were written before the gap in the steps are not shown."),
+  );
+}

@@ -1,0 +1,50 @@
+// The reconvergence stack.
+
+/**
+ * @param {View} view
+ * @param {string} mask
+ * @param {number[]} standing The lanes that are at this entry now; its others are in entries above.
+ */
+function drawMask({ launch }, mask, standing) {
+  const lanes = lanesOf(mask);
+  const cells = Array.from({ length: launch.warpSize }, (_, lane) => {
+    const state = standing.includes(lane) ? "on" : lanes.includes(lane) ? "due" : "";
+    return html("i", { class: state, title: `lane ${lane}` });
+  });
+  return html("div", { class: "mask", role: "img", "aria-label": nameLanes(lanes) }, cells);
+}
+
+/**
+ * @param {View} view
+ * @param {ReturnType<typeof standingPaths>} paths Top first.
+ * @param {number} order
+ */
+function describeEntry({ program }, paths, order) {
+  const path = paths[order];
+  const place = namePlace(program, path.pc);
+  const until = path.rejoin === null ? "" : `, until ${namePlace(program, path.rejoin)}`;
+  if (path.waiting === "barrier") return `waits at barrier ${path.barrier}, ${place}`;
+  if (path.waiting === "lanes") return `waits for other lanes at ${place}`;
+  if (order === 0) return `runs ${place}${until}`;
+  if (path.calls < paths[order - 1].calls) return `goes on at ${place} after the call`;
+  if (path.waiting !== "reconvergence") return `runs later from ${place}${until}`;
+  const arrived = `${path.lanes.length} of ${lanesOf(path.mask).length} here`;
+  return `waits to rejoin at ${place}: ${arrived}`;
+}
+
+/** @param {View} view */
+function showStack(view) {
+  byId("stack-title").textContent = view.launch.model === "stack" ? "Reconvergence stack" : "Paths of the warp";
+  const paths = standingPaths(view.warp, view.step);
+  const entries = paths.map((path, order) =>
+    html("li", { class: view.colours.get(path.mask) ?? "", "data-mask": path.mask, "data-pc": path.pc }, [
+      html("b", { class: "depth" }, [`${path.depth}`]),
+      html("div", {}, [drawMask(view, path.mask, path.lanes), describeEntry(view, paths, order)]),
+    ]),
+  );
+  const hasLanesAbove = paths.some((path) => path.lanes.length < lanesOf(path.mask).length);
+  byId("stack").replaceChildren(
+    entries.length > 0 ? html("ol", {}, entries) : remark("The trace does not hold the stack."),
+    hasLanesAbove ? remark("Lane 0 is on the left. A hollow lane is still in an entry above.") : "",
+  );
+}

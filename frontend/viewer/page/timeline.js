@@ -1,0 +1,170 @@
+// The lanes-by-time picture of a warp.
+
+const TIMELINE = { left: 48, top: 34, lanesHeight: 224, overview: 26, narrowest: 8, widest: 30 };
+
+/** The picture, which keeps its stretch of steps still for as long as the chosen step is inside it. */
+class Timeline {
+  /** @param {Controls} controls */
+  constructor(controls) {
+    this.panel = byId("timeline");
+    this.first = 0;
+    this.columns = 1;
+    this.columnWidth = 1;
+    this.width = 1;
+    /** @type {Warp | null} */
+    this.warp = null;
+    /** @type {SVGElement} */
+    this.overview = svg("g");
+    let inOverview = false;
+    const scrub = (/** @type {PointerEvent} */ event) => {
+      if (!this.warp || !this.panel.hasPointerCapture(event.pointerId)) return;
+      const x = event.clientX - this.panel.getBoundingClientRect().left - TIMELINE.left;
+      const column = Math.min(Math.max(Math.floor(x / this.columnWidth), -1), this.columns);
+      controls.goToStep(inOverview ? Math.floor((x / this.width) * this.warp.steps.length) : this.first + column);
+    };
+    this.panel.addEventListener("pointermove", scrub);
+    this.panel.addEventListener("pointerdown", (event) => {
+      inOverview = event.clientY - this.panel.getBoundingClientRect().top > TIMELINE.top + TIMELINE.lanesHeight + 4;
+      this.panel.setPointerCapture(event.pointerId);
+      scrub(event);
+    });
+  }
+
+  /** @param {View} view */
+  show(view) {
+    const { warp, index } = view;
+    const width = Math.max(this.panel.clientWidth - TIMELINE.left - 4, 100);
+    if (warp !== this.warp || width !== this.width) {
+      Object.assign(this, { warp, width, first: 0 });
+      this.columnWidth = Math.min(Math.max(Math.floor(width / warp.steps.length), TIMELINE.narrowest), TIMELINE.widest);
+      this.columns = Math.min(Math.floor(width / this.columnWidth), warp.steps.length);
+      this.overview = this.drawOverview(view);
+    }
+    if (index < this.first || index >= this.first + this.columns) {
+      this.first = Math.min(Math.max(index - Math.floor(this.columns / 2), 0), warp.steps.length - this.columns);
+    }
+    const scrolls = this.columns < warp.steps.length;
+    const height = TIMELINE.top + TIMELINE.lanesHeight + 4 + (scrolls ? TIMELINE.overview + 8 : 0);
+    const parts = [...this.drawLaneNumbers(view), ...this.drawColumns(view), ...this.drawCursor(view)];
+    if (scrolls) parts.push(this.overview, this.drawWindow(warp));
+    const attributes = { width: TIMELINE.left + width + 4, height, role: "img", "aria-label": "Lanes over time" };
+    this.panel.replaceChildren(svg("svg", attributes, parts));
+  }
+
+  /** @param {number} index */
+  xOf(index) {
+    return TIMELINE.left + (index - this.first) * this.columnWidth;
+  }
+
+  /** @param {View} view */
+  drawLaneNumbers({ launch }) {
+    const rowHeight = TIMELINE.lanesHeight / launch.warpSize;
+    const labels = [svgText(TIMELINE.left - 6, 12, "line", "end muted")];
+    for (let lane = 0; lane < launch.warpSize; lane += Math.max(launch.warpSize / 8, 1)) {
+      const y = TIMELINE.top + (lane + 0.5) * rowHeight + 4;
+      labels.push(svgText(TIMELINE.left - 6, y, lane === 0 ? "lane 0" : `${lane}`, "end muted"));
+    }
+    return labels;
+  }
+
+  /** @param {View} view */
+  drawColumns(view) {
+    const { program, warp } = view;
+    const parts = [];
+    let labelEnd = 0;
+    for (let index = this.first; index < this.first + this.columns; index++) {
+      const step = warp.steps[index];
+      const before = warp.steps[index - 1];
+      const x = this.xOf(index);
+      const { line } = program.code[step.pc];
+      parts.push(this.drawCells(view, step, x));
+      if (before && before.n !== step.n - 1) {
+        parts.push(svg("path", { class: "gap", d: `M${x} 0V${TIMELINE.top + TIMELINE.lanesHeight}` }));
+      }
+      if (line !== 0 && x >= labelEnd && (index === this.first || program.code[before.pc].line !== line)) {
+        parts.push(svg("path", { class: "tick", d: `M${x} 2V${TIMELINE.top}` }), svgText(x + 2, 12, `${line}`));
+        labelEnd = x + 7.5 * `${line}`.length + 4;
+      }
+      const mark = markOf(view, step);
+      if (mark) parts.push(svgText(x + this.columnWidth / 2, 29, mark, `middle mark ${mark === "!" ? "error" : ""}`));
+    }
+    return parts;
+  }
+
+  /**
+   * @param {View} view
+   * @param {Step} step
+   * @param {number} x
+   */
+  drawCells({ launch, program, warp, colours }, step, x) {
+    const rowHeight = TIMELINE.lanesHeight / launch.warpSize;
+    const width = this.columnWidth - 1;
+    const active = step.state === "left" && warp.stacks[step.stack].at(-1)?.waiting !== "no" ? [] : lanesOf(step.active);
+    const running = program.code[step.pc].branch || active.length === 0 ? active : executedLanes(step);
+    const waiting = without([...new Set(warp.stacks[step.stack].flatMap((entry) => lanesOf(entry.mask)))], active);
+    const cells = (/** @type {number[]} */ lanes, /** @type {number} */ inset) =>
+      lanes.map((lane) => `M${x + inset} ${TIMELINE.top + lane * rowHeight + inset}h${width - 2 * inset}v${rowHeight - 1 - 2 * inset}h${2 * inset - width}z`).join("");
+    const dashes = waiting.map((lane) => `M${x + 1} ${TIMELINE.top + Math.floor((lane + 0.5) * rowHeight) - 0.5}h${width - 2}`);
+    return svg("g", { class: colours.get(step.active) ?? "", "data-step": step.n }, [
+      svg("path", { class: "runs", d: cells(running, 0) }),
+      svg("path", { class: "guarded", d: cells(without(active, running), 0.5) }),
+      svg("path", { class: "waits", d: dashes.join("") }),
+    ]);
+  }
+
+  /** @param {View} view */
+  drawCursor({ launch, warp, index, site }) {
+    const x = this.xOf(index) - 1.5;
+    const rowHeight = TIMELINE.lanesHeight / launch.warpSize;
+    const frame = { x, y: TIMELINE.top - 2, width: this.columnWidth + 2, height: TIMELINE.lanesHeight + 3 };
+    const parts = [svg("rect", { class: "cursor", ...frame })];
+    if (site && isSiteOf(warp, site)) {
+      const y = TIMELINE.top + site.lane * rowHeight - 1;
+      const width = this.columns * this.columnWidth + 1;
+      parts.push(svg("rect", { class: "cited", x: TIMELINE.left - 1, y, width, height: rowHeight + 1 }));
+    }
+    return parts;
+  }
+
+  /**
+   * The share of lanes at work over all the embedded steps.
+   * @param {View} view
+   */
+  drawOverview({ launch, warp }) {
+    const bottom = TIMELINE.top + TIMELINE.lanesHeight + 10 + TIMELINE.overview;
+    let outline = `M${TIMELINE.left} ${bottom}`;
+    for (let x = 0; x < this.width; x++) {
+      const step = warp.steps[Math.floor((x / this.width) * warp.steps.length)];
+      outline += `V${bottom - (lanesOf(step.active).length / launch.warpSize) * TIMELINE.overview}h1`;
+    }
+    return svg("g", {}, [
+      svgText(TIMELINE.left - 6, bottom - 8, "all", "end muted"),
+      svg("path", { class: "overview", d: `${outline}V${bottom}z` }),
+    ]);
+  }
+
+  /** @param {Warp} warp */
+  drawWindow(warp) {
+    const scale = this.width / warp.steps.length;
+    return svg("rect", {
+      class: "cursor",
+      x: TIMELINE.left + this.first * scale,
+      y: TIMELINE.top + TIMELINE.lanesHeight + 9,
+      width: Math.max(this.columns * scale, 2),
+      height: TIMELINE.overview + 2,
+    });
+  }
+}
+
+/**
+ * @param {View} view
+ * @param {Step} step
+ */
+function markOf({ launch, program, warp }, step) {
+  const isCited = (/** @type {Site} */ site) =>
+    isSiteOf(warp, site) && (site.step === null ? step.state === "left" : site.step === step.n);
+  if (launch.findings.some((finding) => finding.sites.some(isCited))) return "!";
+  if (step.state === "left") return "";
+  if (isBarrier(program.code[step.pc])) return "B";
+  return splitsLanes(program, step) ? "◆" : "";
+}

@@ -1,0 +1,130 @@
+// The data that frontend/viewer/page.cpp embeds. Masks are hexadecimal, with bit n for lane n. "Lane texts" are one
+// text for each lane of a mask, with spaces between, or a single text if they all agree.
+
+/**
+ * @typedef {object} PageData
+ * @property {number} launchCount In the trace; `launches` may hold fewer.
+ * @property {boolean} truncated
+ * @property {Program[]} programs
+ * @property {Launch[]} launches
+ */
+
+/**
+ * A trace's `program` record; see docs/traces.md.
+ * @typedef {object} Program
+ * @property {{name: string, text?: string}[]} files
+ * @property {{name: string, begin: number, end: number}[]} functions
+ * @property {CodeLine[]} code
+ * @property {CodeBlock[]} blocks
+ */
+
+/**
+ * @typedef {object} CodeLine
+ * @property {string} text
+ * @property {string} [label]
+ * @property {number} file
+ * @property {number} line
+ * @property {boolean} [branch]
+ * @property {Record<string, string>} [results] Names, with their types.
+ */
+
+/** @typedef {{begin: number, end: number, successors: number[], reconvergence?: number}} CodeBlock */
+
+/**
+ * @typedef {object} Launch
+ * @property {number} number
+ * @property {string} kernel
+ * @property {string} grid
+ * @property {string} block
+ * @property {number} warpSize
+ * @property {string} model
+ * @property {boolean} filtered
+ * @property {string} outcome
+ * @property {number} program
+ * @property {number} warpCount In the trace; `warps` may hold fewer.
+ * @property {number} findingsLeftOut
+ * @property {[number, number, number][]} counts By pc: times issued, active lanes, divergent branches.
+ * @property {Warp[]} warps
+ * @property {BarrierChart[]} blocks
+ * @property {Finding[]} findings
+ */
+
+/**
+ * @typedef {object} Warp
+ * @property {string} block
+ * @property {number} warp
+ * @property {number} issued
+ * @property {number} lanes
+ * @property {StackEntry[][]} stacks
+ * @property {Step[]} steps
+ */
+
+/**
+ * @typedef {object} StackEntry
+ * @property {number} depth
+ * @property {number | null} pc Null for the top entry, which stands at the step's pc.
+ * @property {number | null} rejoin
+ * @property {string} mask
+ * @property {number} calls
+ * @property {"no" | "reconvergence" | "barrier" | "lanes"} waiting
+ * @property {number} barrier
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {number} n Its place among all the warp's steps, embedded or not.
+ * @property {number} clock
+ * @property {number} pc
+ * @property {number} stack Into Warp.stacks: the stack as the instruction began.
+ * @property {string} active
+ * @property {string} [executed]
+ * @property {"fault" | "left"} [state] `left` is no instruction, but where the warp stood when the launch ended.
+ * @property {string[]} [values] Lane texts of the executed lanes, by CodeLine.results.
+ * @property {{mask: string, values: string[]}[]} [late] Values that arrived after a wait.
+ * @property {Access[]} [accesses]
+ */
+
+/**
+ * @typedef {object} Access
+ * @property {"read" | "write" | "atomic"} action
+ * @property {string} space
+ * @property {string} name
+ * @property {number} skew The variable's address modulo 128.
+ * @property {number} element
+ * @property {number} bytes
+ * @property {string} mask
+ * @property {string} offsets Lane texts.
+ */
+
+/**
+ * @typedef {object} BarrierChart
+ * @property {string} block
+ * @property {{clock: number, barrier: number, pc: number}[]} releases
+ * @property {{spans: [number, number, number][], state: string, pc: number}[]} warps Spans: start, arrival, release.
+ * @property {boolean} complete
+ */
+
+/** @typedef {{text: string, block: string, warp: number, lane: number, pc: number, step: number | null}} Site */
+/** @typedef {{severity: string, kind: string, headline: string, notes: string[], help: string, sites: Site[]}} Finding */
+
+/**
+ * What the page is showing.
+ * @typedef {object} View
+ * @property {Launch} launch
+ * @property {Program} program
+ * @property {Warp} warp
+ * @property {Map<string, string>} colours The class of each mask that is a path of the warp.
+ * @property {number} index Into Warp.steps.
+ * @property {Step} step
+ * @property {Finding | null} finding The one whose site was chosen last.
+ * @property {Site | null} site
+ */
+
+/**
+ * What the panels can ask for.
+ * @typedef {object} Controls
+ * @property {(index: number) => void} goToStep
+ * @property {(wanted: (pc: number) => boolean) => void} goToNextRun
+ * @property {(finding: Finding, site: Site) => void} goToSite
+ * @property {(warp: Warp) => void} goToWarp
+ */
