@@ -1,0 +1,17 @@
+#include "frontend/debugger/debugger.h"
+
+#include "frontend/debugger/session.h"
+
+namespace warpsim::debugger {
+
+Debugger::Debugger(const Settings& settings) : workspace_(new Workspace{Console(settings), settings.more_launches}) {}
+
+Debugger::~Debugger() = default;
+
+sim::LaunchResult Debugger::debug(const Target& target) { return Session(*workspace_, target).run(); }
+
+bool Debugger::has_quit() const { return workspace_->has_quit; }
+
+bool Debugger::script_failed() const { return workspace_->console.script_failed(); }
+
+}  // namespace warpsim::debugger

@@ -1,0 +1,93 @@
+#include "frontend/debugger/goals.h"
+
+#include <algorithm>
+
+#include "frontend/debugger/console.h"
+#include "frontend/debugger/display.h"
+#include "frontend/trace/lanes.h"
+
+namespace warpsim::debugger::goals {
+namespace {
+
+struct SourcePosition {
+  SourcePosition(const Scene& scene, const sim::StackEntry& path)
+      : file(scene.code(path.pc).file),
+        line(scene.code(path.pc).line),
+        depth(path.call_depth, std::max<std::size_t>(inlined_calls(scene, path.pc).size(), 1)) {}
+
+  std::uint32_t file, line;
+  std::pair<std::uint32_t, std::size_t> depth;  ///< Of real calls, then of inlined ones.
+};
+
+bool ends_stride(const Scene& scene, Stride stride, const SourcePosition& from, const SourcePosition& to) {
+  if (stride == Stride::instruction) return true;
+  if (to.line == 0) return false;
+  if (stride == Stride::out_of_function) return to.depth < from.depth;
+  if (to.depth > from.depth) return stride == Stride::line && scene.program().files[to.file].text.has_value();
+  return to.line != from.line || to.file != from.file;
+}
+
+bool touches(const sim::WarpEvent& event, unsigned lane, const sim::MemoryPlace& wanted) {
+  return std::ranges::any_of(event.accesses, [&](const sim::LaneAccesses& access) {
+    const auto place =
+        trace::has_lane(access.lanes, lane) ? event.block.place_of(access.addresses[lane]) : std::nullopt;
+    return place && place->name == wanted.name && place->offset < wanted.offset + wanted.access_bytes &&
+           wanted.offset < place->offset + access.bytes;
+  });
+}
+
+}  // namespace
+
+MomentTest stepping(const Scene& scene, const Timeline& timeline, Stride stride, std::uint64_t count) {
+  SourcePosition from(scene, scene.running_path());
+  if (stride == Stride::out_of_function && from.depth == decltype(from.depth){0, 1}) {
+    throw CommandError("the warp is in no function but the kernel; use `continue`");
+  }
+  return [&scene, &timeline, stride, count, from](const Moment& moment) mutable {
+    if (moment.event == nullptr) return true;
+    if (timeline.focused_instructions() == 0) return false;
+    const bool is_hit = std::ranges::any_of(moment.hits, [&](const Hit& hit) {
+      return hit.focus.block == scene.focus.block && hit.focus.warp == scene.focus.warp;
+    });
+    if (is_hit && stride != Stride::instruction) return true;
+    if (!scene.is_focused(*moment.event)) return scene.stack(scene.focus.warp).empty();
+    const SourcePosition here(scene, scene.running_path());
+    if (!ends_stride(scene, stride, from, here)) return false;
+    from = here;
+    return --count == 0;
+  };
+}
+
+MomentTest continuing(std::uint64_t count, bool stop_at_end) {
+  return [count, stop_at_end](const Moment& moment) mutable {
+    return moment.finding != nullptr || (!moment.hits.empty() && --count == 0) || (stop_at_end && moment.is_end());
+  };
+}
+
+Search stepping_back(const Scene& scene, std::uint64_t count) {
+  return {.fits = [&scene](const Moment& moment) { return moment.event != nullptr && scene.is_focused(*moment.event); },
+          .count = count};
+}
+
+Search continuing_back(std::uint64_t count) {
+  return {.fits = [](const Moment& moment) { return moment.finding != nullptr || !moment.hits.empty(); },
+          .count = count};
+}
+
+Search site_of(const sim::Finding& finding, std::size_t site_index, std::uint64_t tick) {
+  const sim::Site site = finding.sites[site_index];
+  Search search{.before = tick};
+  search.fits = [site](const Moment& moment) {
+    const sim::WarpEvent* event = moment.event;
+    return event != nullptr && event->code == site.code && event->warp == site.warp &&
+           trace::has_lane(event->active, site.lane) && event->block.index() == site.block;
+  };
+  if (finding.place && (finding.kind == sim::FindingKind::race || finding.kind == sim::FindingKind::lockstep_race)) {
+    search.confirms = [site, place = *finding.place](const sim::WarpEvent& event) {
+      return touches(event, site.lane, place);
+    };
+  }
+  return search;
+}
+
+}  // namespace warpsim::debugger::goals

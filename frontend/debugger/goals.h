@@ -1,0 +1,26 @@
+#pragma once
+
+#include "frontend/debugger/timeline.h"
+
+/// Where each way of moving stops. All stop at a finding. Those that step pass other warps' breakpoints, which would
+/// otherwise stop every step, as the warps of a block take turns.
+namespace warpsim::debugger::goals {
+
+enum class Stride : std::uint8_t {
+  instruction,
+  line,             ///< Into calls.
+  line_over_calls,  ///< Inlined ones too.
+  out_of_function,
+};
+
+/// `count` strides of the focused warp. Throws CommandError if it cannot make them.
+MomentTest stepping(const Scene& scene, const Timeline& timeline, Stride stride, std::uint64_t count);
+/// The `count`th breakpoint or watchpoint from here.
+MomentTest continuing(std::uint64_t count, bool stop_at_end);
+
+Search stepping_back(const Scene& scene, std::uint64_t count);
+Search continuing_back(std::uint64_t count);
+/// The instruction that a site of a finding stands for. The finding was made at `tick`.
+Search site_of(const sim::Finding& finding, std::size_t site, std::uint64_t tick);
+
+}  // namespace warpsim::debugger::goals

@@ -1,0 +1,77 @@
+#include "frontend/debugger/scene.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/debugger/console.h"
+#include "frontend/report/text.h"
+#include "frontend/trace/lanes.h"
+
+namespace warpsim::debugger {
+
+Scene::Scene(const Target& target)
+    : target_(target), index_(target.context.module, target.launch.kernel, target.context.sources) {
+  reset();
+}
+
+void Scene::reset() {
+  blocks.clear();
+  has_taught_.assign(program().code.size(), false);
+  learnt_types_.clear();
+}
+
+const sim::BlockView& Scene::block() const {
+  const auto found = blocks.find(focus.block);
+  if (found != blocks.end()) return *found->second;
+  throw CommandError(fmt::format("block {} has ended; `info blocks` lists those that are running",
+                                 report::coordinates(target_.launch.grid.coordinates(focus.block))));
+}
+
+std::vector<sim::StackEntry> Scene::stack(unsigned warp) const {
+  return blocks.contains(focus.block) ? block().stack(warp) : std::vector<sim::StackEntry>{};
+}
+
+sim::StackEntry Scene::running_path() const {
+  const std::vector<sim::StackEntry> entries = stack(focus.warp);
+  if (entries.empty()) throw CommandError(fmt::format("warp {} has exited; choose another with `warp N`", focus.warp));
+  return entries.back();
+}
+
+std::optional<RegisterName> Scene::find_register(std::uint32_t function, std::string_view name) const {
+  const std::vector<isa::Register>& registers = module().functions[function].registers;
+  const auto found = std::ranges::find_if(registers, [&](const isa::Register& declared) {
+    return declared.name == name || (declared.name.starts_with('%') && declared.name.substr(1) == name);
+  });
+  if (found == registers.end()) return std::nullopt;
+  RegisterName result{static_cast<std::uint32_t>(found - registers.begin()), found->type};
+  // Compilers declare integers as plain bits, so the instructions that write one say more.
+  for (isa::CodePoint point{function, 0}; point.instruction < module().functions[function].body.size();
+       ++point.instruction) {
+    for (const trace::Result& written : code(point).results) {
+      const bool says_more =
+          isa::is_untyped(result.type) || (isa::is_unsigned(result.type) && isa::is_signed(written.type));
+      if (says_more && written.name == found->name) result.type = written.type;
+    }
+  }
+  return result;
+}
+
+void Scene::learn_types(const sim::WarpEvent& event) {
+  const isa::Category category = event.instruction.category();
+  if (category != isa::Category::load && category != isa::Category::store && category != isa::Category::atomic) return;
+  if (event.accesses.empty() || event.accesses.front().lanes == 0 || has_taught_[pc_of(event.code)]) return;
+  has_taught_[pc_of(event.code)] = true;
+  const sim::LaneAccesses& access = event.accesses.front();
+  const auto place = event.block.place_of(access.addresses[*trace::lanes_of(access.lanes)]);
+  if (!place) return;
+  const auto [known, is_new] = learnt_types_.emplace(place->name, event.instruction.type());
+  if (!isa::is_float(known->second)) known->second = event.instruction.type();
+}
+
+std::optional<isa::Type> Scene::learnt_type(const std::string& variable) const {
+  const auto found = learnt_types_.find(variable);
+  return found == learnt_types_.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace warpsim::debugger

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "frontend/debugger/breakpoints.h"
+
+namespace warpsim::debugger {
+
+/// A point at which the launch can be stopped: before an instruction, at a finding, or at its end.
+struct Moment {
+  std::uint64_t tick = 0;  ///< The same moment has the same tick in every run.
+  const sim::WarpEvent* event = nullptr;
+  const sim::Finding* finding = nullptr;
+  std::vector<Hit> hits;  ///< The watchpoints of the instruction before, then the breakpoints of this one.
+
+  bool is_end() const { return event == nullptr && finding == nullptr; }
+};
+
+using MomentTest = std::function<bool(const Moment&)>;
+
+/// What to look for in the past.
+struct Search {
+  MomentTest fits;
+  /// If set, an instruction that fits must also pass this once it has run.
+  std::function<bool(const sim::WarpEvent&)> confirms;
+  std::uint64_t count = 1;              ///< Go to the latest but `count - 1`.
+  std::optional<std::uint64_t> before;  ///< A tick. Default: the present.
+};
+
+/// Moves through a launch. It goes back by running the launch again from its start: once to find the moment, once to
+/// stop there.
+class Timeline final : private sim::Observer {
+ public:
+  enum class Arrival : std::uint8_t {
+    forwards,
+    backwards,
+    start,        ///< A search found too little.
+    dead_end,     ///< The launch could not go on from here.
+    interrupted,  ///< By Ctrl-C.
+  };
+  /// Runs at each stop, and must call one of the motions below before it returns.
+  using Stop = std::function<void(const Moment&, Arrival)>;
+
+  Timeline(Scene& scene, Breakpoints& breakpoints, Stop stop);
+
+  /// Returns once the launch is over. With `stay`, that takes leave(): the last moment cannot be passed.
+  sim::LaunchResult run(bool stay);
+
+  void go_forwards(MomentTest goal);
+  void go_backwards(Search search);
+  /// Goes to the start, and shows the kernel's printf again from there.
+  void restart(MomentTest goal);
+  void leave();
+
+  bool is_at_last_moment() const { return last_tick_ == moment_.tick; }
+  /// Whether a site's warp has issued the latest instruction, and that is the site's.
+  bool is_running(const sim::Site& site) const;
+  /// How many instructions the focused warp has run since the latest stop.
+  std::uint64_t focused_instructions() const { return focused_instructions_; }
+
+ private:
+  enum class Motion : std::uint8_t { forwards, searching, returning, leaving };
+
+  void on_block_start(const sim::BlockView& block) override;
+  void on_block_end(const sim::BlockView& block) override;
+  void before_instruction(const sim::WarpEvent& event) override;
+  void on_instruction(const sim::WarpEvent& event) override;
+  void on_finding(const sim::Finding& finding) override;
+
+  std::optional<sim::LaunchResult> run_once();
+  void pass(const sim::WarpEvent* event, const sim::Finding* finding);
+  void search_here();
+  void stop_here(Arrival arrival);
+  void return_to(std::uint64_t tick, Arrival arrival);
+  bool take_interrupt() const;
+
+  Scene& scene_;
+  Breakpoints& breakpoints_;
+  Stop stop_;
+
+  Motion motion_ = Motion::forwards;
+  MomentTest goal_;
+  Search search_;
+  std::deque<std::uint64_t> found_;
+  std::uint64_t destination_ = 0;
+  Arrival arrival_ = Arrival::forwards;
+  bool must_run_again_ = false;
+
+  Moment moment_;
+  sim::Site latest_instruction_;
+  std::uint64_t instruction_tick_ = 0, ended_blocks_ = 0, focused_instructions_ = 0;
+  std::optional<std::uint64_t> last_tick_;
+  std::uint64_t prints_ = 0, prints_shown_ = 0;
+  std::map<std::uint64_t, sim::Finding> findings_;  ///< By tick.
+};
+
+}  // namespace warpsim::debugger
