@@ -1,0 +1,292 @@
+#include "isa/analysis/uniformity.h"
+
+#include <algorithm>
+#include <deque>
+#include <limits>
+#include <map>
+
+#include "isa/analysis/call_graph.h"
+#include "isa/analysis/control_flow.h"
+
+namespace warpsim::isa {
+namespace {
+
+using Kind = Operand::Kind;
+using Source = Variation::Source;
+using Indices = std::vector<std::uint32_t>;
+
+bool differs_by_lane(SpecialRegister special) {
+  using enum SpecialRegister;
+  return special <= tid_z || special == laneid || (special >= lanemask_eq && special <= lanemask_ge) ||
+         special >= clock;
+}
+
+/// Whether every lane gets one answer, given one member mask, whatever it brings.
+bool agrees_across_lanes(const Instruction& instruction) {
+  return instruction.category() == Category::barrier || instruction.is("vote") || instruction.is("redux") ||
+         instruction.is("activemask") || (instruction.is("match") && instruction.has("all"));
+}
+
+std::optional<Source> source_of_operand(const Module& module, const Function& function, const Operand& leaf) {
+  if (leaf.kind == Kind::special && differs_by_lane(static_cast<SpecialRegister>(leaf.index))) {
+    return Source::special_register;
+  }
+  if (leaf.kind != Kind::variable) return std::nullopt;
+  const Space space = module.variables[leaf.index].space;
+  if (space == Space::local) return Source::own_memory;
+  if (space != Space::param) return std::nullopt;
+  const bool is_parameter = std::ranges::any_of(function.parameters, [&](const Operand& parameter) {
+    return parameter.kind == Kind::variable && parameter.index == leaf.index;
+  });
+  if (!is_parameter) return Source::call_result;
+  return function.is_kernel ? std::nullopt : std::optional(Source::argument);
+}
+
+std::optional<Source> source_of_results(const Instruction& instruction) {
+  switch (instruction.category()) {
+    case Category::compute:
+      return std::nullopt;
+    case Category::load:
+      return instruction.space() == Space::local ? std::optional(Source::own_memory) : std::nullopt;
+    case Category::atomic:
+      return Source::atomic;
+    case Category::call:
+      return Source::call_result;
+    default:
+      return agrees_across_lanes(instruction) ? std::nullopt : std::optional(Source::other_lanes);
+  }
+}
+
+/// The registers that one instruction names. The carry flag is one more register, after the declared ones.
+struct Effects {
+  Effects(const Module& module, const Function& function, const Instruction& instruction) {
+    const auto carry = static_cast<std::uint32_t>(function.registers.size());
+    for (const Operand& operand : instruction.operands) {
+      const bool is_member_mask = instruction.has("sync") && &operand == &instruction.operands.back();
+      const bool matters = !agrees_across_lanes(instruction) ||
+                           (is_member_mask && instruction.category() == Category::collective) ||
+                           (instruction.category() == Category::barrier && operand.type != Type::pred);
+      for_each_leaf(operand, [&](const Operand& leaf) {
+        if (leaf.kind == Kind::reg) (leaf.written ? written : read).push_back(leaf.index);
+        if (leaf.written || !matters) return;
+        if (leaf.kind == Kind::reg) inputs.push_back(leaf.index);
+        if (!source) source = source_of_operand(module, function, leaf);
+      });
+    }
+    if (instruction.is("addc") || instruction.is("subc") || instruction.is("madc")) add_input(carry);
+    if (instruction.has("cc")) written.push_back(carry);
+    if (instruction.guard) add_input(instruction.guard->index);
+    if (const std::optional<Source> own = source_of_results(instruction)) source = own;
+  }
+
+  void add_input(std::uint32_t reg) {
+    read.push_back(reg);
+    inputs.push_back(reg);
+  }
+
+  Indices read, written;
+  Indices inputs;  ///< Those that are read and whose variation passes to the results.
+  std::optional<Source> source;
+};
+
+/// For each block, the registers whose values on entering it may still be read.
+std::vector<Indices> live_on_entry(const Function& function, const ControlFlowGraph& graph,
+                                   const std::vector<Effects>& effects) {
+  constexpr auto nowhere = std::numeric_limits<std::uint32_t>::max();
+  std::vector<Indices> read_first_in(function.registers.size() + 1), replaced_in(read_first_in.size());
+  for (std::uint32_t at = 0; at < effects.size(); ++at) {
+    const std::uint32_t block = graph.block_of[at];
+    for (const std::uint32_t reg : effects[at].read) {
+      if (replaced_in[reg].empty() || replaced_in[reg].back() != block) read_first_in[reg].push_back(block);
+    }
+    for (const std::uint32_t reg : effects[at].written) {
+      if (!function.body[at].guard) replaced_in[reg].push_back(block);
+    }
+  }
+  std::vector<Indices> live(graph.blocks.size());
+  Indices replaces(graph.blocks.size(), nowhere);
+  for (std::uint32_t reg = 0; reg < read_first_in.size(); ++reg) {
+    for (const std::uint32_t block : replaced_in[reg]) replaces[block] = reg;
+    for (Indices pending = std::move(read_first_in[reg]); !pending.empty();) {
+      const std::uint32_t block = pending.back();
+      pending.pop_back();
+      if (!live[block].empty() && live[block].back() == reg) continue;
+      live[block].push_back(reg);
+      for (const std::uint32_t before : graph.blocks[block].predecessors) {
+        if (replaces[before] != reg) pending.push_back(before);
+      }
+    }
+  }
+  return live;
+}
+
+constexpr auto several_sides = std::numeric_limits<std::uint32_t>::max();
+
+/// The blocks that a branch's lanes can reach before `end`, each with the successor that leads there, or several_sides.
+std::map<std::uint32_t, std::uint32_t> region_of(const ControlFlowGraph& graph, std::uint32_t branch,
+                                                 std::optional<std::uint32_t> end) {
+  std::map<std::uint32_t, std::uint32_t> sides;
+  for (const std::uint32_t side : graph.blocks[branch].successors) {
+    for (Indices pending{side}; !pending.empty();) {
+      const std::uint32_t block = pending.back();
+      pending.pop_back();
+      if (block == end) continue;
+      const auto [known, is_new] = sides.emplace(block, side);
+      if (!is_new && (known->second == side || known->second == several_sides)) continue;
+      if (!is_new) known->second = several_sides;
+      pending.insert(pending.end(), graph.blocks[block].successors.begin(), graph.blocks[block].successors.end());
+    }
+  }
+  return sides;
+}
+
+/// Spreads variation from its sources, through operands and through the meeting points of varying branches.
+class Propagation {
+ public:
+  Propagation(const Module& module, const Function& function, const ControlFlowGraph& graph, Uniformity& result)
+      : function_(function), graph_(graph), result_(result), readers_(function.registers.size() + 1) {
+    for (std::uint32_t at = 0; at < function.body.size(); ++at) {
+      for (const std::uint32_t reg : effects_.emplace_back(module, function, function.body[at]).inputs) {
+        readers_[reg].push_back(at);
+      }
+    }
+    live_ = live_on_entry(function, graph, effects_);
+  }
+
+  void run() {
+    result_.registers.resize(readers_.size());
+    for (const Operand& parameter : function_.parameters) {
+      if (parameter.kind == Kind::reg) vary(parameter.index, {Source::argument});
+    }
+    for (std::uint32_t at = 0; at < effects_.size(); ++at) {
+      if (!effects_[at].source) continue;
+      for (const std::uint32_t reg : effects_[at].written) vary(reg, {*effects_[at].source, at});
+    }
+    // Operands go first, as they make the plainer explanation.
+    while (!new_registers_.empty() || !new_branches_.empty()) {
+      std::deque<std::uint32_t>& queue = new_registers_.empty() ? new_branches_ : new_registers_;
+      const std::uint32_t next = queue.front();
+      queue.pop_front();
+      &queue == &new_registers_ ? follow_register(next) : follow_branch(next);
+    }
+    result_.registers.pop_back();
+  }
+
+ private:
+  void vary(std::uint32_t reg, Variation cause) {
+    if (result_.registers[reg]) return;
+    result_.registers[reg] = cause;
+    new_registers_.push_back(reg);
+  }
+
+  static bool decides(const Instruction& instruction, std::uint32_t reg) {
+    if (instruction.guard && instruction.guard->index == reg) return true;
+    if (instruction.operands.empty()) return false;
+    const Operand& target = instruction.operands[instruction.category() == Category::call ? 1 : 0];
+    return target.kind == Kind::reg && target.index == reg;
+  }
+
+  void follow_register(std::uint32_t reg) {
+    const Variation cause = *result_.registers[reg];
+    for (const std::uint32_t at : readers_[reg]) {
+      for (const std::uint32_t written : effects_[at].written) vary(written, cause);
+      const Instruction& instruction = function_.body[at];
+      if (!is_decision(instruction) || !decides(instruction, reg) || result_.branches[at]) continue;
+      result_.branches[at] = cause;
+      if (instruction.category() == Category::branch) new_branches_.push_back(at);
+    }
+  }
+
+  /// What is written between a varying branch and a block where its sides meet varies, if it is read from there on.
+  void follow_branch(std::uint32_t at) {
+    const std::uint32_t branch = graph_.block_of[at];
+    const std::optional<std::uint32_t> end = graph_.blocks[branch].reconvergence;
+    const auto sides = region_of(graph_, branch, end);
+    const auto is_one_side = [&](std::uint32_t block) {
+      return block == branch || (sides.contains(block) && sides.at(block) != several_sides);
+    };
+    Indices meetings, written;
+    if (end) meetings.push_back(*end);
+    for (const auto& [block, side] : sides) {
+      const BasicBlock& inside = graph_.blocks[block];
+      if (side == several_sides && std::ranges::any_of(inside.predecessors, is_one_side)) meetings.push_back(block);
+      for (std::uint32_t index = inside.begin; index < inside.end; ++index) {
+        written.insert(written.end(), effects_[index].written.begin(), effects_[index].written.end());
+      }
+    }
+    for (const std::uint32_t reg : written) {
+      const auto is_live = [&](std::uint32_t block) { return std::ranges::binary_search(live_[block], reg); };
+      if (!result_.registers[reg] && std::ranges::any_of(meetings, is_live)) vary(reg, {Source::paths, at});
+    }
+  }
+
+  const Function& function_;
+  const ControlFlowGraph& graph_;
+  Uniformity& result_;
+  std::vector<Effects> effects_;
+  std::vector<Indices> readers_, live_;
+  std::deque<std::uint32_t> new_registers_, new_branches_;
+};
+
+bool is_barrier(const Instruction& instruction) { return instruction.category() == Category::barrier; }
+
+/// The barriers of a function, and its direct calls of functions that may reach one.
+Indices barriers_of(const Module& module, const Function& function) {
+  std::map<std::uint32_t, bool> reaches_barrier;
+  Indices found;
+  for (std::uint32_t at = 0; at < function.body.size(); ++at) {
+    const Instruction& instruction = function.body[at];
+    if (is_barrier(instruction)) found.push_back(at);
+    if (instruction.category() != Category::call || instruction.operands[1].kind != Kind::function) continue;
+    const auto [callee, is_new] = reaches_barrier.emplace(instruction.operands[1].index, false);
+    if (is_new) {
+      callee->second = std::ranges::any_of(CallGraph(module, callee->first).functions, [&](std::uint32_t reached) {
+        return std::ranges::any_of(module.functions[reached].body, is_barrier);
+      });
+    }
+    if (callee->second) found.push_back(at);
+  }
+  return found;
+}
+
+void find_barriers_under_branches(const Module& module, const Function& function, const ControlFlowGraph& graph,
+                                  Uniformity& result) {
+  const Indices barriers = barriers_of(module, function);
+  for (std::uint32_t block = 0; block < graph.blocks.size() && !barriers.empty(); ++block) {
+    const std::uint32_t last = graph.blocks[block].end - 1;
+    if (!result.branches[last] || function.body[last].category() == Category::call) continue;
+    // The true post-dominator, because lanes that return early miss the barrier too.
+    const auto region = region_of(graph, block, graph.blocks[block].post_dominator);
+    for (const std::uint32_t barrier : barriers) {
+      std::optional<std::uint32_t>& under = result.barrier_under[barrier];
+      if (region.contains(graph.block_of[barrier]) && (!under || last < barrier)) under = last;
+    }
+  }
+  for (const std::uint32_t barrier : barriers) {
+    const std::optional<Operand>& guard = function.body[barrier].guard;
+    if (guard && result.registers[guard->index]) result.barrier_under[barrier] = barrier;
+  }
+}
+
+}  // namespace
+
+bool is_decision(const Instruction& instruction) {
+  switch (instruction.category()) {
+    case Category::branch:
+      return instruction.guard || !instruction.is("bra");
+    case Category::call:
+      return instruction.guard || instruction.operands[1].kind == Kind::reg;
+    default:
+      return instruction.category() == Category::leave && instruction.guard;
+  }
+}
+
+Uniformity::Uniformity(const Module& module, std::uint32_t function)
+    : branches(module.functions[function].body.size()), barrier_under(branches.size()) {
+  const Function& analysed = module.functions[function];
+  const ControlFlowGraph graph(analysed);
+  Propagation(module, analysed, graph, *this).run();
+  find_barriers_under_branches(module, analysed, graph, *this);
+}
+
+}  // namespace warpsim::isa
