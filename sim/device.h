@@ -15,6 +15,7 @@
 namespace warpsim::sim {
 
 class GlobalMemory;
+struct MemorySnapshot;
 
 /// The host named bytes that lie in no single live allocation.
 class AddressError : public std::out_of_range {
@@ -71,6 +72,10 @@ class Device {
   Address address_of(const LoadedModule& module, std::uint32_t variable) const;
   /// Moves a `.global` variable to the caller's memory, with its contents, as `__managed__` needs.
   void bind_variable(LoadedModule& module, std::uint32_t variable, void* host_bytes);
+
+  /// A copy of all memory, for running a launch again. The host must not allocate, free or load before it is restored.
+  std::shared_ptr<const MemorySnapshot> snapshot() const;
+  void restore(const MemorySnapshot& snapshot);
 
   /// Runs a kernel. Throws isa::InputError if the launch is invalid or needs what is unsupported.
   LaunchResult launch(const Launch& launch, const Options& options);

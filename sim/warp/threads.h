@@ -45,6 +45,19 @@ struct ThreadSet {
     occupied |= std::uint32_t{lanes != 0} << chunk;
   }
   void add(unsigned chunk, ChunkMask lanes) { put(chunk, mask(chunk) | lanes); }
+  void insert(unsigned thread) { add(thread / chunk_lanes, ChunkMask{1} << thread % chunk_lanes); }
+  void remove(unsigned chunk, ChunkMask lanes) {
+    const ChunkMask left = mask(chunk) & ~lanes;
+    occupied &= ~(std::uint32_t{1} << chunk);
+    put(chunk, left);
+  }
+  bool contains(unsigned thread) const { return (mask(thread / chunk_lanes) >> thread % chunk_lanes & 1) != 0; }
+  unsigned size() const {
+    unsigned count = 0;
+    for (const unsigned chunk : chunks())
+      count += masks[chunk] == whole_chunk ? chunk_lanes : std::popcount(masks[chunk]);
+    return count;
+  }
 
   template <class Visit>
   void for_each(Visit&& visit) const {

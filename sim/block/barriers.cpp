@@ -1,0 +1,143 @@
+#include "sim/block/barriers.h"
+
+#include "sim/exec/collectives.h"
+
+namespace warpsim::sim {
+namespace {
+
+constexpr unsigned id_source = 0, count_source = 1, vote_source = 2;
+
+BarrierForm form_of(const Step& step) { return std::bit_cast<BarrierForm>(step.mode); }
+
+}  // namespace
+
+void Barriers::reset() {
+  for (const unsigned id : SetBits{std::exchange(in_use_, 0U)}) barriers_[id] = {};
+}
+
+bool Barriers::pass_together(const Step& step, const ThreadSet& threads, unsigned count) {
+  if (count != block_.live_count || step.guard != no_value || !step.results.empty() || in_use_ != 0) return false;
+  const Slot id = step.in[id_source], expected = step.in[count_source];
+  const auto first = [&](Slot slot) { return *slot.in<std::uint32_t>(block_.registers(), 0); };
+  if (id.step != 0 || expected.step != 0 || first(id) >= barriers_.size() || first(expected) != 0 ||
+      !form_of(step).waits) {
+    return false;
+  }
+  const Stand place{&step, block_.user_call, threads.first()};
+  block_.notify(&Monitor::on_block_barrier, first(id), std::span<const Stand>(&place, 1));
+  return true;
+}
+
+void Barriers::arrive(const Step& step, const ThreadSet& threads) {
+  for (const unsigned chunk : threads.chunks()) {
+    const ChunkReader<std::uint32_t> ids(step.in[id_source], block_.registers(), chunk);
+    for (ChunkMask rest = threads.masks[chunk]; rest != 0;) {
+      const std::uint32_t id = ids[std::countr_zero(rest)];
+      ThreadSet group;
+      group.put(chunk, rest & lanes_where([&](unsigned lane) { return ids[lane] == id; }));
+      rest &= ~group.masks[chunk];
+      admit(id, step, group);
+      complete_if_full(id);
+    }
+  }
+}
+
+void Barriers::admit(unsigned id, const Step& step, const ThreadSet& threads) {
+  const unsigned leader = threads.first(), chunk = leader / chunk_lanes;
+  const ChunkMask lanes = threads.masks[chunk];
+  const auto expected = static_cast<unsigned>(block_.source(step, count_source, leader));
+  if (id >= barriers_.size() || expected % chunk_lanes != 0) {
+    Finding fault = block_.finding(FindingKind::trap, Cause::invalid_barrier, {block_.site(step, leader)});
+    fault.number = id >= barriers_.size() ? id : expected;
+    block_.stop(std::move(fault));
+  }
+  Barrier& barrier = barriers_[id];
+  in_use_ |= 1U << id;
+  barrier.expected = expected;
+  barrier.arriving.add(chunk, lanes);
+  if (form_of(step).waits) barrier.waiters.add(chunk, lanes);
+  if (!step.results.empty()) {
+    const ChunkMask votes = *step.in[vote_source].in<ChunkMask>(block_.registers(), chunk);
+    barrier.ayes += std::popcount(lanes & votes);
+    barrier.noes += std::popcount(lanes & ~votes);
+  }
+  if (expected != 0) return block_.notify(&Monitor::on_barrier_arrival, id, threads);
+  const std::uint32_t user_call = block_.program.sites[step.site].in_user_code ? 0 : block_.user_call;
+  const auto is_here = [&](const Stand& place) { return place.step == &step && place.user_call == user_call; };
+  if (std::ranges::none_of(barrier.places, is_here)) barrier.places.push_back({&step, user_call, leader});
+}
+
+void Barriers::recheck() {
+  for (const unsigned id : SetBits{in_use_}) complete_if_full(id);
+}
+
+void Barriers::complete_if_full(unsigned id) {
+  Barrier& barrier = barriers_[id];
+  const auto is_whole = [&](unsigned chunk) { return (block_.live.mask(chunk) & ~barrier.arriving.mask(chunk)) == 0; };
+  if (barrier.expected == 0) {
+    if ((block_.live.occupied & ~barrier.arriving.occupied) != 0) return;
+    for (const unsigned chunk : block_.live.chunks()) {
+      if (!is_whole(chunk)) return;
+    }
+    return release(id);
+  }
+  for (const unsigned chunk : barrier.arriving.chunks()) {
+    if (!is_whole(chunk)) continue;
+    barrier.arriving.remove(chunk, whole_chunk);
+    barrier.arrived += chunk_lanes;
+    if (barrier.arrived >= barrier.expected) release(id);
+  }
+}
+
+void Barriers::release(unsigned id) {
+  Barrier& barrier = barriers_[id];
+  if (barrier.expected == 0) barrier.arriving = {};
+  // Threads of a group that is not whole yet belong to the barrier's next round.
+  ThreadSet released;
+  for (const unsigned chunk : barrier.waiters.chunks()) {
+    if (barrier.arriving.mask(chunk) != 0) continue;
+    released.put(chunk, barrier.waiters.masks[chunk]);
+    barrier.waiters.remove(chunk, whole_chunk);
+  }
+  if (barrier.expected != 0) block_.notify(&Monitor::on_barrier_release, id, released);
+  if (barrier.expected == 0) block_.notify(&Monitor::on_block_barrier, id, std::span<const Stand>(barrier.places));
+
+  block_.for_each_warp(released, [&](unsigned index, LaneMask lanes) {
+    Warp& warp = block_.warps[index];
+    for (const Wait& wait : warp.waits()) {
+      const Step& step = block_.program.segments[wait.segment].last;
+      if (step.results.empty()) continue;
+      using enum BarrierForm::Reduction;
+      const BarrierForm::Reduction reduction = form_of(step).reduction;
+      const unsigned result = reduction == count ? barrier.ayes
+                              : reduction == all ? barrier.noes == 0
+                                                 : barrier.ayes != 0;
+      for (const unsigned lane : SetBits{wait.lanes & lanes})
+        block_.set_result(step, 0, block_.first_thread(index) + lane, result);
+    }
+    warp.unblock(lanes);
+    warp.settle();
+  });
+  barrier.arrived = barrier.ayes = barrier.noes = 0;
+  barrier.places.clear();
+  if (barrier.arriving.empty()) in_use_ &= ~(1U << id);
+}
+
+void Barriers::describe(const Step& step, unsigned thread, StackEntry& entry) const {
+  entry.waiting = Waiting::barrier;
+  entry.barrier = block_.source(step, id_source, thread) % barriers_.size();
+  const Barrier& barrier = barriers_[entry.barrier];
+  entry.arrived = barrier.arrived + barrier.arriving.size();
+  entry.expected = barrier.expected != 0 ? barrier.expected : block_.live_count;
+}
+
+void Barriers::save_state(std::vector<std::uint64_t>& state) const {
+  for (const unsigned id : SetBits{in_use_}) {
+    const Barrier& barrier = barriers_[id];
+    state.insert(state.end(),
+                 {id, barrier.arrived, barrier.expected, barrier.ayes, barrier.noes, barrier.arriving.occupied});
+    for (const unsigned chunk : barrier.arriving.chunks()) state.push_back(barrier.arriving.masks[chunk]);
+  }
+}
+
+}  // namespace warpsim::sim

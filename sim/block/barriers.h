@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/block/block.h"
+
+namespace warpsim::sim {
+
+/// The named barriers of a block. One with a thread count counts in groups of 32 threads, as the hardware does.
+class Barriers {
+ public:
+  explicit Barriers(Block& block) : block_(block) {}
+
+  void reset();
+  /// Lets all live threads through at once if they all stand at this plain barrier. They have not moved in between.
+  bool pass_together(const Step& step, const ThreadSet& threads, unsigned count);
+  /// The threads arrive. Those that wait must already be blocked in their warps.
+  void arrive(const Step& step, const ThreadSet& threads);
+  /// Threads have exited, which may complete a barrier.
+  void recheck();
+
+  void describe(const Step& step, unsigned thread, StackEntry& entry) const;
+  /// Appends what decides the barriers' future.
+  void save_state(std::vector<std::uint64_t>& state) const;
+
+ private:
+  struct Barrier {
+    ThreadSet arriving;  // With a count: those whose group is not yet whole.
+    ThreadSet waiters;
+    unsigned arrived = 0, expected = 0;  // `expected` is 0 if every thread takes part.
+    unsigned ayes = 0, noes = 0;
+    std::vector<Stand> places;
+  };
+
+  void admit(unsigned id, const Step& step, const ThreadSet& threads);
+  void complete_if_full(unsigned id);
+  void release(unsigned id);
+
+  Block& block_;
+  std::array<Barrier, hardware::barriers_per_block> barriers_;
+  std::uint32_t in_use_ = 0;
+};
+
+}  // namespace warpsim::sim

@@ -1,0 +1,156 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "sim/block/block_memory.h"
+#include "sim/block/monitor.h"
+#include "sim/exec/chunk.h"
+#include "sim/warp/warp.h"
+
+namespace warpsim::sim {
+
+/// Ends the launch, once the finding has been recorded in Block::fault.
+struct LaunchStopped {};
+
+/// The state of one resident block, as handlers and monitors see it. It is reused for block after block.
+class Block {
+ public:
+  explicit Block(LaunchContext& shared);
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+
+  /// Makes this the block with that linear index, before its first instruction.
+  void reset(std::uint64_t block_index);
+
+  std::byte* registers() const { return registers_.data(); }
+  /// A thread's bits of a value of that width.
+  std::uint64_t read(Slot slot, Width width, unsigned thread) const;
+  std::uint64_t source(const Step& step, unsigned position, unsigned thread) const {
+    return read(step.in[position], program.values[step.sources[position]].width, thread);
+  }
+  void set_result(const Step& step, unsigned position, unsigned thread, std::uint64_t bits);
+
+  /// The lanes that a thread names at a `*.sync` instruction.
+  LaneMask member_mask(const Step& step, unsigned thread) const;
+
+  /// The threads of `active` that pass the step's guard.
+  ThreadSet passing(const Step& step, const ThreadSet& active) const {
+    if (step.guard == no_value) return active;
+    ThreadSet result;
+    for (const unsigned chunk : active.chunks()) {
+      result.put(chunk, active.masks[chunk] & (*step.guard_slot.in<ChunkMask>(registers(), chunk) ^ step.guard_flip));
+    }
+    return result;
+  }
+  void run(const Step& step, const ThreadSet& active) {
+    if (step.guard == no_value && !watch_steps) [[likely]] {
+      step.handler(step, active, registers(), *this);
+    } else {
+      run_guarded(step, active);
+    }
+  }
+
+  unsigned warp_of(unsigned thread) const { return thread >> warp_shift; }
+  unsigned lane_of(unsigned thread) const { return thread & (warp_size - 1); }
+  unsigned first_thread(unsigned warp) const { return warp << warp_shift; }
+  LaneMask lanes_of(const ThreadSet& threads, unsigned warp) const {
+    if (warp_size == chunk_lanes) [[likely]]
+      return threads.mask(warp);
+    if (warp_size > chunk_lanes) return threads.mask(2 * warp) | LaneMask{threads.mask(2 * warp + 1)} << chunk_lanes;
+    const unsigned first = first_thread(warp);
+    return threads.mask(first / chunk_lanes) >> first % chunk_lanes & ((LaneMask{1} << warp_size) - 1);
+  }
+  void add_lanes(ThreadSet& threads, unsigned warp, LaneMask lanes) const {
+    const unsigned first = first_thread(warp);
+    threads.add(first / chunk_lanes, static_cast<ChunkMask>(lanes) << first % chunk_lanes);
+    if (warp_size > chunk_lanes) threads.add(first / chunk_lanes + 1, lanes >> chunk_lanes);
+  }
+  ThreadSet threads_of(unsigned warp, LaneMask lanes) const {
+    ThreadSet threads;
+    add_lanes(threads, warp, lanes);
+    return threads;
+  }
+  /// Calls `visit(warp, lanes)` for each warp that has threads in the set.
+  template <class Visit>
+  void for_each_warp(const ThreadSet& threads, Visit&& visit) const {
+    for (const unsigned chunk : threads.chunks()) {
+      if (warp_size == chunk_lanes) [[likely]] {
+        visit(chunk, LaneMask{threads.masks[chunk]});
+      } else if (warp_size < chunk_lanes || chunk % 2 == 0 || threads.mask(chunk - 1) == 0) {
+        for (unsigned warp = warp_of(chunk * chunk_lanes); first_thread(warp) < (chunk + 1) * chunk_lanes; ++warp) {
+          if (const LaneMask lanes = lanes_of(threads, warp); lanes != 0) visit(warp, lanes);
+        }
+      }
+    }
+  }
+
+  template <class... Parameters, class... Arguments>
+  void notify(void (Monitor::*event)(Parameters...), const Arguments&... arguments) {
+    for (Monitor* monitor : monitors) (monitor->*event)(arguments...);
+  }
+
+  /// A thread of this block, or of the one with linear index `in_block`, at `code`, reached through `through_call`.
+  Site site(isa::CodePoint code, unsigned thread, std::uint32_t through_call, std::uint64_t in_block) const;
+  /// A thread of the running gang.
+  Site site(const Step& step, unsigned thread) const;
+  Site site(const Stand& stand) const { return site(stand.step->code, stand.thread, stand.user_call, index); }
+  Finding finding(FindingKind kind, Cause cause, std::vector<Site> sites, Severity severity = Severity::error) const;
+
+  /// Tells findings of one cause apart: two numbers that stand for their sites.
+  struct FindingKey {
+    Cause cause;
+    std::uint64_t first = 0, second = 0;
+    auto operator<=>(const FindingKey&) const = default;
+  };
+  /// A step, with the user's call that led to it.
+  static std::uint64_t key_of(const Stand& stand) {
+    return std::uint64_t{stand.step->code.function} << 48 ^ std::uint64_t{stand.step->code.instruction} << 24 ^
+           stand.user_call;
+  }
+  /// Counts `count` occurrences. Only the first is described.
+  template <class Describe>
+  void report(FindingKey key, std::uint64_t count, Describe&& describe) {
+    if (context.is_trial) return;
+    const auto [known, is_new] = findings.try_emplace(key);
+    if (is_new) {
+      known->second = describe();
+      known->second.count = count;
+      announce(known->second);
+    } else {
+      known->second.count += count;
+    }
+  }
+  [[noreturn]] void stop(Finding reason);
+  void announce(const Finding& news) const;
+
+  LaunchContext& context;
+  const Program& program;
+  const unsigned thread_count, warp_size, warp_shift;
+  ThreadSet all_threads;
+
+  std::uint64_t index = 0;
+  std::vector<Warp> warps;
+  ThreadSet live;
+  unsigned live_count = 0;
+  std::uint32_t user_call = 0;  ///< Of the running gang.
+  std::uint64_t clock = 0;
+  BlockMemory memory;
+
+  std::vector<Monitor*> monitors;
+  bool watch_steps = false;
+  std::map<FindingKey, Finding> findings;  ///< Of all the blocks that this has been.
+  std::optional<Finding> fault;
+
+ private:
+  void run_guarded(const Step& step, const ThreadSet& active);
+  void fill_input(const ValueInfo& value);
+  void run_fixed(const std::vector<Step>& steps);
+
+  Pages registers_;
+  std::vector<const ValueInfo*> block_inputs_;
+};
+
+}  // namespace warpsim::sim

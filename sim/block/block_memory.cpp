@@ -1,0 +1,101 @@
+#include "sim/block/block_memory.h"
+
+#include <cstring>
+
+#include "sim/limits.h"
+
+namespace warpsim::sim {
+namespace {
+
+using isa::Space;
+
+constexpr std::uint64_t aligned(std::uint64_t size, std::uint64_t alignment) {
+  return (size + alignment - 1) & -alignment;
+}
+
+}  // namespace
+
+BlockMemory::BlockMemory(LaunchContext& context)
+    : context_(context),
+      parameters_{.space = Space::param,
+                  .base = address::generic_base(Space::param) + address::parameters,
+                  .size = context.parameters.size(),
+                  .bytes = context.parameters.data(),
+                  .name = "parameters"},
+      local_windows_(context.program.local.size()) {
+  for (const Window& window : context.program.shared) {
+    const auto index = static_cast<std::uint32_t>(shared_.size());
+    shared_.push_back({.space = Space::shared,
+                       .base = address::generic_base(Space::shared) + address::of_window(index),
+                       .size = window.size != 0 ? window.size : context.launch.dynamic_shared_bytes,
+                       .index = index,
+                       .name = window.name,
+                       .element_bytes = window.element_bytes});
+    shared_bytes_ += aligned(shared_.back().size, 64);
+  }
+  shared_storage_ = Pages(shared_bytes_);
+  std::byte* next = shared_storage_.data();
+  for (Region& region : shared_) region.bytes = std::exchange(next, next + aligned(region.size, 64));
+}
+
+void BlockMemory::reset() {
+  if (shared_bytes_ != 0) std::memset(shared_storage_.data(), 0, shared_bytes_);
+  if (recursive_bytes_ != 0) {
+    locals_.clear();
+    for (auto& activations : local_windows_) activations.clear();
+    recursive_bytes_ = 0;
+  }
+  for (const LocalVariable& variable : locals_) {
+    std::memset(variable.region.bytes, 0, variable.region.thread_stride * context_.launch.block.volume());
+  }
+}
+
+Located BlockMemory::locate_other(Space space, Address at) {
+  const Address within = space == Space::local ? at % (Address{1} << address::activation_shift) : at;
+  const std::uint64_t window = address::window_of(within);
+  const std::vector<Region>& constants = context_.launch.module->constants();
+  const Region* region = nullptr;
+  if (space == Space::local) {
+    region = local(window, at >> address::activation_shift);
+  } else if (window <= constants.size()) {
+    region = window == 0 ? &parameters_ : &constants[window - 1];
+  }
+  return {region, within - address::of_window(window)};
+}
+
+const Region* BlockMemory::local(std::uint64_t window, std::uint64_t activation) {
+  if (window >= local_windows_.size() || activation > limits::call_depth) return nullptr;
+  std::vector<const Region*>& activations = local_windows_[window];
+  if (activation >= activations.size()) activations.resize(activation + 1);
+  if (activations[activation] != nullptr) return activations[activation];
+
+  const Window& declared = context_.program.local[window];
+  const auto stride = static_cast<std::uint32_t>(aligned(declared.size, declared.size < 32 ? 8 : 32));
+  if (activation > 1) {
+    local_is_full_ = recursive_bytes_ + stride > hardware::local_bytes_per_thread;
+    if (local_is_full_) return nullptr;
+    recursive_bytes_ += stride;
+  }
+  Pages storage(stride * context_.launch.block.volume());
+  const Region region{.space = Space::local,
+                      .base = address::generic_base(Space::local) + (activation << address::activation_shift) +
+                              address::of_window(window),
+                      .size = declared.size,
+                      .bytes = storage.data(),
+                      .thread_stride = stride,
+                      .index = static_cast<std::uint32_t>(locals_.size()),
+                      .name = declared.name,
+                      .element_bytes = declared.element_bytes};
+  return activations[activation] = &locals_.emplace_back(LocalVariable{region, std::move(storage)}).region;
+}
+
+MemoryPlace place_in(const Region& region, std::uint64_t offset, unsigned access_bytes, unsigned element_bytes) {
+  return {.space = region.space,
+          .name = std::string(region.name),
+          .offset = static_cast<std::int64_t>(offset),
+          .size = region.size,
+          .element_bytes = region.element_bytes != 0 ? region.element_bytes : element_bytes,
+          .access_bytes = access_bytes};
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "sim/block/launch_context.h"
+
+namespace warpsim::sim {
+
+/// A place in a region. The offset may lie outside it.
+struct Located {
+  const Region* region = nullptr;
+  std::uint64_t offset = 0;
+};
+
+/// A block's shared and local memory, and its view of the other spaces.
+class BlockMemory {
+ public:
+  explicit BlockMemory(LaunchContext& context);
+
+  /// Zeroes the block's own memory, so that what a faulty kernel reads does not depend on the block before.
+  void reset();
+
+  /// The region in whose window an address of `space` lies, if any.
+  Located locate(isa::Space space, Address at) {
+    if (space == isa::Space::generic) {
+      space = address::space_of(at);
+      at -= address::generic_base(space);
+    } else if (space == isa::Space::shared) {
+      at = static_cast<std::uint32_t>(at);
+    }
+    if (space == isa::Space::global) {
+      const Allocation* allocation = context_.memory.find(at);
+      return allocation != nullptr ? Located{&allocation->region, at - allocation->region.base} : Located{};
+    }
+    if (space != isa::Space::shared) return locate_other(space, at);
+    const std::uint64_t window = address::window_of(at);
+    return window < shared_.size() ? Located{&shared_[window], at - address::of_window(window)} : Located{};
+  }
+
+  const std::vector<Region>& shared() const { return shared_; }
+  std::uint64_t shared_bytes() const { return shared_bytes_; }
+  /// Whether a local address was refused because the thread's local memory is used up.
+  bool local_is_full() const { return local_is_full_; }
+
+ private:
+  struct LocalVariable {
+    Region region;
+    Pages storage;
+  };
+
+  Located locate_other(isa::Space space, Address at);
+  const Region* local(std::uint64_t window, std::uint64_t activation);
+
+  LaunchContext& context_;
+  Region parameters_;
+  std::vector<Region> shared_;
+  Pages shared_storage_;
+  std::uint64_t shared_bytes_ = 0;
+  std::deque<LocalVariable> locals_;                       // Made when first touched.
+  std::vector<std::vector<const Region*>> local_windows_;  // By window and activation.
+  std::uint64_t recursive_bytes_ = 0;
+  bool local_is_full_ = false;
+};
+
+MemoryPlace place_in(const Region& region, std::uint64_t offset, unsigned access_bytes, unsigned element_bytes);
+
+}  // namespace warpsim::sim

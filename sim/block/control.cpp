@@ -1,0 +1,163 @@
+// How a gang leaves a segment: branches, calls, returns and waits.
+#include "sim/block/interpreter.h"
+#include "sim/block/rendezvous.h"
+#include "sim/exec/collectives.h"
+#include "sim/limits.h"
+
+namespace warpsim::sim {
+
+Pc Interpreter::take_exit(const Segment& segment, std::optional<bool> undisturbed) {
+  using enum Segment::Exit;
+  if (segment.exit == jump) return segment.next;
+  if (segment.exit == collective) {
+    if (!undisturbed) undisturbed = meet(block_, gang_.pc, block_.passing(segment.last, gang_.threads));
+    if (*undisturbed) return segment.next;
+    move_gang(segment.next);
+    return no_pc;
+  }
+  if (block_.watch_steps) [[unlikely]] {
+    block_.notify(&Monitor::before_step, segment.last, gang_.threads, block_.passing(segment.last, gang_.threads));
+  }
+  if (segment.exit == Segment::Exit::branch) return this->branch(segment);
+  if (segment.exit == barrier) return reach_barrier(segment);
+  if (segment.exit == Segment::Exit::call) return this->call(segment);
+  return segment.exit == table ? jump_through_table(segment) : leave(segment);
+}
+
+Pc Interpreter::branch(const Segment& segment) {
+  const Step& step = segment.last;
+  ThreadSet taking;
+  ChunkMask others = 0;
+  for (const unsigned chunk : gang_.threads.chunks()) {
+    const ChunkMask holds = *step.guard_slot.in<ChunkMask>(block_.registers(), chunk) ^ step.guard_flip;
+    taking.put(chunk, gang_.threads.masks[chunk] & holds);
+    others |= gang_.threads.masks[chunk] & ~holds;
+  }
+  counts_.branches += gang_.warps;
+  if (options_.profile) counts_by_segment_[gang_.pc].branches += gang_.warps;
+  if (taking.empty()) return segment.next;
+  if (others == 0) return segment.taken;
+
+  unsigned divergent = 0;
+  block_.for_each_warp(gang_.threads, [&](unsigned index, LaneMask lanes) {
+    const LaneMask taken = block_.lanes_of(taking, index);
+    if (taken == 0 || taken == lanes) return block_.warps[index].advance(taken == 0 ? segment.next : segment.taken);
+    ++divergent;
+    part(block_.warps[index], segment, taken, lanes & ~taken);
+  });
+  counts_.divergent_branches += divergent;
+  if (options_.profile) counts_by_segment_[gang_.pc].divergent_branches += divergent;
+  return no_pc;
+}
+
+void Interpreter::part(Warp& warp, const Segment& segment, LaneMask taken, LaneMask others) {
+  std::array sides{Side{others, segment.next}, Side{taken, segment.taken}};
+  const bool is_shuffled = options_.seed && block_.context.model == Model::independent && !is_slow_;
+  const bool taken_first = is_shuffled ? random_.below(2) == 0
+                                       : segment.returns_first && segment.early_return == Segment::EarlyReturn::taken;
+  if (taken_first) std::swap(sides[0], sides[1]);
+  const bool stays_in_outer_branch = segment.early_return != Segment::EarlyReturn::none && warp.top().rejoin != no_pc;
+  warp.diverge(sides, stays_in_outer_branch ? no_pc : segment.rejoin);
+  note_depth(warp);
+}
+
+/// Appends a side to `sides_` for each place that `target(thread)` gives, in the order of their first lanes.
+template <class Target>
+void Interpreter::sort_lanes(unsigned warp, LaneMask lanes, Target&& target) {
+  for (const unsigned lane : SetBits{lanes}) {
+    const Pc pc = target(block_.first_thread(warp) + lane);
+    auto side = std::ranges::find(sides_, pc, &Side::pc);
+    if (side == sides_.end()) side = sides_.insert(side, {0, pc});
+    side->lanes |= LaneMask{1} << lane;
+  }
+}
+
+void Interpreter::stop_at_target(const Segment& segment, unsigned thread, Cause cause, std::uint64_t number) {
+  Finding fault = block_.finding(FindingKind::trap, cause, {block_.site(segment.last, thread)});
+  fault.number = number;
+  block_.stop(std::move(fault));
+}
+
+Pc Interpreter::jump_through_table(const Segment& segment) {
+  const ThreadSet jumping = block_.passing(segment.last, gang_.threads);
+  block_.for_each_warp(gang_.threads, [&](unsigned index, LaneMask lanes) {
+    sides_.clear();
+    sort_lanes(index, lanes, [&](unsigned thread) {
+      if (!jumping.contains(thread)) return segment.next;
+      const std::uint64_t choice = block_.source(segment.last, 0, thread);
+      if (choice >= segment.table.size()) stop_at_target(segment, thread, Cause::invalid_target, choice);
+      return segment.table[choice];
+    });
+    Warp& warp = block_.warps[index];
+    if (sides_.size() == 1) return warp.advance(sides_[0].pc);
+    warp.diverge(sides_, segment.rejoin);
+    note_depth(warp);
+  });
+  return no_pc;
+}
+
+Pc Interpreter::call(const Segment& segment) {
+  const ThreadSet calling = block_.passing(segment.last, gang_.threads);
+  if (calling.empty()) return segment.next;
+  const std::map<Address, Pc>& entries = block_.program.function_entries;
+  block_.for_each_warp(gang_.threads, [&](unsigned index, LaneMask) {
+    Warp& warp = block_.warps[index];
+    const LaneMask lanes = block_.lanes_of(calling, index);
+    if (lanes == 0) return warp.advance(segment.next);
+    const Frame frame{gang_.pc, segment.user_call != 0 ? segment.user_call : block_.user_call,
+                      warp.top().frame.depth + 1};
+    if (frame.depth > limits::call_depth) {
+      stop_at_target(segment, block_.first_thread(index) + std::countr_zero(lanes), Cause::call_overflow,
+                     limits::call_depth);
+    }
+    sides_.clear();
+    if (segment.callee != no_pc) {
+      sides_.push_back({lanes, segment.callee});
+    } else {
+      sort_lanes(index, lanes, [&](unsigned thread) {
+        const Address target = block_.source(segment.last, 0, thread);
+        const auto entry = entries.find(target);
+        if (entry == entries.end()) stop_at_target(segment, thread, Cause::invalid_target, target);
+        return entry->second;
+      });
+    }
+    warp.call(sides_, frame, segment.taken, segment.next);
+    note_depth(warp);
+  });
+  return no_pc;
+}
+
+Pc Interpreter::leave(const Segment& segment) {
+  const ThreadSet leaving = block_.passing(segment.last, gang_.threads);
+  if (leaving.empty()) return segment.next;
+  const bool exits = segment.exit == Segment::Exit::exit;
+  if (exits) {
+    block_.live_count -= segment.last.guard == no_value ? gang_.lanes : leaving.size();
+    if (block_.live_count == 0 && observation_ == nullptr) return no_pc;
+    for (const unsigned chunk : leaving.chunks()) block_.live.remove(chunk, leaving.masks[chunk]);
+  }
+  block_.for_each_warp(gang_.threads, [&](unsigned index, LaneMask) {
+    Warp& warp = block_.warps[index];
+    const LaneMask lanes = block_.lanes_of(leaving, index);
+    if (!exits) return warp.return_from_call(lanes, segment.next);
+    warp.exit(lanes, segment.next);
+    if (warp.blocked() == 0) return;
+    release_whole_groups(block_, index);
+    warp.settle();
+  });
+  if (exits && block_.live_count != 0) barriers_.recheck();
+  return no_pc;
+}
+
+Pc Interpreter::reach_barrier(const Segment& segment) {
+  if (barriers_.pass_together(segment.last, gang_.threads, gang_.lanes)) return segment.next;
+  const ThreadSet arriving = block_.passing(segment.last, gang_.threads);
+  if (std::bit_cast<BarrierForm>(segment.last.mode).waits) {
+    block_.for_each_warp(arriving, [&](unsigned warp, LaneMask lanes) { block_.warps[warp].block(lanes, gang_.pc); });
+  }
+  move_gang(segment.next);
+  barriers_.arrive(segment.last, arriving);
+  return no_pc;
+}
+
+}  // namespace warpsim::sim

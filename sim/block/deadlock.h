@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sim/block/repetition.h"
+
+namespace warpsim::sim {
+
+/// A block that can never finish, with the places where it polls.
+struct StuckBlock {
+  Interpreter* interpreter = nullptr;
+  std::vector<Stand> polls;
+  bool reads_global_memory = false;
+};
+
+/// The finding for blocks that wait or spin for ever. `unstarted` more blocks cannot become resident.
+Finding describe_deadlock(std::span<const StuckBlock> blocks, std::uint64_t unstarted);
+
+/// Runs blocks whose lanes starve on the stack under the independent model, unseen, and says whether they finish.
+/// Global memory is left as it was, and the blocks are of no more use.
+std::optional<bool> finishes_independently(std::span<const StuckBlock> blocks, const RepetitionProbe& probe);
+
+}  // namespace warpsim::sim

@@ -1,0 +1,324 @@
+#include "sim/block/grid.h"
+
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#include <cfenv>
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+#include "sim/block/block_order.h"
+#include "sim/block/deadlock.h"
+#include "sim/block/warp_state.h"
+
+namespace warpsim::sim {
+namespace {
+
+using Outcome = Interpreter::Outcome;
+
+// In units of Interpreter::work. A block is probed after each slice, and gives way if it spins or has run for long.
+constexpr std::uint64_t short_slice = 1 << 12, long_slice = 1 << 20;
+constexpr std::uint64_t few_rounds = 16, work_per_probe_round = 256;
+constexpr std::uint64_t largest_batch = 256;
+
+/// Handlers count on round-to-nearest and on subnormals, whatever the host program has set.
+class DefaultFloatEnvironment {
+ public:
+  DefaultFloatEnvironment() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
+  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
+  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
+
+ private:
+  std::fenv_t saved_;
+};
+
+struct Resident {
+  explicit Resident(LaunchContext& context) : interpreter(context) {}
+
+  Interpreter interpreter;
+  bool spins = false;
+  std::uint64_t probe_rounds = few_rounds, next_long_probe = 0;
+};
+
+/// Positions in the order of starting.
+struct Batch {
+  std::uint64_t begin = 0, end = 0;
+};
+
+class Grid {
+ public:
+  Grid(LaunchContext& context, const std::function<void(Interpreter&)>& equip)
+      : context_(context),
+        equip_(equip),
+        blocks_(context.launch.grid.volume()),
+        order_(blocks_, context.resident_blocks, context.options.seed) {}
+
+  void work() {
+    const DefaultFloatEnvironment environment;
+    std::unique_lock lock(mutex_);
+    try {
+      for (bool has_finished = false; !is_over();) {
+        if (!parked_.empty() && (has_finished || !can_start()) && !all_spin()) {
+          has_finished = false;
+          resume(lock);
+        } else if (can_start()) {
+          has_finished = start_batch(lock);
+        } else if (busy_ == 0) {
+          seek_deadlock();
+        } else {
+          changed_.wait(lock);
+        }
+      }
+    } catch (...) {
+      if (!lock) lock.lock();
+      stop_from(0);
+      changed_.notify_all();
+      throw;
+    }
+    changed_.notify_all();
+  }
+
+  LaunchResult result() {
+    LaunchResult result;
+    for (const auto& resident : residents_) resident->interpreter.add_to(result.stats);
+    for (const auto& resident : residents_) {
+      for (auto& [key, finding] : resident->interpreter.block().findings) result.findings.push_back(std::move(finding));
+    }
+    if (!stuck_.empty()) fault_ = explain_deadlock();
+    if (fault_) {
+      result.end = LaunchResult::End::stopped_by_finding;
+      result.findings.push_back(std::move(*fault_));
+    } else if (finished_ != blocks_) {
+      result.end = LaunchResult::End::interrupted;
+      for (Resident* resident : parked_) list_warps(resident->interpreter, result.running_warps);
+    }
+    merge_findings(result.findings);
+    return result;
+  }
+
+ private:
+  bool is_over() const { return finished_ == blocks_ || context_.stop_position != ~std::uint64_t{0}; }
+  // A block that a worker has claimed counts as resident, so that it is sure of a place.
+  bool can_start() const {
+    return !returned_.empty() || (claimed_ < blocks_ && claimed_ - finished_ < context_.resident_blocks);
+  }
+  bool all_spin() const { return spins_in_a_row_ >= parked_.size() && !can_start(); }
+  void stop_from(std::uint64_t position) { context_.stop_position = std::min(context_.stop_position.load(), position); }
+
+  Batch claim() {
+    if (!returned_.empty()) {
+      const Batch batch = returned_.front();
+      returned_.pop_front();
+      return batch;
+    }
+    const std::uint64_t share = std::min((blocks_ - claimed_) / 4, context_.resident_blocks) / context_.workers;
+    const std::uint64_t size = std::min({share, largest_batch, context_.resident_blocks - (claimed_ - finished_)});
+    const std::uint64_t begin = claimed_;
+    return {begin, claimed_ += std::max<std::uint64_t>(size, 1)};
+  }
+
+  /// True if every block of the batch has finished.
+  bool start_batch(std::unique_lock<std::mutex>& lock) {
+    Batch batch = claim();
+    ++busy_;
+    lock.unlock();
+    Resident& resident = idle_resident();
+    Outcome outcome = Outcome::finished;
+    std::uint64_t finished = 0;
+    for (; batch.begin != batch.end && outcome == Outcome::finished; ++batch.begin) {
+      resident.interpreter.start(order_[batch.begin], batch.begin);
+      resident.probe_rounds = few_rounds;
+      resident.next_long_probe = 0;
+      outcome = run_slices(resident);
+      finished += outcome == Outcome::finished ? 1 : 0;
+    }
+    lock.lock();
+    --busy_;
+    if (batch.begin != batch.end) returned_.push_back(batch);
+    count_finished(finished - (outcome == Outcome::finished ? 1 : 0));
+    settle(resident, outcome);
+    return outcome == Outcome::finished;
+  }
+
+  /// Prefers the one that this worker used last, whose registers are in its cache.
+  Resident& idle_resident() {
+    {
+      const std::scoped_lock lock(mutex_);
+      auto found = std::ranges::find(idle_.rbegin(), idle_.rend(), std::this_thread::get_id(), &Idle::worker);
+      if (found == idle_.rend() && idle_.size() >= context_.workers) found = idle_.rbegin();
+      if (found != idle_.rend()) {
+        Resident& resident = *found->resident;
+        idle_.erase(std::next(found).base());
+        return resident;
+      }
+    }
+    auto resident = std::make_unique<Resident>(context_);
+    equip_(resident->interpreter);
+    const std::scoped_lock lock(mutex_);
+    return *residents_.emplace_back(std::move(resident));
+  }
+
+  void resume(std::unique_lock<std::mutex>& lock) {
+    Resident& resident = *parked_.front();
+    parked_.pop_front();
+    ++busy_;
+    lock.unlock();
+    const Outcome outcome = run_slices(resident);
+    lock.lock();
+    --busy_;
+    settle(resident, outcome);
+  }
+
+  const RepetitionProbe& probe() {
+    std::call_once(probe_made_, [&] { probe_.emplace(context_.program); });
+    return *probe_;
+  }
+
+  Outcome run_slices(Resident& resident) {
+    Interpreter& interpreter = resident.interpreter;
+    resident.spins = false;
+    for (std::uint64_t slice = short_slice; slice <= long_slice; slice *= 2) {
+      if (const Outcome outcome = interpreter.run(slice); outcome != Outcome::paused) return outcome;
+      // Long cycles need long probes, which are made only as often as the block's work doubles.
+      std::uint64_t rounds = resident.probe_rounds;
+      if (interpreter.work() >= resident.next_long_probe) {
+        rounds = std::max(rounds, interpreter.work() / work_per_probe_round);
+        resident.next_long_probe = 2 * interpreter.work();
+      }
+      const RepetitionProbe::Verdict verdict = probe().run(interpreter, rounds);
+      resident.spins = verdict.repeats;
+      resident.probe_rounds = verdict.repeats ? rounds : few_rounds;
+      if (verdict.repeats || verdict.outcome != Outcome::paused) return verdict.outcome;
+    }
+    return Outcome::paused;
+  }
+
+  void count_finished(std::uint64_t count) {
+    if (count == 0) return;
+    finished_ += count;
+    spins_in_a_row_ = 0;
+    if (context_.options.progress != nullptr) context_.options.progress->finished_blocks = finished_;
+  }
+
+  void settle(Resident& resident, Outcome outcome) {
+    Interpreter& interpreter = resident.interpreter;
+    changed_.notify_all();
+    if (outcome == Outcome::finished) {
+      idle_.push_back({&resident, std::this_thread::get_id()});
+      return count_finished(1);
+    }
+    parked_.push_back(&resident);
+    spins_in_a_row_ = resident.spins ? spins_in_a_row_ + 1 : 0;
+    if (outcome == Outcome::paused || outcome == Outcome::gave_way || interpreter.position() >= context_.stop_position)
+      return;
+    // Earlier blocks go on, so that the fault that is reported does not depend on the number of threads.
+    stop_from(interpreter.position());
+    fault_ = std::move(interpreter.block().fault);
+    stuck_.clear();
+    if (outcome == Outcome::all_waiting) stuck_.push_back({&interpreter});
+  }
+
+  /// Nothing else runs now. It is a deadlock if every block repeats, and none changes what another reads.
+  void seek_deadlock() {
+    spins_in_a_row_ = 0;
+    std::vector<StuckBlock> stuck;
+    constexpr std::size_t several = ~std::size_t{0};
+    std::unordered_map<const std::byte*, std::size_t> readers, writers;
+    const auto note = [&](auto& users, const std::unordered_set<const std::byte*>& bytes) {
+      for (const std::byte* at : bytes) {
+        if (const auto [user, is_new] = users.try_emplace(at, stuck.size()); !is_new) user->second = several;
+      }
+    };
+    for (auto at = parked_.begin(); at != parked_.end(); ++at) {
+      Resident& resident = **at;
+      std::optional<Journal> journal(resident.interpreter.block());
+      RepetitionProbe::Verdict verdict{probe().pass_time(resident.interpreter)};
+      if (verdict.outcome == Outcome::paused) verdict = probe().run(resident.interpreter, 2 * resident.probe_rounds);
+      journal->flush();
+      note(readers, verdict.read);
+      note(writers, journal->changed);
+      journal.reset();
+      if (!verdict.repeats) {
+        parked_.erase(at);
+        resident.spins = false;
+        return settle(resident, verdict.outcome);
+      }
+      stuck.push_back({&resident.interpreter, std::move(verdict.polls), !verdict.read.empty()});
+    }
+    for (const auto& [at, writer] : writers) {
+      const auto reader = readers.find(at);
+      if (reader != readers.end() && (reader->second != writer || writer == several)) return;
+    }
+    stuck_ = std::move(stuck);
+    std::ranges::sort(stuck_, {}, [](const StuckBlock& block) { return block.interpreter->block().index; });
+    stop_from(~std::uint64_t{0} - 1);
+  }
+
+  Finding explain_deadlock() {
+    Finding deadlock = describe_deadlock(stuck_, blocks_ - claimed_);
+    stuck_.front().interpreter->block().announce(deadlock);
+    if (deadlock.other_model_finishes) return deadlock;
+    deadlock.other_model_finishes = finishes_independently(stuck_, probe());
+    const bool may_wait_for_grid = deadlock.cause == Cause::not_resident && !deadlock.other_model_finishes.has_value();
+    if (deadlock.other_model_finishes.value_or(true) && !may_wait_for_grid) deadlock.cause = Cause::starved_lanes;
+    return deadlock;
+  }
+
+  static void list_warps(Interpreter& interpreter, std::vector<WarpState>& states) {
+    const Block& block = interpreter.block();
+    for (unsigned warp = 0; warp < block.warps.size(); ++warp) {
+      if (block.warps[warp].live() != 0) states.push_back(describe_warp(block, interpreter.barriers(), warp));
+    }
+  }
+
+  struct Idle {
+    Resident* resident;
+    std::thread::id worker;
+  };
+
+  LaunchContext& context_;
+  const std::function<void(Interpreter&)>& equip_;
+  const std::uint64_t blocks_;
+  const BlockOrder order_;
+  std::once_flag probe_made_;
+  std::optional<RepetitionProbe> probe_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::uint64_t claimed_ = 0, finished_ = 0;
+  std::size_t busy_ = 0, spins_in_a_row_ = 0;
+  std::deque<Batch> returned_;  // Claimed, but left when an earlier block of the batch gave way.
+  std::vector<std::unique_ptr<Resident>> residents_;
+  std::vector<Idle> idle_;
+  std::deque<Resident*> parked_;
+  std::optional<Finding> fault_;
+  std::vector<StuckBlock> stuck_;
+};
+
+}  // namespace
+
+LaunchResult run_grid(LaunchContext& context, const std::function<void(Interpreter&)>& equip) {
+  Grid grid(context, equip);
+  if (context.workers == 1) {
+    grid.work();
+  } else {
+    std::optional<tbb::global_control> more_than_cores;
+    if (context.workers > static_cast<unsigned>(tbb::this_task_arena::max_concurrency())) {
+      more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, context.workers);
+    }
+    tbb::task_arena(static_cast<int>(context.workers)).execute([&] {
+      tbb::task_group workers;
+      for (unsigned worker = 1; worker < context.workers; ++worker) workers.run([&] { grid.work(); });
+      workers.run_and_wait([&] { grid.work(); });
+    });
+  }
+  return grid.result();
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,217 @@
+#include "sim/block/interpreter.h"
+
+namespace warpsim::sim {
+namespace {
+
+// In units of Interpreter::work.
+constexpr std::uint32_t turn_length = 1024;
+constexpr std::uint32_t poll_cost = 256;
+
+constexpr std::uint32_t longest_seeded_run = 12, seeded_gangs_per_switch = 16;
+constexpr std::uint64_t not_ready = ~std::uint64_t{0};
+
+}  // namespace
+
+Interpreter::Interpreter(LaunchContext& context)
+    : block_(context),
+      barriers_(block_),
+      options_(context.options),
+      segments_(context.program.segments),
+      turns_(block_.warps.size()),
+      counts_by_segment_(options_.profile ? segments_.size() : 0) {
+  if (options_.observers.empty()) return;
+  auto observation = std::make_unique<Observation>(block_, barriers_);
+  observation_ = observation.get();
+  add_monitor(std::move(observation));
+}
+
+void Interpreter::add_monitor(std::unique_ptr<Monitor> monitor) {
+  block_.monitors.push_back(monitor.get());
+  monitors_.push_back(std::move(monitor));
+}
+
+void Interpreter::start(std::uint64_t index, std::uint64_t position) {
+  position_ = position;
+  work_ = 0;
+  turn_end_ = turn_length;
+  has_polled_ = warps_run_alone_ = false;
+  random_ = Random(options_.seed.value_or(0) * 0x2545f4914f6cdd1d + index * 0x9e6c63d0676a9a99);
+  for (Turn& turn : turns_) turn = {};
+  barriers_.reset();
+  block_.reset(index);
+}
+
+Interpreter::Outcome Interpreter::run(std::uint64_t budget) {
+  const std::uint64_t end = work_ + budget;
+  Outcome outcome = run_round();
+  while (outcome == Outcome::paused && work_ < end) outcome = run_round();
+  return outcome;
+}
+
+Interpreter::Outcome Interpreter::run_slow_round() {
+  is_slow_ = warps_run_alone_ = true;
+  turn_end_ = work_ + 1;
+  for (Turn& turn : turns_) turn.is_over = false;
+  const Outcome outcome = run_round();
+  is_slow_ = false;
+  return outcome;
+}
+
+Interpreter::Outcome Interpreter::run_round() {
+  const LaunchContext& context = block_.context;
+  if (context.is_trial) observation_ = nullptr;
+  if (position_ >= context.stop_position.load(std::memory_order_relaxed) || context.is_interrupted())
+    return Outcome::stopped;
+  try {
+    return run_gangs();
+  } catch (const LaunchStopped&) {
+    return Outcome::stopped;
+  }
+}
+
+Interpreter::Outcome Interpreter::run_gangs() {
+  while (form_gang()) {
+    run_gang();
+    if (observation_ != nullptr) observation_->end_gang();
+    if (block_.live_count == 0) {
+      if (observation_ != nullptr) observation_->end_block();
+      return Outcome::finished;
+    }
+    if (options_.seed && !is_slow_ && random_.below(seeded_gangs_per_switch) == 0) return Outcome::gave_way;
+  }
+  for (Turn& turn : turns_) turn.is_over = false;
+  // Warps in step can keep undoing each other's work, which on a GPU they would soon stop doing.
+  warps_run_alone_ = std::exchange(has_polled_, false) && !warps_run_alone_;
+  return std::ranges::any_of(block_.warps, &Warp::can_run) ? Outcome::paused : Outcome::all_waiting;
+}
+
+bool Interpreter::form_gang() {
+  const auto rank_of = [&](unsigned index) {
+    const Warp& warp = block_.warps[index];
+    return warp.can_run() && !turns_[index].is_over ? std::uint64_t{warp.top().pc} << 32 | warp.top().frame.user_call
+                                                    : not_ready;
+  };
+  const auto count = static_cast<unsigned>(turns_.size());
+  gang_.threads.occupied = 0;
+  gang_.rejoins = gang_.warps = 0;
+  gang_.next_ready = no_pc;
+  if (warps_run_alone_ || options_.seed) [[unlikely]] {
+    const unsigned first = warps_run_alone_ ? 0 : random_.below(count);
+    for (unsigned tried = 0; tried < count && gang_.warps == 0; ++tried) {
+      if (const unsigned index = (first + tried) % count; rank_of(index) != not_ready) enlist(index);
+    }
+  } else {
+    std::array<std::uint64_t, hardware::threads_per_block> ranks;
+    std::uint64_t best = not_ready, second = not_ready;
+    for (unsigned index = 0; index < count; ++index) best = std::min(best, ranks[index] = rank_of(index));
+    if (best == not_ready) return false;
+    for (unsigned index = 0; index < count; ++index) {
+      if (ranks[index] == best) {
+        enlist(index);
+      } else {
+        second = std::min(second, ranks[index]);
+      }
+    }
+    gang_.next_ready = second >> 32;
+  }
+  if (gang_.warps == 0) return false;
+  gang_.lanes = gang_.threads.size();
+  block_.notify(&Monitor::on_gang, gang_.threads);
+  return true;
+}
+
+void Interpreter::enlist(unsigned warp) {
+  const Path& path = block_.warps[warp].top();
+  block_.add_lanes(gang_.threads, warp, path.mask);
+  if (path.rejoin != no_pc) gang_.rejoins |= std::uint64_t{1} << path.rejoin % 64;
+  ++gang_.warps;
+  gang_.pc = path.pc;
+  block_.user_call = path.frame.user_call;
+}
+
+void Interpreter::run_gang() {
+  std::uint32_t segments_left = options_.seed && !is_slow_ ? 1 + random_.below(longest_seeded_run) : ~std::uint32_t{0};
+  for (;;) {
+    const Pc pc = gang_.pc;
+    const Segment& segment = segments_[pc];
+    const Pc next = take_exit(segment, run_steps(segment));
+    if (segment.polls) {
+      work_ += is_slow_ ? 0 : poll_cost;
+      has_polled_ = true;
+    }
+    // Every loop goes backwards somewhere, and so does every recursion.
+    const bool may_loop = next != no_pc
+                              ? next <= pc
+                              : segment.next <= pc || segment.taken <= pc || segment.exit == Segment::Exit::call ||
+                                    segment.exit == Segment::Exit::table;
+    const bool turn_is_over = may_loop && ++work_ >= turn_end_;
+    if (next != no_pc && !turn_is_over && next < gang_.next_ready && (gang_.rejoins >> next % 64 & 1) == 0 &&
+        --segments_left != 0) {
+      gang_.pc = next;
+      continue;
+    }
+    if (next != no_pc) move_gang(next);
+    if (turn_is_over) end_turn(segment);
+    return;
+  }
+}
+
+std::optional<bool> Interpreter::run_steps(const Segment& segment) {
+  if (options_.max_steps || options_.profile) [[unlikely]]
+    count_steps(segment);
+  block_.clock += segment.instructions;
+  if (observation_ != nullptr) [[unlikely]]
+    return observation_->run_segment(gang_.pc, gang_.threads, counts_);
+  counts_.warp_instructions += std::uint64_t{segment.instructions} * gang_.warps;
+  counts_.lane_instructions += std::uint64_t{segment.instructions} * gang_.lanes;
+  for (const Step& step : segment.steps) block_.run(step, gang_.threads);
+  return std::nullopt;
+}
+
+void Interpreter::count_steps(const Segment& segment) {
+  if (options_.max_steps) {
+    block_.for_each_warp(gang_.threads, [&](unsigned warp, LaneMask lanes) {
+      if ((turns_[warp].steps += segment.instructions) <= *options_.max_steps) return;
+      const unsigned thread = block_.first_thread(warp) + std::countr_zero(lanes);
+      Finding limit = block_.finding(FindingKind::step_limit, Cause::out_of_steps,
+                                     {block_.site(segment.start, thread, block_.user_call, block_.index)});
+      limit.number = *options_.max_steps;
+      block_.stop(std::move(limit));
+    });
+  }
+  if (options_.profile)
+    counts_by_segment_[gang_.pc] += {.warp_instructions = gang_.warps, .lane_instructions = gang_.lanes};
+}
+
+void Interpreter::move_gang(Pc pc) {
+  block_.for_each_warp(gang_.threads, [&](unsigned warp, LaneMask) { block_.warps[warp].advance(pc); });
+}
+
+void Interpreter::end_turn(const Segment& segment) {
+  turn_end_ = work_ + (is_slow_ ? 1 : turn_length / 2 + random_.below(turn_length));
+  block_.for_each_warp(gang_.threads, [&](unsigned index, LaneMask lanes) {
+    turns_[index].is_over = true;
+    if (segment.exit != Segment::Exit::call && segment.ends_with_instruction) {
+      turns_[index].last_loop = {&segment.last, block_.user_call, block_.first_thread(index) + std::countr_zero(lanes)};
+    }
+    Warp& warp = block_.warps[index];
+    if (block_.context.model == Model::independent && warp.has_other_paths()) warp.yield();
+  });
+}
+
+void Interpreter::add_to(Stats& stats) {
+  stats.flow += counts_;
+  stats.max_stack_depth = std::max(stats.max_stack_depth, max_depth_);
+  for (Pc pc = 0; pc < counts_by_segment_.size(); ++pc) {
+    const FlowCounts& all = counts_by_segment_[pc];
+    const Segment& segment = segments_[pc];
+    for (std::uint32_t done = 0; all.warp_instructions != 0 && done < segment.instructions; ++done) {
+      const FlowCounts flow =
+          done + 1 == segment.instructions ? all : FlowCounts{all.warp_instructions, all.lane_instructions};
+      stats.instructions.push_back({{segment.start.function, segment.start.instruction + done}, flow, {}});
+    }
+  }
+  block_.notify(&Monitor::on_launch_end, std::ref(stats));
+}
+
+}  // namespace warpsim::sim

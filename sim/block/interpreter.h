@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/block/barriers.h"
+#include "sim/block/observation.h"
+#include "sim/random.h"
+
+namespace warpsim::sim {
+
+/// Runs the warps of a block. All warps that stand at the same segment run it together, as a gang, so that one call of
+/// a handler serves them all. The gang that is furthest behind runs first, which lets it catch up with the others.
+///
+/// Fairness comes from turns: a gang that has looped for a turn sits out the rest of the round.
+class Interpreter {
+ public:
+  enum class Outcome : std::uint8_t {
+    finished,
+    paused,       ///< It has used up its budget, or its round.
+    gave_way,     ///< A seeded schedule wants another block to run.
+    all_waiting,  ///< No thread can ever move.
+    stopped,      ///< By a fault here or in an earlier block, or by an interrupt.
+  };
+
+  explicit Interpreter(LaunchContext& context);
+
+  void add_monitor(std::unique_ptr<Monitor> monitor);
+  /// `position` is the block's place in the order of starting.
+  void start(std::uint64_t index, std::uint64_t position);
+  /// Runs until work() has grown by `budget`.
+  Outcome run(std::uint64_t budget);
+  /// One lap of each warp alone, with no randomness: what follows depends on the block's state and memory only.
+  Outcome run_slow_round();
+
+  Block& block() { return block_; }
+  const Barriers& barriers() const { return barriers_; }
+  std::uint64_t position() const { return position_; }
+  /// Counts laps of loops, and calls. A lap that polls counts for many.
+  std::uint64_t work() const { return work_; }
+  /// Where the warp was when its last turn in a loop ended.
+  const Stand& last_loop(unsigned warp) const { return turns_[warp].last_loop; }
+  void add_to(Stats& stats);
+
+ private:
+  struct Gang {
+    ThreadSet threads;
+    Pc pc = 0;
+    Pc next_ready = no_pc;      // Where the nearest other warps stand.
+    std::uint64_t rejoins = 0;  // A filter of its paths' reconvergence points.
+    unsigned warps = 0, lanes = 0;
+  };
+  struct Turn {
+    bool is_over = false;
+    std::uint64_t steps = 0;
+    Stand last_loop;
+  };
+
+  Outcome run_round();
+  Outcome run_gangs();
+  bool form_gang();
+  void enlist(unsigned warp);
+  void run_gang();
+  std::optional<bool> run_steps(const Segment& segment);
+  void count_steps(const Segment& segment);
+  void end_turn(const Segment& segment);
+
+  // Each takes a segment's exit. The result is where the whole gang goes on, or no_pc if its warps have been moved.
+  Pc take_exit(const Segment& segment, std::optional<bool> undisturbed);
+  Pc branch(const Segment& segment);
+  Pc jump_through_table(const Segment& segment);
+  Pc call(const Segment& segment);
+  Pc leave(const Segment& segment);
+  Pc reach_barrier(const Segment& segment);
+  void part(Warp& warp, const Segment& segment, LaneMask taken, LaneMask others);
+  template <class Target>
+  void sort_lanes(unsigned warp, LaneMask lanes, Target&& target);
+  void move_gang(Pc pc);
+  [[noreturn]] void stop_at_target(const Segment& segment, unsigned thread, Cause cause, std::uint64_t number);
+  void note_depth(const Warp& warp) { max_depth_ = std::max<std::uint32_t>(max_depth_, warp.stack().size()); }
+
+  Block block_;
+  Barriers barriers_;
+  const Options& options_;
+  const std::vector<Segment>& segments_;
+  std::vector<std::unique_ptr<Monitor>> monitors_;
+  Observation* observation_ = nullptr;
+
+  Gang gang_;
+  std::vector<Turn> turns_;
+  std::vector<Side> sides_;
+  std::uint64_t position_ = 0, work_ = 0, turn_end_ = 0;
+  bool is_slow_ = false, has_polled_ = false, warps_run_alone_ = false;
+  Random random_;
+
+  FlowCounts counts_;
+  std::vector<FlowCounts> counts_by_segment_;  // With Options::profile.
+  std::uint32_t max_depth_ = 1;
+};
+
+}  // namespace warpsim::sim

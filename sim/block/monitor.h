@@ -1,0 +1,81 @@
+#pragma once
+
+#include <span>
+
+#include "sim/decode/program.h"
+#include "sim/memory/region.h"
+#include "sim/stats.h"
+
+namespace warpsim::sim {
+
+/// The lanes of a memory step that fall in one region. They have passed the bounds check.
+struct Access {
+  /// What holds in each half of every whole chunk.
+  enum class Shape : std::uint8_t { scattered, consecutive, same };
+
+  Access(const Step& of, const Region& in, const ThreadSet& by, std::uint64_t from, const std::uint32_t* at)
+      : step(of), region(in), threads(by), origin(from), offsets(at) {}
+
+  const Step& step;
+  const Region& region;
+  const ThreadSet& threads;
+  std::uint64_t origin;          ///< The byte of the region that offsets count from.
+  const std::uint32_t* offsets;  ///< By thread; in local memory they include the thread's own start.
+  Shape shape = Shape::scattered;
+  bool is_first = true, is_last = true;  ///< Among the accesses of this run of the step.
+  bool idle_offsets_valid = true;        ///< Idle lanes of occupied chunks have offset 0, and no other access follows.
+  /// Afterwards: the lanes whose compare-and-swap or mbarrier test failed, or whose arrival completed no phase.
+  mutable ThreadSet failed;
+
+  const AccessForm& form() const { return step.access; }
+  std::uint64_t offset(unsigned thread) const { return origin + offsets[thread]; }
+  std::byte* bytes(unsigned thread) const { return region.bytes + offset(thread); }
+  /// Within the variable, even if each thread has its own.
+  std::uint64_t own_offset(unsigned thread) const {
+    return offset(thread) - std::uint64_t{thread} * region.thread_stride;
+  }
+  Address address(unsigned thread) const { return region.base + own_offset(thread); }
+};
+
+/// A thread at a step.
+struct Stand {
+  const Step* step = nullptr;
+  std::uint32_t user_call = 0;
+  unsigned thread = 0;
+};
+
+/// Judges one block at a time, a step of many warps per call. A launch with no monitor pays for no event.
+class Monitor {
+ public:
+  virtual ~Monitor() = default;
+  virtual void on_block_start() {}
+  /// These threads now run together.
+  virtual void on_gang(const ThreadSet& /*threads*/) {}
+  virtual void before_access(const Access& /*access*/) {}
+  /// Only of a volatile or atomic access.
+  virtual void after_access(const Access& /*access*/) {}
+  /// Only while Block::watch_steps is set: every step and exit, with the threads that reach it and that pass its guard.
+  virtual void before_step(const Step& /*step*/, const ThreadSet& /*active*/, const ThreadSet& /*executed*/) {}
+  /// Only while Block::watch_steps is set, or if a thread's source took no part. `sources` is by thread.
+  virtual void on_shuffle(const Step& /*step*/, const ThreadSet& /*threads*/, const std::uint16_t* /*sources*/) {}
+  virtual void on_print(const Step& /*step*/, unsigned /*thread*/, const Region& /*region*/, std::uint64_t /*offset*/,
+                        unsigned /*bytes*/) {}
+  /// A function is entered, so these threads' copies of its local variable hold nothing yet.
+  virtual void on_fresh_variable(const Region& /*region*/, const ThreadSet& /*threads*/) {}
+
+  /// Every live thread has passed a barrier. `places` says where they waited, if it had no thread count.
+  virtual void on_block_barrier(unsigned /*barrier*/, std::span<const Stand> /*places*/) {}
+  /// A barrier with a thread count.
+  virtual void on_barrier_arrival(unsigned /*barrier*/, const ThreadSet& /*threads*/) {}
+  virtual void on_barrier_release(unsigned /*barrier*/, const ThreadSet& /*waiters*/) {}
+  /// In each warp, these lanes have synchronised.
+  virtual void on_lanes_ordered(const ThreadSet& /*threads*/) {}
+  /// `lanes` threads run a `*.sync` instruction with a wrong mask: `stands` has one, and the one it disagrees with.
+  virtual void on_wrong_mask(std::span<const Stand> /*stands*/, unsigned /*lanes*/) {}
+  virtual void on_fence(const Step& /*step*/, const ThreadSet& /*threads*/) {}
+  virtual void on_copies_committed(const ThreadSet& /*threads*/) {}
+  virtual void on_copies_awaited(const ThreadSet& /*threads*/, unsigned /*groups_left*/) {}
+  virtual void on_launch_end(Stats& /*stats*/) {}
+};
+
+}  // namespace warpsim::sim

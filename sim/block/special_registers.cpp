@@ -1,0 +1,58 @@
+#include "sim/block/special_registers.h"
+
+namespace warpsim::sim {
+
+std::uint64_t special_register(isa::SpecialRegister name, const Block& block, unsigned thread) {
+  using enum isa::SpecialRegister;
+  const Launch& launch = block.context.launch;
+  const auto axis = [&](Dim3 value, isa::SpecialRegister x) {
+    return std::array{value.x, value.y, value.z}[static_cast<unsigned>(name) - static_cast<unsigned>(x)];
+  };
+  if (name <= tid_z) return axis(launch.block.coordinates(thread), tid_x);
+  if (name <= ntid_z) return axis(launch.block, ntid_x);
+  if (name == ctaid_x && block.index < launch.grid.x) return block.index;
+  if (name <= ctaid_z) return axis(launch.grid.coordinates(block.index), ctaid_x);
+  if (name <= nctaid_z) return axis(launch.grid, nctaid_x);
+
+  // A 32-bit mask speaks of the lane's own half of a warp of 64.
+  const ChunkMask own = ChunkMask{1} << block.lane_of(thread) % chunk_lanes;
+  const ChunkMask all = block.warp_size < chunk_lanes ? (ChunkMask{1} << block.warp_size) - 1 : whole_chunk;
+  switch (name) {
+    case laneid:
+      return block.lane_of(thread);
+    case warpid:
+      return block.warp_of(thread);
+    case nwarpid:
+      return hardware::threads_per_multiprocessor / block.warp_size;
+    case warp_size:
+      return block.warp_size;
+    case smid:
+      return block.index % hardware::multiprocessors;
+    case nsmid:
+      return hardware::multiprocessors;
+    case gridid:
+      return 1;
+    case lanemask_eq:
+      return own;
+    case lanemask_lt:
+      return own - 1;
+    case lanemask_le:
+      return own | (own - 1);
+    case lanemask_gt:
+      return all & ~(own | (own - 1));
+    case lanemask_ge:
+      return all & ~(own - 1);
+    case dynamic_smem_size:
+      return launch.dynamic_shared_bytes;
+    case total_smem_size:
+      return block.memory.shared_bytes();
+    case envreg1:
+      return block.context.grid_workspace >> 32;
+    case envreg2:
+      return static_cast<std::uint32_t>(block.context.grid_workspace);
+    default:
+      return 0;
+  }
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,229 @@
+#include "sim/decode/decoder.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "isa/analysis/call_graph.h"
+#include "isa/source_line.h"
+#include "sim/decode/liveness.h"
+#include "sim/decode/lowering.h"
+#include "sim/decode/optimiser.h"
+#include "sim/decode/slots.h"
+#include "sim/limits.h"
+
+namespace warpsim::sim {
+namespace {
+
+using isa::Space;
+
+std::uint64_t round_up(std::uint64_t size, std::uint64_t alignment) {
+  return (size + alignment - 1) / alignment * alignment;
+}
+
+[[noreturn]] void refuse(const Program& program, std::uint32_t line, const std::string& message) {
+  throw isa::InputError(message, {}, program.module->position(line));
+}
+
+void place_parameters(Program& program) {
+  for (const isa::Operand& parameter : program.module->functions[program.kernel].parameters) {
+    const isa::Variable& variable = program.module->variables[parameter.index];
+    const std::uint64_t offset =
+        round_up(program.parameter_bytes, std::max(variable.alignment, isa::bytes_of(variable.type)));
+    if (offset + variable.size > limits::parameter_bytes) {
+      refuse(program, variable.line,
+             fmt::format("a kernel's parameters may take {} bytes at most", limits::parameter_bytes));
+    }
+    program.parameter_offsets.push_back(offset);
+    program.parameter_bytes = offset + variable.size;
+    program.variable_addresses[parameter.index] = address::generic_base(Space::param) + address::parameters + offset;
+  }
+}
+
+/// The `.param` variables whose address is used for more than an ld.param, an st.param or a call.
+std::set<std::uint32_t> parameters_with_address(const isa::Module& module, const isa::CallGraph& graph) {
+  std::set<std::uint32_t> found;
+  for (const std::uint32_t function : graph.functions) {
+    for (const isa::Instruction& instruction : module.functions[function].body) {
+      const bool is_direct = instruction.space() == Space::param && instruction.category() != isa::Category::compute;
+      if (is_direct || instruction.category() == isa::Category::call) continue;
+      for (const isa::Operand& operand : instruction.operands) {
+        isa::for_each_leaf(operand, [&](const isa::Operand& leaf) {
+          if (leaf.kind == isa::Operand::Kind::variable && module.variables[leaf.index].space == Space::param)
+            found.insert(leaf.index);
+        });
+      }
+    }
+  }
+  return found;
+}
+
+void place_variables(Program& program, const isa::CallGraph& graph) {
+  const std::set<std::uint32_t> in_memory = parameters_with_address(*program.module, graph);
+  std::optional<Address> dynamic_shared;
+  for (const std::uint32_t index : graph.variables) {
+    const isa::Variable& variable = program.module->variables[index];
+    const bool is_shared = variable.space == Space::shared;
+    const bool is_parameter = in_memory.contains(index) && !program.variable_addresses.contains(index);
+    if (!is_shared && variable.space != Space::local && !is_parameter) continue;
+    if (is_shared && variable.size == 0 && dynamic_shared) {
+      program.variable_addresses[index] = *dynamic_shared;
+      continue;
+    }
+    const unsigned most = is_shared ? hardware::shared_bytes_per_block : hardware::local_bytes_per_thread;
+    if (variable.size > most) {
+      refuse(program, variable.line,
+             fmt::format("`{}` has {} bytes, and the GPU allows {}", variable.name, variable.size, most));
+    }
+    std::vector<Window>& windows = is_shared ? program.shared : program.local;
+    if (is_shared && windows.size() == address::most_windows)
+      refuse(program, variable.line, "too many shared variables");
+    const Address generic =
+        address::generic_base(is_shared ? Space::shared : Space::local) + address::of_window(windows.size());
+    program.variable_addresses[index] = generic;
+    if (is_shared && variable.size == 0) dynamic_shared = generic;
+    windows.push_back({variable.name, static_cast<std::uint32_t>(round_up(variable.size, is_parameter ? 8 : 1)),
+                       element_bytes_of(variable)});
+  }
+}
+
+/// An atomic whose result is read, or any other strong load, may be waiting for another thread.
+void mark_polls(Program& program) {
+  std::vector<bool> is_read(program.values.size());
+  program.for_each_step([&](const Step& step) { for_each_read(step, [&](Value value) { is_read[value] = true; }); });
+  for (Segment& segment : program.segments) {
+    for (const Step& step : segment.steps) {
+      segment.polls |=
+          step.access.strength != AccessForm::Strength::plain && !step.results.empty() && is_read[step.results[0]];
+    }
+  }
+}
+
+void mark_struct_pieces(Program& program) {
+  for (Segment& segment : program.segments) {
+    std::map<std::pair<Value, std::uint32_t>, std::vector<AccessForm*>> copies;
+    for (Step& step : segment.steps) {
+      if (step.access.action == Action::writes)
+        copies[{step.sources[0], step.instruction->location}].push_back(&step.access);
+    }
+    for (const auto& [object, pieces] : copies) {
+      const unsigned first_width = pieces[0]->bytes();
+      if (std::ranges::all_of(pieces, [&](const AccessForm* piece) { return piece->bytes() == first_width; })) continue;
+      for (AccessForm* piece : pieces) piece->struct_piece = true;
+    }
+  }
+}
+
+/// A function has one set of values, so around a call that may enter it again it keeps the live ones in local memory.
+void save_across_recursion(StepBuilder& builder, const std::vector<std::vector<Value>>& live, Pc call) {
+  Program& program = builder.program();
+  const Pc landing = program.segments[call].taken;
+  std::vector<Value> saved = live[landing];
+  std::erase_if(saved, [&](Value value) { return program.values[value].spans_calls; });
+  const Address window = address::of_window(program.local.size());
+  program.local.push_back({"saved registers", static_cast<std::uint32_t>(saved.size() * 8), 8});
+
+  const auto steps_of = [&](auto&& transfer) {
+    program.segments.emplace_back();
+    builder.begin(program.segments[call].last.code);
+    builder.drop_guard();
+    const Value frame = builder.in_activation(builder.constant(window, Width::double_word));
+    for (std::size_t index = 0; index < saved.size(); ++index) {
+      const isa::Type type = builder.width(saved[index]) == Width::double_word ? isa::Type::b64 : isa::Type::b32;
+      transfer(saved[index], Pointer{frame, static_cast<std::int64_t>(index * 8)}, type);
+    }
+    std::vector<Step> steps = std::move(program.segments.back().steps);
+    program.segments.pop_back();
+    return steps;
+  };
+  const std::vector<Step> saves = steps_of([&](Value value, Pointer at, isa::Type type) {
+    builder.store(Space::local, at, type, {builder.converted(value, width_of(type))});
+  });
+  const std::vector<Step> restores = steps_of([&](Value value, Pointer at, isa::Type type) {
+    const Value loaded = builder.width(value) == Width::bit ? builder.temporary(Width::word) : value;
+    builder.load(Space::local, at, type, {loaded});
+    if (loaded != value) builder.assign(value, loaded);
+  });
+  program.segments[call].steps.insert(program.segments[call].steps.end(), saves.begin(), saves.end());
+  program.segments[landing].steps.insert(program.segments[landing].steps.begin(), restores.begin(), restores.end());
+}
+
+void settle_lifetimes(StepBuilder& builder, const isa::CallGraph& graph, Decoding decoding) {
+  Program& program = builder.program();
+  const std::vector<std::vector<Value>> live = live_at_entries(program);
+  std::set<Value> unset(live[program.entry].begin(), live[program.entry].end());
+  for (const auto& [address, pc] : program.function_entries) unset.insert(live[pc].begin(), live[pc].end());
+  if (decoding == Decoding::literal) {
+    for (const std::vector<Value>& registers : program.registers) unset.insert(registers.begin(), registers.end());
+  }
+  program.unset_values.assign(unset.begin(), unset.end());
+
+  for (Pc pc = 0; pc < program.segments.size(); ++pc) {
+    const Segment& segment = program.segments[pc];
+    if (segment.exit != Segment::Exit::call || !graph.is_recursive[segment.start.function]) continue;
+    if (segment.callee == no_pc || graph.is_recursive[program.segments[segment.callee].start.function]) {
+      save_across_recursion(builder, live, pc);
+    }
+  }
+}
+
+void number_sites(Program& program) {
+  std::map<std::tuple<std::string, std::uint32_t, Action, AccessForm::Strength, AccessForm::Role, bool>, std::uint32_t>
+      groups;
+  const auto number = [&](Step& step) {
+    isa::SourceLine line = isa::source_line(*program.module, step.code, program.kernel);
+    const AccessForm& form = step.access;
+    const auto group = groups.try_emplace(
+        {std::move(line.file), line.line, form.action, form.strength, form.role, form.block_scope}, groups.size());
+    step.site = program.sites.size();
+    program.sites.push_back({&step, line.in_user_code, group.first->second});
+    return line.in_user_code;
+  };
+  for (Segment& segment : program.segments) {
+    for (Step& step : segment.steps) {
+      const Space space = step.access.space;
+      if (step.kind == Step::Kind::memory && space != Space::local && space != Space::constant) number(step);
+    }
+    if (segment.exit == Segment::Exit::barrier) number(segment.last);
+    if (segment.exit == Segment::Exit::call &&
+        isa::source_line(*program.module, segment.last.code, program.kernel).in_user_code) {
+      segment.user_call = program.user_calls.size();
+      program.user_calls.push_back(segment.last.code);
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Program> decode(const LoadedModule& module, std::uint32_t kernel, unsigned chunks, Decoding decoding) {
+  auto owner = std::make_unique<Program>();
+  Program& program = *owner;
+  program.module = &module.module();
+  program.kernel = kernel;
+  program.chunks = chunks;
+  program.registers.resize(program.module->functions.size());
+  program.activations.assign(program.module->functions.size(), no_value);
+
+  const isa::CallGraph graph(*program.module, kernel);
+  place_parameters(program);
+  place_variables(program, graph);
+  StepBuilder builder(program, module);
+  for (const std::uint32_t function : graph.functions) {
+    if (!graph.is_recursive[function]) continue;
+    program.activations[function] = builder.temporary(Width::double_word);
+    program.values.back().spans_calls = true;
+  }
+  lower_functions(builder, graph.functions);
+  mark_polls(program);
+  mark_struct_pieces(program);
+  if (decoding == Decoding::optimised) optimise(program);
+  settle_lifetimes(builder, graph, decoding);
+  for (std::size_t index = 0; index < staged_operands * 3; ++index) {
+    program.staging.push_back(builder.temporary(static_cast<Width>(index % 3)));
+  }
+  assign_slots(program);
+  number_sites(program);
+  return owner;
+}
+
+}  // namespace warpsim::sim

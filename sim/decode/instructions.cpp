@@ -1,0 +1,269 @@
+#include "sim/decode/instructions.h"
+
+#include <fmt/core.h>
+
+#include "sim/exec/async.h"
+#include "sim/exec/atomics.h"
+#include "sim/exec/collectives.h"
+#include "sim/exec/compute.h"
+#include "sim/exec/effects.h"
+#include "sim/exec/matrix.h"
+#include "sim/exec/moves.h"
+
+namespace warpsim::sim {
+namespace {
+
+using isa::Category;
+using isa::Space;
+using Kind = isa::Operand::Kind;
+
+bool is_any(const isa::Instruction& instruction, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, instruction.mnemonic->name) != names.end();
+}
+
+/// The flow, and with Flow::move the number of sources that are data.
+std::pair<Flow, std::uint8_t> flow_of(const isa::Instruction& instruction) {
+  if (instruction.is("mov")) return {Flow::move, 4};
+  if (is_any(instruction, {"selp", "slct", "shf", "prmt", "bfi"})) return {Flow::move, 2};
+  if (instruction.has("sat") || std::ranges::any_of(instruction.mnemonic->types, isa::is_float)) return {Flow::mix, 0};
+  if (is_any(instruction, {"shl", "shr", "bfe", "brev", "szext", "cvt"})) return {Flow::move, 1};
+  if (instruction.is("and")) return {Flow::both, 0};
+  if (instruction.is("or")) return {Flow::either, 0};
+  if (is_any(instruction, {"xor", "not", "lop3"})) return {Flow::bitwise, 0};
+  if (is_any(instruction, {"add", "sub", "neg", "mul", "mad"}) && !instruction.has("hi") && !instruction.has("cc")) {
+    return {Flow::carry, 0};
+  }
+  const bool tests_equality = instruction.is("setp") && (instruction.has("eq") || instruction.has("ne"));
+  return {tests_equality && instruction.operands.size() == 3 ? Flow::equality : Flow::mix, 0};
+}
+
+void append_operands(StepBuilder& builder, std::vector<Value>& results, std::vector<Value>& sources) {
+  for (const isa::Operand& operand : builder.instruction().operands) {
+    isa::for_each_leaf(operand, [&](const isa::Operand& leaf) {
+      if (leaf.written) {
+        results.push_back(builder.write(leaf));
+      } else {
+        sources.push_back(builder.read(leaf));
+      }
+    });
+  }
+}
+
+}  // namespace
+
+void InstructionLowering::lower() {
+  const isa::Instruction& instruction = builder_.instruction();
+  switch (instruction.category()) {
+    case Category::compute:
+      return lower_compute();
+    case Category::load:
+      return lower_load();
+    case Category::store:
+      return lower_store();
+    case Category::atomic:
+      return lower_atomic();
+    case Category::async:
+      return lower_async();
+    case Category::matrix:
+      return lower_matrix(builder_);
+    case Category::fence:
+      if (instruction.has("proxy") || instruction.has("proxy.alias")) return;
+      builder_.add(Step::Kind::effect, {effects::fence}, {}, {}).access = {.releases = true,
+                                                                           .block_scope = instruction.has("cta")};
+      return;
+    case Category::hint:
+      builder_.program().segments.back().polls |= instruction.is("nanosleep");
+      return;
+    default:
+      builder_.refuse(fmt::format("`{}` is not supported", instruction.unsupported),
+                      "`warpsim isa` lists the instructions that are; compile for sm_80 to avoid later ones");
+  }
+}
+
+void InstructionLowering::lower_compute() {
+  const isa::Instruction& instruction = builder_.instruction();
+  if (is_any(instruction, {"cvta", "isspacep"})) return lower_address_conversion();
+  std::vector<Value> results, sources;
+  append_operands(builder_, results, sources);
+  if (instruction.is("mov") && results.size() == 1 && sources.size() == 1)
+    return builder_.assign(results[0], sources[0]);
+
+  const bool reads_carry = is_any(instruction, {"addc", "subc", "madc"});
+  if ((reads_carry || instruction.has("cc")) && carry_ == no_value) carry_ = builder_.temporary(Width::word);
+  if (reads_carry) sources.push_back(carry_);
+  if (instruction.has("cc")) results.push_back(carry_);
+  const Binding binding = bind_compute(instruction);
+  if (binding.handler == nullptr) builder_.refuse(fmt::format("`{}` is not supported", instruction.mnemonic->spelling));
+  Step& step = builder_.add(Step::Kind::compute, binding, std::move(results), std::move(sources));
+  std::tie(step.flow, step.data_sources) = flow_of(instruction);
+  step.is_main = true;
+}
+
+void InstructionLowering::lower_address_conversion() {
+  const isa::Instruction& instruction = builder_.instruction();
+  const Value result = builder_.write(instruction.operands[0]);
+  const Value source = builder_.read(instruction.operands[1]);
+  if (builder_.width(source) != Width::double_word) builder_.refuse("a generic address needs 64 bits");
+  const Address base = address::generic_base(space());
+  if (instruction.is("isspacep")) {
+    builder_.add(Step::Kind::compute, moves::is_in_space(instruction.space()), {result}, {source});
+  } else if (base == 0) {
+    builder_.assign(result, source);
+  } else {
+    const Value shift = builder_.constant(instruction.has("to") ? -base : base, Width::double_word);
+    builder_.add(Step::Kind::compute, moves::add(Width::double_word), {result}, {source, shift}).flow = Flow::carry;
+  }
+}
+
+// Parameters that have an address lie in constant memory if they are a kernel's, and else in local memory.
+Space InstructionLowering::space() const {
+  const Space written = builder_.instruction().space();
+  if (written != Space::param) return written;
+  return builder_.code().function == builder_.program().kernel ? Space::constant : Space::local;
+}
+
+void InstructionLowering::set_ordering(Step& step) {
+  const isa::Instruction& instruction = builder_.instruction();
+  AccessForm& form = step.access;
+  form.releases = instruction.has("release") || instruction.has("acq_rel");
+  form.block_scope = instruction.has("cta");
+  if (instruction.has("volatile")) form.strength = AccessForm::Strength::is_volatile;
+  if (form.releases || instruction.has("acquire") || instruction.has("relaxed") ||
+      instruction.category() == Category::atomic) {
+    form.strength = AccessForm::Strength::atomic;
+  }
+  step.is_main = true;
+}
+
+void InstructionLowering::lower_load() {
+  const isa::Instruction& instruction = builder_.instruction();
+  const isa::Operand& address = instruction.operands[1];
+  std::vector<Value> results = builder_.write_all(instruction.operands[0]);
+  const Pointer from = builder_.pointer(address, space());
+  const ValueInfo base = builder_.program().values[from.base];
+  const unsigned bytes = isa::bytes_of(instruction.type());
+  const std::uint64_t offset = base.number + from.offset - address::parameters;
+  const bool is_parameter = instruction.space() == Space::param && space() == Space::constant && base.variable &&
+                            offset < builder_.program().parameter_bytes && offset % bytes == 0 &&
+                            offset + bytes * results.size() <= builder_.program().parameter_bytes;
+  if (!is_parameter) return set_ordering(builder_.load(space(), from, instruction.type(), std::move(results)));
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    builder_.assign(results[index], builder_.parameter(offset + index * bytes, instruction.type()));
+  }
+}
+
+void InstructionLowering::lower_store() {
+  const isa::Instruction& instruction = builder_.instruction();
+  const Pointer to = builder_.pointer(instruction.operands[0], space());
+  set_ordering(builder_.store(space(), to, instruction.type(), builder_.read_all(instruction.operands[1])));
+}
+
+void InstructionLowering::lower_atomic() {
+  const isa::Instruction& instruction = builder_.instruction();
+  auto operand = instruction.operands.begin();
+  std::vector<Value> results;
+  if (instruction.is("atom")) results.push_back(builder_.write(*operand++));
+  const Pointer at = builder_.pointer(*operand++, space());
+  std::vector<Value> data{builder_.read(*operand++)};
+  if (instruction.has("cas")) data.push_back(builder_.read(*operand));
+  const AccessForm form{.space = space(),
+                        .action = Action::updates_atomically,
+                        .element_bytes = static_cast<std::uint8_t>(isa::bytes_of(instruction.type()))};
+  set_ordering(builder_.access(atomic_handler(instruction), form, at, std::move(results), data));
+}
+
+void InstructionLowering::lower_async() {
+  const isa::Instruction& instruction = builder_.instruction();
+  if (instruction.is("cp.async")) return lower_async_copy();
+  if (instruction.is("cp.async.commit_group")) {
+    builder_.add(Step::Kind::effect, {async::commit_copies}, {}, {});
+  } else if (instruction.is("cp.async.wait_group")) {
+    builder_.add(Step::Kind::effect, {async::await_copies, static_cast<std::uint32_t>(instruction.operands[0].value)},
+                 {}, {});
+  } else if (instruction.is("cp.async.wait_all") || instruction.is("cp.async.mbarrier.arrive")) {
+    builder_.add(Step::Kind::effect, {async::commit_copies}, {}, {});
+    builder_.add(Step::Kind::effect, {async::await_copies}, {}, {});
+    if (!instruction.operands.empty()) lower_memory_barrier();
+  } else if (instruction.is("mbarrier.pending_count")) {
+    builder_.add(Step::Kind::compute, async::pending_count(), {builder_.write(instruction.operands[0])},
+                 {builder_.read(instruction.operands[1])});
+  } else {
+    lower_memory_barrier();
+  }
+}
+
+// The copy is made at once, as a load and a store. The race checker keeps its target pending until the wait.
+void InstructionLowering::lower_async_copy() {
+  const std::vector<isa::Operand>& operands = builder_.instruction().operands;
+  const auto size = static_cast<std::uint32_t>(operands[2].value);
+  if (size != 4 && size != 8 && size != 16) builder_.refuse("cp.async copies 4, 8 or 16 bytes");
+  const Pointer from = builder_.pointer(operands[1], Space::global);
+  std::vector<Value> words(size / 4);
+  for (Value& word : words) word = builder_.temporary(Width::word);
+
+  const bool has_extent = operands.size() > 3 && width_of(operands[3].type) != Width::double_word;
+  if (!has_extent || (operands[3].kind == Kind::immediate && operands[3].value == size)) {
+    builder_.load(Space::global, from, isa::Type::b32, words);
+  } else {
+    const Value extent = builder_.read(operands[3]);
+    const bool ignores = builder_.width(extent) == Width::bit;
+    Value whole = builder_.compute(ignores ? moves::invert_predicate() : moves::at_least(size), Width::bit, {extent});
+    if (std::optional<isa::Operand> guard = builder_.instruction().guard) {
+      whole = builder_.compute(moves::both_predicates(), Width::bit, {whole, builder_.read(*guard)}, Flow::both);
+    }
+    for (const Value word : words) builder_.assign(word, builder_.constant(0));
+    Step& load = builder_.load(Space::global, from, isa::Type::b32, words);
+    load.guard = whole;
+    load.guard_flip = 0;
+    if (!ignores) {
+      std::vector<Value> data{extent};
+      data.insert(data.end(), words.begin(), words.end());
+      builder_.access(async::load_short_source, {.space = Space::global, .action = Action::reads, .element_bytes = 1},
+                      from, words, data);
+    }
+  }
+  builder_.store(Space::shared, builder_.pointer(operands[0], Space::shared), isa::Type::b32, words).access.role =
+      AccessForm::Role::async_copy;
+}
+
+void InstructionLowering::lower_memory_barrier() {
+  const isa::Instruction& instruction = builder_.instruction();
+  auto operand = instruction.operands.begin();
+  std::vector<Value> results;
+  if (operand->written) results.push_back(builder_.write(*operand++));
+  const Pointer at = builder_.pointer(*operand++, space());
+  const Value absent = builder_.constant(instruction.is("mbarrier.inval") ? 0 : 1);
+  const Value datum = operand != instruction.operands.end() ? builder_.read(*operand) : absent;
+  const auto [binding, form] = async::bind_memory_barrier(instruction);
+  builder_.access(binding.handler, form, at, std::move(results), {datum}).mode = binding.mode;
+}
+
+Step barrier_step(StepBuilder& builder) {
+  const isa::Instruction& instruction = builder.instruction();
+  Step step = builder.blank_step();
+  append_operands(builder, step.results, step.sources);
+  const std::size_t with_count = instruction.has("red") ? 3 : 2;
+  if (step.sources.size() < with_count) step.sources.insert(step.sources.begin() + 1, builder.constant(0));
+  BarrierForm form{.waits = !instruction.has("arrive"), .aligned = instruction.is("bar") || instruction.has("aligned")};
+  if (instruction.has("popc")) form.reduction = BarrierForm::Reduction::count;
+  if (instruction.has("and")) form.reduction = BarrierForm::Reduction::all;
+  if (instruction.has("or")) form.reduction = BarrierForm::Reduction::any;
+  step.mode = std::bit_cast<std::uint32_t>(form);
+  return step;
+}
+
+Step collective_step(StepBuilder& builder) {
+  const isa::Instruction& instruction = builder.instruction();
+  Step step = builder.blank_step();
+  append_operands(builder, step.results, step.sources);
+  if (is_any(instruction, {"shfl", "match"}) && step.results.size() == 1)
+    step.results.push_back(builder.temporary(Width::bit));
+  const Binding binding = bind_collective(instruction);
+  step.handler = binding.handler;
+  step.mode = binding.mode;
+  step.kind = Step::Kind::exchange;
+  step.flow = instruction.is("shfl") ? Flow::shuffle : Flow::lanes;
+  return step;
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,73 @@
+#include "sim/exec/atomics.h"
+
+#include <atomic>
+
+#include "sim/exec/access.h"
+#include "sim/exec/atomic_math.h"
+#include "sim/exec/vector_target.h"
+
+namespace warpsim::sim {
+namespace {
+
+bool is_contended(const Access& access, const Block& block) {
+  return access.region.space == isa::Space::global && block.context.workers > 1;
+}
+
+/// `apply(cell, b, c, thread)` updates the cell and gives what it held.
+template <class T, class Apply>
+void update_lanes(const Access& access, Block& block, Apply&& apply) {
+  const Step& step = access.step;
+  std::byte* bytes = access.region.bytes + access.origin;
+  for (const unsigned chunk : access.threads.chunks()) {
+    const ChunkReader<T> b(step.in[AccessForm::first_data], block.registers(), chunk);
+    const ChunkReader<T> c(step.in[step.sources.size() - 1], block.registers(), chunk);
+    std::array<WordFor<T>, chunk_lanes> unused;
+    WordFor<T>* results = step.results.empty() ? unused.data() : step.out[0].in<WordFor<T>>(block.registers(), chunk);
+    const std::uint32_t* offsets = access.offsets + chunk * chunk_lanes;
+    for (const unsigned lane : SetBits{access.threads.masks[chunk]}) {
+      results[lane] = apply(*reinterpret_cast<T*>(bytes + offsets[lane]), b[lane], c[lane], chunk * chunk_lanes + lane);
+    }
+  }
+}
+
+template <class T>
+void add(const Access& access, Block& block) {
+  if (is_contended(access, block)) {
+    update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::atomic_ref(cell).fetch_add(b); });
+  } else {
+    update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::exchange(cell, cell + b); });
+  }
+}
+
+template <class T>
+void update(const Access& access, Block& block) {
+  const AtomicUpdate next = atomic_update(*access.step.instruction, access.region.space);
+  const bool contended = is_contended(access, block),
+             compares = access.step.sources.size() > AccessForm::first_data + 1;
+  update_lanes<T>(access, block, [&](T& cell, T b, T c, unsigned thread) {
+    const std::atomic_ref shared_cell(cell);
+    T old = shared_cell.load();
+    if (contended) {
+      // Writing nothing when nothing changes keeps the line shared among the CPUs that spin on it.
+      for (T fresh = next(old, b, c); fresh != old && !shared_cell.compare_exchange_weak(old, fresh);)
+        fresh = next(old, b, c);
+    } else {
+      cell = next(old, b, c);
+    }
+    if (compares && old != b) access.failed.insert(thread);
+    return old;
+  });
+}
+
+}  // namespace
+
+Handler atomic_handler(const isa::Instruction& instruction) {
+  const unsigned bits = isa::bits_of(instruction.type());
+  if (instruction.has("add") && !isa::is_float(instruction.type()) && bits == 32) {
+    return vector_code<access_memory<add<std::uint32_t>>>();
+  }
+  if (bits == 16) return access_memory<update<std::uint16_t>>;
+  return bits == 32 ? vector_code<access_memory<update<std::uint32_t>>>() : access_memory<update<std::uint64_t>>;
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/exec/step.h"
+
+namespace warpsim::sim {
+
+/// Of an atom or red instruction. Lanes take turns, lowest first.
+Handler atomic_handler(const isa::Instruction& instruction);
+
+}  // namespace warpsim::sim

@@ -1,0 +1,88 @@
+#include "sim/exec/builtins.h"
+
+#include "sim/block/block.h"
+#include "sim/exec/math_library.h"
+#include "sim/exec/printf.h"
+
+namespace warpsim::sim {
+namespace {
+
+/// One thread's call.
+struct Call {
+  const Step& step;
+  Block& block;
+  unsigned thread;
+
+  std::uint64_t argument(unsigned position) const { return block.source(step, position, thread); }
+  std::string text(unsigned position) const { return ThreadReader(step, block, thread).text(argument(position)); }
+  Finding finding(FindingKind kind, Cause cause) const {
+    return block.finding(kind, cause, {block.site(step, thread)});
+  }
+};
+
+template <std::uint64_t (*Function)(const Call&)>
+void in_each_thread(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
+  const auto& step = static_cast<const Step&>(operands);
+  threads.for_each([&](unsigned thread) { block.set_result(step, 0, thread, Function({step, block, thread})); });
+}
+
+std::uint64_t print(const Call& call) {
+  if (call.argument(0) == 0) return -1;
+  const Printed printed =
+      format_printf(ThreadReader(call.step, call.block, call.thread), call.argument(0), call.argument(1));
+  LaunchContext& context = call.block.context;
+  if (context.options.print && !context.is_trial) {
+    const std::scoped_lock lock(context.print_mutex);
+    context.options.print(printed.text);
+  }
+  return printed.arguments;
+}
+
+std::uint64_t fail_assertion(const Call& call) {
+  Finding failure = call.finding(FindingKind::trap, Cause::failed_assert);
+  failure.text = call.text(0);
+  call.block.stop(std::move(failure));
+}
+
+std::uint64_t fail_index(const Call& call) {
+  Finding failure = call.finding(FindingKind::out_of_bounds, Cause::array_index);
+  failure.place = {
+      .name = call.text(0), .offset = static_cast<std::int64_t>(call.argument(1)), .size = call.argument(2)};
+  call.block.stop(std::move(failure));
+}
+
+std::uint64_t allocate(const Call& call) { return call.block.context.memory.heap_allocate(call.argument(0)); }
+
+std::uint64_t release(const Call& call) {
+  if (call.argument(0) == 0 || call.block.context.memory.heap_free(call.argument(0))) return 0;
+  Finding failure = call.finding(FindingKind::out_of_bounds, Cause::invalid_free);
+  failure.number = call.argument(0);
+  call.block.stop(std::move(failure));
+}
+
+void call_math(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
+  const auto& step = static_cast<const Step&>(operands);
+  const std::string& name = block.program.module->functions[step.instruction->operands[1].index].name;
+  const std::optional<MathFunction> function = find_math_function(name);
+  if (!function) return;
+  threads.for_each([&](unsigned thread) {
+    std::array<std::uint64_t, 4> arguments{};
+    for (unsigned index = 0; index < step.sources.size(); ++index) arguments[index] = block.source(step, index, thread);
+    block.set_result(step, 0, thread, function->call(arguments));
+  });
+}
+
+}  // namespace
+
+std::optional<Builtin> find_builtin(std::string_view name) {
+  if (name == "vprintf") return Builtin{in_each_thread<print>, 2};
+  if (name == "__assertfail") return Builtin{in_each_thread<fail_assertion>, 5};
+  if (name == "__warpsim_bad_index") return Builtin{in_each_thread<fail_index>, 3};
+  if (name == "malloc") return Builtin{in_each_thread<allocate>, 1};
+  if (name == "free") return Builtin{in_each_thread<release>, 1};
+  if (const auto function = find_math_function(name))
+    return Builtin{call_math, function->argument_count, Step::Kind::compute};
+  return std::nullopt;
+}
+
+}  // namespace warpsim::sim

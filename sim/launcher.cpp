@@ -1,0 +1,170 @@
+#include "sim/launcher.h"
+
+#include <fmt/core.h>
+#include <tbb/task_arena.h>
+
+#include <chrono>
+
+#include "isa/analysis/call_graph.h"
+#include "sim/block/grid.h"
+#include "sim/check/sync_checker.h"
+#include "sim/limits.h"
+#include "sim/profile/memory_profile.h"
+
+namespace warpsim::sim {
+namespace {
+
+using isa::InputError;
+
+std::string text_of(Dim3 shape) { return fmt::format("{},{},{}", shape.x, shape.y, shape.z); }
+
+void check_shape(std::string_view what, Dim3 shape, Dim3 largest) {
+  if (shape.x == 0 || shape.y == 0 || shape.z == 0)
+    throw InputError(fmt::format("the {} {} is empty", what, text_of(shape)));
+  if (shape.x > largest.x || shape.y > largest.y || shape.z > largest.z) {
+    throw InputError(fmt::format("the {} {} is past CUDA's limit of {}", what, text_of(shape), text_of(largest)));
+  }
+}
+
+void check_block(const Launch& launch, const isa::Module& module, const isa::Function& kernel) {
+  check_shape("block", launch.block, hardware::largest_block);
+  if (launch.block.volume() > hardware::threads_per_block) {
+    throw InputError(fmt::format("the block {} has {} threads, past CUDA's limit of {}", text_of(launch.block),
+                                 launch.block.volume(), hardware::threads_per_block));
+  }
+  const auto shape_of = [](const std::array<std::uint32_t, 3>& sizes) { return Dim3{sizes[0], sizes[1], sizes[2]}; };
+  if (kernel.required_block && shape_of(*kernel.required_block) != launch.block) {
+    throw InputError(fmt::format("`{}` needs a block of {}, not {}", kernel.name,
+                                 text_of(shape_of(*kernel.required_block)), text_of(launch.block)),
+                     {}, module.position(kernel.line));
+  }
+  if (kernel.largest_block && shape_of(*kernel.largest_block).volume() < launch.block.volume()) {
+    throw InputError(fmt::format("`{}` allows {} threads in a block, not {}", kernel.name,
+                                 shape_of(*kernel.largest_block).volume(), launch.block.volume()),
+                     {}, module.position(kernel.line));
+  }
+}
+
+void check_options(const Options& options) {
+  if (!std::has_single_bit(options.warp_size) || options.warp_size > 64) {
+    throw InputError(fmt::format("a warp cannot have {} lanes", options.warp_size), "choose 1, 2, 4, 8, 16, 32 or 64");
+  }
+  if (options.threads > limits::threads)
+    throw InputError(fmt::format("at most {} CPU threads can be used", limits::threads));
+  if (options.resident_blocks == 0) throw InputError("at least one block must be resident");
+}
+
+std::uint64_t shared_bytes(const Launch& launch, const Program& program) {
+  std::uint64_t bytes = std::min<std::uint64_t>(launch.dynamic_shared_bytes, std::uint64_t{1} << 62);
+  for (const Window& window : program.shared) bytes += window.size;
+  if (bytes > hardware::shared_bytes_per_block) {
+    throw InputError(fmt::format("a block needs {} bytes of shared memory, past the H100's limit of {}", bytes,
+                                 hardware::shared_bytes_per_block));
+  }
+  return bytes;
+}
+
+std::vector<std::byte> pack_arguments(const Launch& launch, const Program& program) {
+  const isa::Function& kernel = program.module->functions[launch.kernel];
+  if (launch.arguments.size() != kernel.parameters.size()) {
+    throw InputError(
+        fmt::format("`{}` takes {} arguments, not {}", kernel.name, kernel.parameters.size(), launch.arguments.size()));
+  }
+  // Whole words, since a parameter may be passed on in words.
+  std::vector<std::byte> packed((program.parameter_bytes + 7) / 8 * 8);
+  for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+    const isa::Variable& parameter = program.module->variables[kernel.parameters[index].index];
+    if (launch.arguments[index].size() != parameter.size) {
+      throw InputError(
+          fmt::format("`{}` takes {} bytes, not {}", parameter.name, parameter.size, launch.arguments[index].size()));
+    }
+    std::ranges::copy(launch.arguments[index], packed.begin() + program.parameter_offsets[index]);
+  }
+  return packed;
+}
+
+unsigned worker_count(const Launch& launch, const Options& options, std::uint64_t resident_blocks) {
+  const std::uint64_t useful = std::min(launch.grid.volume(), resident_blocks);
+  if (!options.observers.empty() || useful == 1) return 1;
+  return std::min<std::uint64_t>(options.threads != 0 ? options.threads : tbb::this_task_arena::max_concurrency(),
+                                 useful);
+}
+
+/// Adds up what the blocks have counted of each instruction.
+void finish_profile(Stats& stats) {
+  std::map<isa::CodePoint, InstructionCounts> totals;
+  MemoryCounts memory;
+  for (const InstructionCounts& counts : stats.instructions) {
+    InstructionCounts& total = totals[counts.code];
+    total.code = counts.code;
+    total.flow += counts.flow;
+    total.memory += counts.memory;
+    memory += counts.memory;
+  }
+  stats.memory = memory;
+  stats.instructions.clear();
+  for (const auto& [code, total] : totals) stats.instructions.push_back(total);
+}
+
+LaunchResult run_checked(LaunchContext& context) {
+  const Options& options = context.options;
+  return run_grid(context, [&](Interpreter& interpreter) {
+    Block& block = interpreter.block();
+    if (options.checks.sync) interpreter.add_monitor(make_sync_checker(block));
+    if (options.profile) interpreter.add_monitor(make_memory_profile(block));
+  });
+}
+
+}  // namespace
+
+std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kernel) {
+  std::uint64_t bytes = 0;
+  for (const std::uint32_t variable : isa::CallGraph(module, kernel).variables) {
+    if (module.variables[variable].space == isa::Space::shared) bytes += module.variables[variable].size;
+  }
+  return bytes;
+}
+
+LaunchResult launch_kernel(GlobalMemory& memory, const Launch& launch, const Options& options) {
+  const auto started = std::chrono::steady_clock::now();
+  const isa::Module& module = launch.module->module();
+  if (launch.kernel >= module.functions.size() || !module.functions[launch.kernel].is_kernel ||
+      !module.functions[launch.kernel].is_defined) {
+    throw InputError("the function to launch is not a kernel that the module defines");
+  }
+  check_options(options);
+  check_shape("grid", launch.grid, hardware::largest_grid);
+  check_block(launch, module, module.functions[launch.kernel]);
+  const unsigned chunks = (launch.block.volume() + chunk_lanes - 1) / chunk_lanes;
+  const Program& program = launch.module->program(launch.kernel, chunks,
+                                                  options.observers.empty() ? Decoding::optimised : Decoding::literal);
+  if (program.needs_warps_of_32 && options.warp_size != chunk_lanes) {
+    throw InputError("matrix instructions need warps of 32 lanes", {},
+                     module.position(module.functions[launch.kernel].line));
+  }
+
+  LaunchContext context{program, launch, options, memory};
+  const std::uint64_t fitting = std::uint64_t{hardware::multiprocessors} *
+                                hardware::occupancy(launch.block.volume(), shared_bytes(launch, program));
+  context.resident_blocks = options.resident_blocks.value_or(fitting);
+  context.workers = worker_count(launch, options, context.resident_blocks);
+  context.parameters = pack_arguments(launch, program);
+  Allocation* workspace = nullptr;
+  if (launch.cooperative) {
+    constexpr std::uint64_t workspace_bytes = 64;
+    workspace = &memory.allocate(workspace_bytes, "grid barrier", 4, Allocation::Owner::module);
+    workspace->definedness.define_all();
+    context.grid_workspace = workspace->region.base;
+  }
+  if (options.progress != nullptr) options.progress->finished_blocks = 0;
+
+  LaunchResult result = run_checked(context);
+  if (options.profile) finish_profile(result.stats);
+  result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  if (workspace != nullptr) memory.free(*workspace);
+  memory.release_freed();
+  memory.settle_definedness(options.checks.init);
+  return result;
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,120 @@
+#include "sim/memory/global_memory.h"
+
+#include <algorithm>
+#include <new>
+
+namespace warpsim::sim {
+namespace {
+
+constexpr std::uint64_t heap_granule = 16;
+std::uint64_t heap_cost(std::uint64_t size) {
+  return (std::max<std::uint64_t>(size, 1) + heap_granule - 1) & -heap_granule;
+}
+
+}  // namespace
+
+Allocation::Allocation(Address base, std::uint64_t size, std::string name, unsigned element_bytes, Owner made_by)
+    : label(std::move(name)),
+      region{.base = base, .size = size, .allocation = this, .name = label, .element_bytes = element_bytes},
+      owner(made_by),
+      definedness(size) {}
+
+GlobalMemory::GlobalMemory() : windows_(most_windows * sizeof(void*), Pages::Use::sparse) {}
+
+Allocation& GlobalMemory::allocate(std::uint64_t size, std::string label, unsigned element_bytes,
+                                   Allocation::Owner owner) {
+  if (size > address::largest_allocation) throw std::bad_alloc();
+  Pages storage(size);
+  const std::scoped_lock lock(mutex_);
+  std::uint64_t window = allocations_.size();
+  if (freed_.size() > quarantine + unreleased_.size()) {
+    window = (freed_.front()->region.base - address::first_global) >> address::global_window_bits;
+    freed_.pop_front();
+  } else if (window == most_windows) {
+    throw std::bad_alloc();
+  } else {
+    allocations_.emplace_back();
+  }
+  const Address base = address::first_global + (window << address::global_window_bits);
+  auto allocation = std::make_unique<Allocation>(base, size, std::move(label), element_bytes, owner);
+  allocation->storage = std::move(storage);
+  allocation->region.bytes = allocation->storage.data();
+  windows_.data<std::atomic<Allocation*>>()[window] = allocation.get();
+  allocations_[window] = std::move(allocation);
+  return *allocations_[window];
+}
+
+Allocation& GlobalMemory::map_host(void* bytes, std::uint64_t size, std::string label) {
+  const auto base = reinterpret_cast<Address>(bytes);
+  // The host may reuse the addresses of mappings that have ended.
+  auto stale = mapped_.lower_bound(base);
+  if (stale != mapped_.begin() && std::prev(stale)->second->region.holds(base - std::prev(stale)->first, 1)) --stale;
+  while (stale != mapped_.end() && stale->first < base + size) {
+    stale = stale->second->freed ? mapped_.erase(stale) : std::next(stale);
+  }
+  auto& allocation = mapped_[base];
+  allocation = std::make_unique<Allocation>(base, size, std::move(label), 0, Allocation::Owner::mapped);
+  allocation->region.bytes = static_cast<std::byte*>(bytes);
+  allocation->definedness.define_all();
+  return *allocation;
+}
+
+void GlobalMemory::free(Allocation& allocation) {
+  const std::scoped_lock lock(mutex_);
+  allocation.freed = true;
+  if (allocation.owner == Allocation::Owner::mapped) return;
+  freed_.push_back(&allocation);
+  unreleased_.push_back(&allocation);
+}
+
+void GlobalMemory::release_freed() {
+  for (Allocation* allocation : unreleased_) {
+    allocation->storage = {};
+    allocation->definedness.release();
+  }
+  unreleased_.clear();
+}
+
+Allocation* GlobalMemory::find_mapped(Address at) const {
+  constexpr std::uint64_t overrun = 4096;
+  const auto after = mapped_.upper_bound(at);
+  if (after == mapped_.begin()) return nullptr;
+  Allocation& allocation = *std::prev(after)->second;
+  return at - allocation.region.base < allocation.region.size + overrun ? &allocation : nullptr;
+}
+
+Address GlobalMemory::heap_allocate(std::uint64_t size) {
+  const std::scoped_lock lock(mutex_);
+  if (size > heap_limit_ || heap_used_ + heap_cost(size) > heap_limit_) return 0;
+  try {
+    const Address base = allocate(size, "malloc", 0, Allocation::Owner::device_heap).region.base;
+    heap_used_ += heap_cost(size);
+    return base;
+  } catch (const std::bad_alloc&) {
+    return 0;
+  }
+}
+
+bool GlobalMemory::heap_free(Address base) {
+  const std::scoped_lock lock(mutex_);
+  Allocation* allocation = find(base);
+  if (allocation == nullptr || allocation->region.base != base || allocation->freed ||
+      allocation->owner != Allocation::Owner::device_heap) {
+    return false;
+  }
+  heap_used_ -= heap_cost(allocation->region.size);
+  free(*allocation);
+  return true;
+}
+
+void GlobalMemory::settle_definedness(bool was_tracked) {
+  for (const auto& allocation : allocations_) {
+    if (was_tracked) {
+      allocation->definedness.update_complete();
+    } else {
+      allocation->definedness.define_all();
+    }
+  }
+}
+
+}  // namespace warpsim::sim

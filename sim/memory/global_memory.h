@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "sim/memory/address.h"
+#include "sim/memory/definedness.h"
+#include "sim/memory/region.h"
+
+namespace warpsim::sim {
+
+struct Allocation {
+  enum class Owner : std::uint8_t { host, device_heap, module, mapped };
+
+  Allocation(Address base, std::uint64_t size, std::string name, unsigned element_bytes, Owner made_by);
+
+  std::string label;
+  Region region;
+  Owner owner;
+  std::atomic<bool> freed = false;
+  Pages storage;
+  Definedness definedness;
+};
+
+struct MemorySnapshot;
+
+/// The allocations of a device. Kernels may find, allocate and free from several threads at once.
+class GlobalMemory {
+ public:
+  GlobalMemory();
+
+  /// Throws std::bad_alloc.
+  Allocation& allocate(std::uint64_t size, std::string label, unsigned element_bytes, Allocation::Owner owner);
+  Allocation& map_host(void* bytes, std::uint64_t size, std::string label);
+  /// The bytes stay until release_freed, since another CPU thread may be in the middle of a faulty access.
+  void free(Allocation& allocation);
+  void release_freed();
+
+  /// The allocation, live or freed, in whose window `at` lies.
+  Allocation* find(Address at) const {
+    if (at < address::first_global - address::largest_allocation / 2) return find_mapped(at);
+    const std::uint64_t window =
+        (at - address::first_global + address::largest_allocation / 2) >> address::global_window_bits;
+    return window < most_windows ? windows_.data<std::atomic<Allocation*>>()[window].load(std::memory_order_acquire)
+                                 : nullptr;
+  }
+
+  /// Device-side malloc and free. The first gives 0 when the heap is full; the second, false for a foreign address.
+  Address heap_allocate(std::uint64_t size);
+  bool heap_free(Address base);
+  void set_heap_limit(std::uint64_t bytes) { heap_limit_ = bytes; }
+
+  /// Between launches. One that did not track initialisation may have written anything.
+  void settle_definedness(bool was_tracked);
+
+  std::shared_ptr<const MemorySnapshot> snapshot() const;
+  void restore(const MemorySnapshot& snapshot);
+
+ private:
+  static constexpr std::uint64_t most_windows = std::uint64_t{1} << 23;
+  /// A freed allocation is remembered, and its addresses stay unused, until this many others have been freed.
+  static constexpr std::size_t quarantine = std::size_t{1} << 18;
+
+  Allocation* find_mapped(Address at) const;
+
+  Pages windows_;
+  std::vector<std::unique_ptr<Allocation>> allocations_;  // By window.
+  std::map<Address, std::unique_ptr<Allocation>> mapped_;
+  std::deque<Allocation*> freed_;
+  std::vector<Allocation*> unreleased_;
+  std::uint64_t heap_limit_ = std::uint64_t{8} << 20, heap_used_ = 0;
+  std::recursive_mutex mutex_;
+};
+
+}  // namespace warpsim::sim

@@ -1,0 +1,42 @@
+#include "sim/memory/pages.h"
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <new>
+
+namespace warpsim::sim {
+namespace {
+
+constexpr std::size_t cache_line = 64;
+constexpr std::size_t smallest_mapping = std::size_t{256} << 10;
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+}  // namespace
+
+Pages::Pages(std::size_t size, Use use) {
+  const bool huge = use == Use::dense && size >= huge_page;
+  const std::size_t alignment = huge ? huge_page : cache_line;
+  std::size_t space = size + alignment;
+  if (size < smallest_mapping) {
+    block_ = {std::calloc(space, 1), Release{0}};
+  } else if (void* mapped =
+                 mmap(nullptr, space, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+             mapped != MAP_FAILED) {
+    block_ = {mapped, Release{space}};
+    if (huge) madvise(mapped, space, MADV_HUGEPAGE);
+  }
+  if (!block_) throw std::bad_alloc();
+  void* start = block_.get();
+  bytes_ = static_cast<std::byte*>(std::align(alignment, size, start, space));
+}
+
+void Pages::Release::operator()(void* block) const {
+  if (mapped_size == 0) {
+    std::free(block);
+  } else {
+    munmap(block, mapped_size);
+  }
+}
+
+}  // namespace warpsim::sim

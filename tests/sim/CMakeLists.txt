@@ -1,0 +1,2 @@
+add_library(warpsim_test_harness STATIC harness/harness.cpp)
+target_link_libraries(warpsim_test_harness PUBLIC warpsim_sim warpsim_test_main)
