@@ -7,6 +7,8 @@
 
 #include "isa/analysis/call_graph.h"
 #include "sim/block/grid.h"
+#include "sim/check/init_checker.h"
+#include "sim/check/race_checker.h"
 #include "sim/check/sync_checker.h"
 #include "sim/limits.h"
 #include "sim/profile/memory_profile.h"
@@ -108,8 +110,12 @@ void finish_profile(Stats& stats) {
 
 LaunchResult run_checked(LaunchContext& context) {
   const Options& options = context.options;
+  std::optional<RaceDetection> races;
+  if (options.checks.race) races.emplace(context);
   return run_grid(context, [&](Interpreter& interpreter) {
     Block& block = interpreter.block();
+    if (options.checks.init) interpreter.add_monitor(make_init_checker(block));
+    if (races) interpreter.add_monitor(races->make_checker(block));
     if (options.checks.sync) interpreter.add_monitor(make_sync_checker(block));
     if (options.profile) interpreter.add_monitor(make_memory_profile(block));
   });

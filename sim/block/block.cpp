@@ -14,14 +14,6 @@ void fill_chunk(std::byte* words, Width width, std::uint64_t bits) {
   if (width == Width::double_word) std::fill_n(reinterpret_cast<std::uint64_t*>(words), chunk_lanes, bits);
 }
 
-void write(Slot slot, Width width, std::byte* registers, unsigned thread, std::uint64_t bits) {
-  const unsigned chunk = thread / chunk_lanes, lane = thread % chunk_lanes;
-  if (width == Width::bit)
-    write_predicate(*slot.in<ChunkMask>(registers, chunk), lane_bits[lane], bits != 0 ? whole_chunk : 0);
-  if (width == Width::word) slot.in<std::uint32_t>(registers, chunk)[lane] = bits;
-  if (width == Width::double_word) slot.in<std::uint64_t>(registers, chunk)[lane] = bits;
-}
-
 }  // namespace
 
 Block::Block(LaunchContext& shared)
@@ -63,7 +55,7 @@ void Block::fill_input(const ValueInfo& value) {
   const auto name = static_cast<isa::SpecialRegister>(value.number);
   if (value.life == ValueInfo::Life::thread) {
     for (unsigned thread = 0; thread < thread_count; ++thread) {
-      write(value.slot, value.width, registers(), thread, special_register(name, *this, thread));
+      write_value(value.slot, value.width, registers(), thread, special_register(name, *this, thread));
     }
     return;
   }
@@ -90,15 +82,8 @@ void Block::run_guarded(const Step& step, const ThreadSet& active) {
   if (!executed.empty()) step.handler(step, executed, registers(), *this);
 }
 
-std::uint64_t Block::read(Slot slot, Width width, unsigned thread) const {
-  const unsigned chunk = thread / chunk_lanes, lane = thread % chunk_lanes;
-  if (width == Width::bit) return *slot.in<ChunkMask>(registers(), chunk) >> lane & 1;
-  if (width == Width::word) return slot.in<std::uint32_t>(registers(), chunk)[lane];
-  return slot.in<std::uint64_t>(registers(), chunk)[lane];
-}
-
 void Block::set_result(const Step& step, unsigned position, unsigned thread, std::uint64_t bits) {
-  write(step.out[position], program.values[step.results[position]].width, registers(), thread, bits);
+  write_value(step.out[position], program.values[step.results[position]].width, registers(), thread, bits);
 }
 
 LaneMask Block::member_mask(const Step& step, unsigned thread) const {

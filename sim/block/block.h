@@ -12,6 +12,21 @@
 
 namespace warpsim::sim {
 
+inline std::uint64_t read_value(Slot slot, Width width, std::byte* registers, unsigned thread) {
+  const unsigned chunk = thread / chunk_lanes, lane = thread % chunk_lanes;
+  if (width == Width::bit) return *slot.in<ChunkMask>(registers, chunk) >> lane & 1;
+  if (width == Width::word) return slot.in<std::uint32_t>(registers, chunk)[lane];
+  return slot.in<std::uint64_t>(registers, chunk)[lane];
+}
+
+inline void write_value(Slot slot, Width width, std::byte* registers, unsigned thread, std::uint64_t bits) {
+  const unsigned chunk = thread / chunk_lanes, lane = thread % chunk_lanes;
+  if (width == Width::bit)
+    write_predicate(*slot.in<ChunkMask>(registers, chunk), lane_bits[lane], bits != 0 ? whole_chunk : 0);
+  if (width == Width::word) slot.in<std::uint32_t>(registers, chunk)[lane] = bits;
+  if (width == Width::double_word) slot.in<std::uint64_t>(registers, chunk)[lane] = bits;
+}
+
 /// Ends the launch, once the finding has been recorded in Block::fault.
 struct LaunchStopped {};
 
@@ -27,7 +42,9 @@ class Block {
 
   std::byte* registers() const { return registers_.data(); }
   /// A thread's bits of a value of that width.
-  std::uint64_t read(Slot slot, Width width, unsigned thread) const;
+  std::uint64_t read(Slot slot, Width width, unsigned thread) const {
+    return read_value(slot, width, registers(), thread);
+  }
   std::uint64_t source(const Step& step, unsigned position, unsigned thread) const {
     return read(step.in[position], program.values[step.sources[position]].width, thread);
   }

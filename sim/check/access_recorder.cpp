@@ -1,0 +1,288 @@
+#include "sim/check/access_recorder.h"
+
+#include <cstring>
+
+namespace warpsim::sim {
+namespace {
+
+constexpr unsigned half_chunk = chunk_lanes / 2;
+
+/// Holds one line at a time, if other CPU threads may want it.
+class LineLock {
+ public:
+  explicit LineLock(bool is_needed) : is_needed_(is_needed) {}
+  ~LineLock() { release(); }
+  LineLock(const LineLock&) = delete;
+  LineLock& operator=(const LineLock&) = delete;
+
+  void take(Line& line) {
+    if (!is_needed_) return;
+    release();
+    line.lock();
+    held_ = &line;
+  }
+
+ private:
+  void release() {
+    if (held_ != nullptr) held_->unlock();
+  }
+
+  bool is_needed_;
+  Line* held_ = nullptr;
+};
+
+Stamp bytes_of_word(std::uint64_t at, unsigned size) {
+  return size >= 4 ? StampLayout::bytes : ((Stamp{1} << size) - 1) << at % 4;
+}
+
+/// The common case: the word has been touched by this thread alone, from two sites at most.
+bool record_if_private(Cell& cell, Stamp stamp, Stamp who, Stamp what) {
+  if (cell.first == 0) {
+    cell.first = stamp;
+    return true;
+  }
+  const Stamp from_first = cell.first ^ stamp, from_second = cell.second == 0 ? 0 : cell.second ^ stamp;
+  if (((from_first | from_second) & who) != 0) return false;
+  const bool repeats_first = (from_first & what) == 0;
+  if (!repeats_first && (from_second & what) != 0) return false;
+  (repeats_first ? cell.first : cell.second) = stamp;
+  return true;
+}
+
+}  // namespace
+
+void AccessRecorder::forget_shared() {
+  for (Line* line : shared_lines_) line->runs = 0;
+  shared_lines_.clear();
+  shared_lists_used_ = 0;
+}
+
+void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) {
+  const bool is_shared = access.region.space == isa::Space::shared;
+  const Job job{access, *view.shadow,          view.skew, view.skew + access.origin,
+                stamp,  access.form().bytes(), is_shared, !is_shared && block_.context.workers > 1};
+  const bool has_runs =
+      access.shape == Access::Shape::consecutive && access.form().strength != AccessForm::Strength::atomic;
+  unsigned first = 0, count = 0;
+  for (const unsigned chunk : access.threads.chunks()) {
+    if (!has_runs || access.threads.masks[chunk] != whole_chunk) {
+      record_lanes(job, chunk, access.threads.masks[chunk]);
+      continue;
+    }
+    for (unsigned thread = chunk * chunk_lanes; thread < (chunk + 1) * chunk_lanes; thread += half_chunk) {
+      if (count == 0 || thread != first + count ||
+          access.offsets[thread] != access.offsets[first] + count * job.bytes) {
+        record_consecutive(job, std::exchange(first, thread), std::exchange(count, 0));
+      }
+      count += half_chunk;
+    }
+  }
+  record_consecutive(job, first, count);
+}
+
+void AccessRecorder::record_consecutive(const Job& job, unsigned first, unsigned count) {
+  const unsigned shift = std::countr_zero(job.bytes);
+  while (count != 0) {
+    const std::uint64_t at = job.origin + job.access.offsets[first];
+    const unsigned begin = at % Line::bytes, lanes = std::min(count, (Line::bytes - begin) >> shift);
+    Line& line = job.shadow.line(at / Line::bytes);
+    if (job.is_contended) line.lock();
+    const bool fits = add_run(job, line, job.stamp | layout_.by_thread(first) | shift, begin, begin + (lanes << shift));
+    if (job.is_contended) {
+      if (fits) commit(job, first, lanes);
+      line.unlock();
+    }
+    if (!fits) {
+      for (unsigned thread = first, taken = 0; thread < first + lanes; thread += taken) {
+        taken = std::min(first + lanes - thread, chunk_lanes - thread % chunk_lanes);
+        record_lanes(job, thread / chunk_lanes, whole_chunk >> (chunk_lanes - taken) << thread % chunk_lanes);
+      }
+    }
+    first += lanes;
+    count -= lanes;
+  }
+}
+
+/// False if the line needs cells: it has them, it is full, or the run may race.
+bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end) {
+  if (line.runs == Line::has_cells) return false;
+  if (line.runs == 0 && job.is_shared) shared_lines_.push_back(&line);
+  const unsigned shift = stamp & StampLayout::bytes;
+  unsigned place = line.runs;
+  for (unsigned index = 0; index < line.runs; ++index) {
+    if (line.ends[index] <= begin || end <= line.begins[index]) continue;
+    const Stamp earlier = line.stamps[index];
+    const bool same_threads =
+        (earlier & StampLayout::bytes) == shift &&
+        layout_.thread(earlier) + (begin >> shift) == layout_.thread(stamp) + (line.begins[index] >> shift);
+    const bool is_ordered =
+        layout_.block(earlier) == layout_.block(stamp) && (same_threads || layout_.time(earlier) <= order_.floor());
+    if (!is_ordered && ((earlier | stamp) & StampLayout::writes) != 0) return false;
+    if (is_ordered && begin <= line.begins[index] && line.ends[index] <= end && is_same_kind(earlier, stamp))
+      place = index;
+  }
+  if (place == Line::most_runs) return false;
+  line.stamps[place] = stamp;
+  line.begins[place] = begin;
+  line.ends[place] = end;
+  line.runs = std::max<unsigned>(line.runs, place + 1);
+  return true;
+}
+
+void AccessRecorder::record_lanes(const Job& job, unsigned chunk, ChunkMask lanes) {
+  const std::uint32_t* offsets = job.access.offsets + chunk * chunk_lanes;
+  const Stamp who = layout_.who(), what = layout_.what(), one_thread = layout_.by_thread(1);
+  const Stamp base = job.stamp + layout_.by_thread(chunk * chunk_lanes);
+  const bool may_share = job.access.form().action != Action::writes;
+  const unsigned bytes = job.bytes, words = (bytes + 3) / 4;
+  const std::uint64_t origin = job.origin;
+  Cell* cells = &job.shadow.cell(0);
+  LineLock lock(job.is_contended);
+  std::uint64_t open_line = ~std::uint64_t{0};
+  while (lanes != 0) {
+    const unsigned lane = std::countr_zero(lanes);
+    lanes &= lanes - 1;
+    const std::uint64_t at = origin + offsets[lane];
+    if (at / Line::bytes != open_line) {
+      open_line = at / Line::bytes;
+      lock.take(job.shadow.line(open_line));
+      if (job.shadow.line(open_line).runs != Line::has_cells) make_cells(job, open_line);
+    }
+    const Stamp stamp = base + lane * one_thread + bytes_of_word(at, bytes);
+    if (words != 1 || !record_if_private(cells[at / 4], stamp, who, what)) [[unlikely]] {
+      // Neighbours in the warp that read the same bytes make one visit.
+      const unsigned thread = chunk * chunk_lanes + lane, own = block_.lane_of(thread);
+      Visit visit{stamp - own * one_thread, LaneMask{1} << own};
+      for (; may_share && lanes != 0; lanes &= lanes - 1) {
+        const unsigned next = std::countr_zero(lanes);
+        if (offsets[next] != offsets[lane] || own + next - lane >= block_.warp_size) break;
+        visit.lanes |= LaneMask{1} << (own + next - lane);
+      }
+      for (std::uint64_t word = at / 4; word < at / 4 + words; ++word) {
+        if (words == 1 || !std::has_single_bit(visit.lanes) || !record_if_private(cells[word], stamp, who, what))
+          record_in_word(job, word, visit);
+      }
+    }
+    if (job.is_contended) commit(job, chunk * chunk_lanes + lane, 1);
+  }
+}
+
+void AccessRecorder::make_cells(const Job& job, std::uint64_t line_index) {
+  Line& line = job.shadow.line(line_index);
+  Cell* cells = &job.shadow.cell(line_index * Line::words);
+  if (job.is_shared) {
+    std::fill_n(cells, Line::words, Cell{});
+    if (line.runs == 0) shared_lines_.push_back(&line);
+  }
+  const unsigned runs = std::exchange(line.runs, Line::has_cells);
+  for (unsigned index = 0; index < runs; ++index) {
+    const unsigned shift = line.stamps[index] & StampLayout::bytes, size = 1U << shift, begin = line.begins[index];
+    for (unsigned at = begin; at < line.ends[index]; at += std::min(size, 4U)) {
+      const Stamp stamp =
+          line.stamps[index] - shift + layout_.by_thread((at - begin) >> shift) + bytes_of_word(at, size);
+      Cell& cell = cells[at / 4];
+      if (cell.first != StampLayout::is_list && cell.second == 0) {
+        (cell.first == 0 ? cell.first : cell.second) = stamp;
+      } else {
+        std::vector<Visit>& visits = visits_of(cell);
+        visits.push_back(visit_of(stamp));
+        keep(job, cell, visits);
+      }
+    }
+  }
+}
+
+Visit AccessRecorder::visit_of(Stamp stamp) const {
+  const unsigned lane = block_.lane_of(layout_.thread(stamp));
+  return {stamp - layout_.by_thread(lane), LaneMask{1} << lane};
+}
+
+/// The cell's list, or a copy of its stamps. `keep` must follow a change.
+std::vector<Visit>& AccessRecorder::visits_of(const Cell& cell) {
+  if (cell.first == StampLayout::is_list) return *reinterpret_cast<std::vector<Visit>*>(cell.second);
+  scratch_.clear();
+  for (const Stamp stamp : {cell.first, cell.second}) {
+    if (stamp != 0) scratch_.push_back(visit_of(stamp));
+  }
+  return scratch_;
+}
+
+void AccessRecorder::keep(const Job& job, Cell& cell, std::vector<Visit>& visits) {
+  if (&visits != &scratch_) return;
+  if (visits.size() <= 2 &&
+      std::ranges::all_of(visits, [](const Visit& visit) { return (visit.lanes & (visit.lanes - 1)) == 0; })) {
+    const auto stamp_of = [&](const Visit& visit) {
+      return visit.stamp + layout_.by_thread(std::countr_zero(visit.lanes));
+    };
+    cell = {stamp_of(visits[0]), visits.size() == 2 ? stamp_of(visits[1]) : 0};
+    return;
+  }
+  if (job.is_shared && shared_lists_used_ == shared_lists_.size()) shared_lists_.emplace_back();
+  std::vector<Visit>& list = job.is_shared ? shared_lists_[shared_lists_used_++] : global_lists_.emplace_back();
+  list = visits;
+  cell = {StampLayout::is_list, reinterpret_cast<Stamp>(&list)};
+}
+
+bool AccessRecorder::is_same_kind(Stamp a, Stamp b) const {
+  if (((a ^ b) & layout_.what() & ~StampLayout::bytes) == 0) return true;
+  const std::vector<SiteInfo>& sites = block_.program.sites;
+  return sites[layout_.site(a)].group == sites[layout_.site(b)].group && layout_.user_call(a) == layout_.user_call(b);
+}
+
+[[gnu::noinline]] void AccessRecorder::record_in_word(const Job& job, std::uint64_t word, Visit visit) {
+  Cell& cell = job.shadow.cell(word);
+  std::vector<Visit>& visits = visits_of(cell);
+  const Stamp who = layout_.who();
+  const unsigned thread = layout_.thread(visit.stamp) + std::countr_zero(visit.lanes);
+  LaneMask joined = 0;
+  for (Visit& earlier : visits) {
+    const Stamp common_bytes = earlier.stamp & visit.stamp & StampLayout::bytes;
+    if (common_bytes == 0) continue;
+    if (((earlier.stamp | visit.stamp) & StampLayout::writes) != 0) {
+      judge_.judge(earlier, visit, job.access, static_cast<std::int64_t>(word * 4 - job.skew));
+    }
+    if (earlier.stamp == visit.stamp) {
+      joined |= std::exchange(earlier.lanes, 0);
+    } else if (common_bytes == (earlier.stamp & StampLayout::bytes) && is_same_kind(earlier.stamp, visit.stamp)) {
+      if (((earlier.stamp ^ visit.stamp) & who) == 0) earlier.lanes &= ~visit.lanes;
+      if (earlier.lanes != 0) earlier.lanes = order_.unordered(judge_.moment_of(earlier.stamp), earlier.lanes, thread);
+    }
+  }
+  std::erase_if(visits, [](const Visit& earlier) { return earlier.lanes == 0; });
+  if (visits.size() > other_warps_) thin_out(visits, visit);
+  visits.push_back({visit.stamp, visit.lanes | joined});
+  keep(job, cell, visits);
+}
+
+// With barriers alone, one other warp is enough, provided that it is of another block if any is: no later access can be
+// ordered after both it and the newest.
+void AccessRecorder::thin_out(std::vector<Visit>& visits, const Visit& newest) const {
+  unsigned others = 0;
+  auto oldest = visits.end(), oldest_in_block = visits.end();
+  for (auto visit = visits.begin(); visit != visits.end(); ++visit) {
+    const Stamp difference = visit->stamp ^ newest.stamp;
+    if ((difference & StampLayout::bytes) != 0 || (difference & layout_.who()) == 0 ||
+        !is_same_kind(visit->stamp, newest.stamp))
+      continue;
+    if (others++ == 0) oldest = visit;
+    if (oldest_in_block == visits.end() && layout_.block(difference) == 0) oldest_in_block = visit;
+  }
+  if (others > other_warps_) visits.erase(oldest_in_block != visits.end() ? oldest_in_block : oldest);
+}
+
+// A racing store on another CPU thread compares its value with memory, so ours must be there before the line is
+// unlocked.
+void AccessRecorder::commit(const Job& job, unsigned first, unsigned count) const {
+  const Step& step = job.access.step;
+  if (step.access.action != Action::writes || step.access.strength != AccessForm::Strength::plain) return;
+  const Slot data = step.in[AccessForm::first_data];
+  if (step.access.elements == 1 && job.bytes >= 4 && data.step != 0) {
+    std::memcpy(job.access.bytes(first), block_.registers() + data.offset + first * job.bytes, count * job.bytes);
+    return;
+  }
+  for (unsigned thread = first; thread < first + count; ++thread) {
+    std::memcpy(job.access.bytes(thread), stored_bytes(block_, step, thread).data(), job.bytes);
+  }
+}
+
+}  // namespace warpsim::sim

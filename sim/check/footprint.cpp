@@ -1,0 +1,151 @@
+#include "sim/check/footprint.h"
+
+#include <cstring>
+#include <set>
+
+namespace warpsim::sim {
+namespace {
+
+using isa::Space;
+constexpr std::uint64_t unknown = std::uint64_t{1} << 63;
+
+bool stops_every_thread(const Program& program, const Segment& segment) {
+  if (segment.exit != Segment::Exit::barrier || segment.last.guard != no_value) return false;
+  const ValueInfo& count = program.values[segment.last.sources[1]];
+  return count.source == ValueInfo::Source::constant && count.number == 0;
+}
+
+}  // namespace
+
+Footprint::Footprint(const LaunchContext& context) : program_(context.program), origins_(program_.values.size()) {
+  trace_origins(context);
+  program_.for_each_step([&](const Step& step) {
+    const AccessForm& form = step.access;
+    if (step.kind == Step::Kind::memory) add_global_uses(step);
+    has_fine_ordering_ |=
+        form.releases || form.strength == AccessForm::Strength::is_volatile || form.role > AccessForm::Role::async_copy;
+    copies_asynchronously_ |= form.role == AccessForm::Role::async_copy;
+  });
+  intervals_[nullptr] = shared_uses_from(program_.entry);
+  for (const Segment& segment : program_.segments) {
+    if (segment.exit != Segment::Exit::barrier) continue;
+    has_fine_ordering_ |= !stops_every_thread(program_, segment);
+    intervals_[&segment.last] = shared_uses_from(segment.next);
+  }
+}
+
+std::optional<Footprint::Source> Footprint::source_of(const ValueInfo& value, const LaunchContext& context) const {
+  if (value.variable) {
+    const auto placed = program_.variable_addresses.find(*value.variable);
+    if (placed == program_.variable_addresses.end())
+      return Source{context.launch.module->allocation_of(*value.variable), {}};
+    if (address::space_of(placed->second) != Space::shared) return Source{};
+    return Source{nullptr, address::window_of(placed->second - address::generic_base(Space::shared))};
+  }
+  if (value.source != ValueInfo::Source::parameter || value.width != Width::double_word) return std::nullopt;
+  Address pointer = 0;
+  std::memcpy(&pointer, context.parameters.data() + value.number, sizeof pointer);
+  const Allocation* allocation = context.memory.find(pointer);
+  return allocation != nullptr ? std::optional(Source{allocation, {}}) : std::nullopt;
+}
+
+void Footprint::trace_origins(const LaunchContext& context) {
+  for (const Value input : program_.inputs) {
+    const std::optional<Source> source = source_of(program_.values[input], context);
+    if (!source) continue;
+    auto known = std::ranges::find_if(sources_, [&](const Source& other) {
+      return other.allocation == source->allocation && other.shared_variable == source->shared_variable;
+    });
+    if (known == sources_.end() && sources_.size() < 63) known = sources_.insert(known, *source);
+    origins_[input] = Origins{1} << (known - sources_.begin());
+  }
+  for (bool changed = true; changed;) {
+    changed = false;
+    const auto follow = [&](const Step& step) {
+      Origins found = 0;
+      if (step.kind <= Step::Kind::exchange) {
+        for (const Value source : step.sources) found |= origins_[source];
+      }
+      // A pointer may have been in memory, whole or in parts that are now put together.
+      const bool is_opaque =
+          !step.is_pure() || (step.flow == Flow::move && step.data_sources > 1 && step.sources.size() > 1 &&
+                              program_.values[step.sources[1]].width == Width::word);
+      for (const Value result : step.results) {
+        const Width width = program_.values[result].width;
+        const Origins all = width == Width::bit
+                                ? 0
+                                : origins_[result] | found | (is_opaque && width == Width::double_word ? unknown : 0);
+        changed |= std::exchange(origins_[result], all) != all;
+      }
+    };
+    std::ranges::for_each(program_.launch_steps, follow);
+    std::ranges::for_each(program_.block_steps, follow);
+    program_.for_each_step(follow);
+  }
+}
+
+Footprint::Origins Footprint::origins_of_access(const Step& step) const {
+  const Origins found = origins_[step.sources[0]] | origins_[step.sources[1]];
+  return found == 0 ? unknown : found;
+}
+
+void Footprint::add_global_uses(const Step& step) {
+  if (step.access.space != Space::global && step.access.space != Space::generic) return;
+  const Origins origins = origins_of_access(step);
+  const Uses use = use_of(step.access, Space::global);
+  if ((origins & unknown) != 0) uses_anywhere_ |= use;
+  for (const unsigned source : SetBits{origins & ~unknown}) global_uses_[sources_[source].allocation] |= use;
+}
+
+Footprint::Uses Footprint::of(const Allocation& allocation) const {
+  const auto found = global_uses_.find(&allocation);
+  return uses_anywhere_ | (found != global_uses_.end() ? found->second : 0);
+}
+
+std::vector<Footprint::Uses> Footprint::shared_uses_from(Pc start) const {
+  // A copy in flight may be touched in any later interval.
+  std::vector<Uses> uses(program_.shared.size(), copies_asynchronously_ ? anything : 0);
+  if (uses.empty() || copies_asynchronously_) return uses;
+  std::set<Pc> seen;
+  std::vector<Pc> pending;
+  const auto reach = [&](Pc pc) {
+    if (seen.insert(pc).second) pending.push_back(pc);
+  };
+  bool has_returned = false;
+  for (reach(start); !pending.empty();) {
+    const Segment& segment = program_.segments[pending.back()];
+    pending.pop_back();
+    for (const Step& step : segment.steps) {
+      if (step.kind != Step::Kind::memory ||
+          (step.access.space != Space::shared && step.access.space != Space::generic))
+        continue;
+      const Origins origins = origins_of_access(step);
+      const Uses use = use_of(step.access, Space::shared);
+      bool is_placed = false;
+      for (const unsigned source : SetBits{origins & ~unknown}) {
+        const std::optional<std::uint32_t> variable = sources_[source].shared_variable;
+        if (variable) uses[*variable] |= use;
+        is_placed |= variable || step.access.space == Space::generic;
+      }
+      if (is_placed && (origins & unknown) == 0) continue;
+      for (Uses& each : uses) each |= use;
+    }
+    if (!stops_every_thread(program_, segment)) for_each_successor(segment, reach);
+    if (segment.exit == Segment::Exit::call) {
+      for (const auto& [address, entry] : program_.function_entries) {
+        if (segment.callee == no_pc || segment.callee == entry) reach(entry);
+      }
+    }
+    // A barrier inside a function: its callers go on.
+    const bool is_callee =
+        segment.exit == Segment::Exit::ret && program_.segments[start].start.function != program_.kernel;
+    if (is_callee && !std::exchange(has_returned, true)) {
+      for (const Segment& caller : program_.segments) {
+        if (caller.exit == Segment::Exit::call) reach(caller.taken);
+      }
+    }
+  }
+  return uses;
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "sim/block/launch_context.h"
+
+namespace warpsim::sim {
+
+/// What a launch may do to each allocation, and to each shared variable between two barriers, found by following
+/// addresses back to parameters and variables. An access that nothing else can conflict with needs no record.
+class Footprint {
+ public:
+  /// A set of the kinds of access below.
+  using Uses = std::uint8_t;
+  static constexpr Uses reads = 1, writes = 2, atomics = 4, anything = 7;
+
+  static Uses use_of(const AccessForm& form, isa::Space space) {
+    if (form.strength == AccessForm::Strength::atomic && (!form.block_scope || space == isa::Space::shared))
+      return atomics;
+    return form.writes() ? writes : reads;
+  }
+  static bool conflicts(Uses use, Uses others) { return use == writes || (others & ~use) != 0; }
+
+  explicit Footprint(const LaunchContext& context);
+
+  Uses of(const Allocation& allocation) const;
+  /// By shared variable: from the start of the kernel, or from a barrier without a thread count, to the next such.
+  const std::vector<Uses>& after(const Step* barrier) const { return intervals_.at(barrier); }
+
+  /// Whether threads of different warps can be ordered by anything but the whole block's barrier, or race by volatile.
+  bool has_fine_ordering() const { return has_fine_ordering_; }
+
+ private:
+  /// Bit n: the value may be made from source n. The last bit stands for an address of unknown origin.
+  using Origins = std::uint64_t;
+  struct Source {
+    const Allocation* allocation = nullptr;
+    std::optional<std::uint32_t> shared_variable;
+  };
+
+  std::optional<Source> source_of(const ValueInfo& value, const LaunchContext& context) const;
+  void trace_origins(const LaunchContext& context);
+  Origins origins_of_access(const Step& step) const;
+  void add_global_uses(const Step& step);
+  std::vector<Uses> shared_uses_from(Pc start) const;
+
+  const Program& program_;
+  std::vector<Source> sources_;
+  std::vector<Origins> origins_;  // By value.
+  std::unordered_map<const Allocation*, Uses> global_uses_;
+  Uses uses_anywhere_ = 0;
+  std::map<const Step*, std::vector<Uses>> intervals_;
+  bool has_fine_ordering_ = false, copies_asynchronously_ = false;
+};
+
+}  // namespace warpsim::sim
