@@ -1,15 +1,80 @@
 #include "frontend/cli/cuda_input.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/cli/program_run.h"
+#include "frontend/cuda/source_scan.h"
+#include "frontend/report/text.h"
+
 namespace warpsim::cli {
+namespace {
 
-void add_cuda_options(CommandLine& /*line*/, CudaOptions& /*options*/) {}
+using cuda::SourceKind;
 
-bool is_cuda_source(const std::string& file) { return file.ends_with(".cu"); }
-
-isa::Module compile_cuda(const Words& /*files*/, const CudaOptions& /*options*/) {
-  throw isa::InputError("CUDA source is not supported");
+cuda::Compiler parse_compiler(const std::string& text) {
+  const std::string name = report::lower_case(text);
+  if (name == "nvcc") return cuda::Compiler::nvcc;
+  if (name == "clang") return cuda::Compiler::clang;
+  throw isa::InputError("the compilers are nvcc and clang");
 }
 
-std::optional<int> run_cuda_program(const RunOptions& /*options*/) { return std::nullopt; }
+/// Refuses files that cannot be read or compiled, in warpsim's words and before a compiler starts.
+bool check_and_find_main(const Words& files) {
+  bool has_main = false;
+  for (const std::string& file : files) {
+    if (!is_cuda_source(file)) {
+      throw isa::InputError(fmt::format("`{}` is not a .cu, .cpp, .cc, .cxx or .c file", file),
+                            "the program's own arguments follow `--`, and each kernel argument needs its own `--arg`");
+    }
+    has_main |= cuda::defines_main(report::read_file(file));
+  }
+  return has_main;
+}
+
+bool describes_launch(const LaunchRequest& request) {
+  return !request.arguments.empty() || !request.globals.empty() || request.block || request.grid != sim::Dim3{} ||
+         request.shared_bytes != 0;
+}
+
+}  // namespace
+
+void add_cuda_options(CommandLine& line, CudaOptions& options) {
+  line.section("CUDA source");
+  line.option("compiler", "nvcc|clang", "Default: nvcc where it is on the PATH.",
+              [&](const std::string& text) { options.compiler = parse_compiler(text); });
+  line.option("include,I", "FOLDER", "Look for headers there too.", options.include_folders);
+  line.option("define,D", "NAME[=VALUE]", "Define a macro.", options.definitions);
+  line.option("optimize,O", "LEVEL", "The compiler's -O, from 0 to 3.",
+              [&](const std::string& text) { options.optimisation = parse_count(text, 0, 3); });
+  line.flag("device-debug,G", "Do not optimise device code, so that every access is kept.", options.device_debug);
+  line.option("compiler-option", "WORD", "Give the compiler one more word: --compiler-option=-std=c++20.",
+              options.extra_words);
+}
+
+bool is_cuda_source(const std::string& file) { return cuda::kind_of_source(file) != SourceKind::other; }
+
+isa::Module compile_cuda(const Words& files, const CudaOptions& options) {
+  check_and_find_main(files);
+  if (std::ranges::count(files, SourceKind::cuda, cuda::kind_of_source) == 0) {
+    throw isa::InputError(fmt::format("`{}` is host code", files.front()), "kernels must be in a .cu file");
+  }
+  return cuda::compile_kernels(files, options);
+}
+
+std::optional<int> run_cuda_program(const RunOptions& options, const debugger::Settings* debugging) {
+  const Words& files = options.launch.files;
+  const bool has_main = check_and_find_main(files);
+  if (describes_launch(options.launch) || (!has_main && options.program_arguments.empty())) return std::nullopt;
+  if (!options.prints.empty() || !options.saves.empty() || options.explore) {
+    throw isa::InputError("`--print`, `--save` and `--explore` are for one launch, not for a whole program",
+                          "to launch one kernel of this file, give its `--block` and `--arg`");
+  }
+  ProgramRun run(options, debugging);
+  Words command{cuda::compile_program(files, options.cuda)};
+  command.insert(command.end(), options.program_arguments.begin(), options.program_arguments.end());
+  return run.run(command);
+}
 
 }  // namespace warpsim::cli

@@ -88,6 +88,9 @@ int debug_command(const Words& words) {
   add_report_options(line, options.reporting);
   if (!parse_run_options(line, words, options)) return 0;
   refuse_clashing_paths(options);
+  if (is_cuda_source(options.launch.files.front())) {
+    if (const std::optional<int> status = run_cuda_program(options, &settings)) return *status;
+  }
   return debug_kernel(options, settings);
 }
 

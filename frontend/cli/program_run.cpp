@@ -1,0 +1,75 @@
+#include "frontend/cli/program_run.h"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "frontend/cuda/program.h"
+#include "frontend/debugger/debugger.h"
+#include "frontend/report/render.h"
+#include "frontend/report/statistics.h"
+
+namespace warpsim::cli {
+namespace {
+
+void explain_signal(int signal) {
+  report::write_stderr(fmt::format("warpsim: the program was ended by signal {} ({})\n", signal, strsignal(signal)));
+  if (signal == SIGSEGV || signal == SIGBUS) {
+    report::write_stderr(
+        "warpsim: as on a GPU, host code cannot follow a pointer from cudaMalloc; it needs cudaMemcpy\n");
+  }
+}
+
+}  // namespace
+
+ProgramRun::ProgramRun(const RunOptions& options, const debugger::Settings* debugging)
+    : reporting_(options.reporting),
+      report_files_(options.reporting),
+      settings_{.machine = options.simulation.machine,
+                .kernel = options.launch.kernel,
+                .colour = report::wants_colour(STDERR_FILENO)} {
+  settings_.machine.profile = reporting_.stats;
+  if (options.recording.wanted()) {
+    settings_.trace = true;
+    settings_.compress_trace = recording_.emplace(options.recording).compression() == trace::Compression::zstd;
+    settings_.trace_filter = options.recording.filter_words;
+  }
+  if (debugging != nullptr) {
+    settings_.debug = true;
+    settings_.debug_batch = debugging->batch;
+    // The program may change its working folder.
+    for (const std::string& file : debugging->command_files) {
+      settings_.debug_command_files.push_back(std::filesystem::absolute(file));
+    }
+  }
+}
+
+int ProgramRun::run(const Words& command) {
+  report::Report report(reporting_.suppressions());
+  const cuda::ProgramResult result = cuda::run_program(command, settings_, report, [&](std::string_view bytes) {
+    if (recording_) recording_->write(bytes);
+  });
+  if (WIFSIGNALED(result.wait_status)) explain_signal(WTERMSIG(result.wait_status));
+  if (reporting_.stats) {
+    report::write_stdout(report::render_totals(report.stats(), settings_.machine.warp_size) + result.line_counts);
+  }
+  report_files_.write(report);
+  report::flush_stdout();
+  if (recording_) recording_->commit();
+  report_files_.commit();
+
+  // A misspelt name must not pass for a clean run.
+  const bool unmatched = !settings_.kernel.empty() && !result.picked && !result.refused;
+  if (unmatched) {
+    const isa::InputError error(
+        fmt::format("the program launched no kernel `{}`, so nothing was checked", settings_.kernel));
+    report::write_stderr(report::render(error, settings_.colour));
+  }
+  if (report.launches() != 0 || !result.refused) report::write_stderr(report.summary());
+  if (result.refused || unmatched) return 2;
+  return report.fails(reporting_.strict) && !report.interrupted() ? 1 : cuda::shell_status(result.wait_status);
+}
+
+}  // namespace warpsim::cli

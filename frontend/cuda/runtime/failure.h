@@ -1,0 +1,27 @@
+#pragma once
+
+#include <driver_types.h>
+
+#include <string>
+
+namespace warpsim::cuda {
+
+/// Thrown where CUDA would refuse a call. It becomes the call's result, and a note for the user.
+struct CallFailure {
+  cudaError_t code;
+  std::string cause;
+  void* caller = nullptr;  ///< A return address, if the call stack would name the wrong line.
+};
+
+inline void require(bool condition, const char* cause, cudaError_t code = cudaErrorInvalidValue) {
+  if (!condition) throw CallFailure{code, cause};
+}
+
+/// What a pointer parameter points to.
+template <class T>
+T& pointee(T* pointer) {
+  require(pointer != nullptr, "a pointer argument is null");
+  return *pointer;
+}
+
+}  // namespace warpsim::cuda

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "frontend/cuda/channel.h"
+#include "frontend/cuda/runtime/memory.h"
+#include "frontend/cuda/runtime/registry.h"
+#include "frontend/cuda/settings.h"
+#include "frontend/debugger/debugger.h"
+#include "frontend/trace/recorder.h"
+
+namespace warpsim::cuda {
+
+/// One process's part in a run of warpsim: it launches kernels as the options say, and reports back.
+class Session {
+ public:
+  /// Throws isa::InputError if the process was not started by warpsim.
+  Session();
+
+  const RuntimeSettings& settings() const { return settings_; }
+  /// False in the child of a fork, which needs a session of its own.
+  bool is_of_this_process() const;
+
+  /// Returns the error with which a GPU would have ended the launch.
+  cudaError_t launch(const sim::Launch& launch, Image& image, sim::Device& device, Memory& memory);
+  /// Writes what kernels have printed. As on a GPU, that waits until the host synchronises.
+  void flush_printed();
+
+  void note(std::string_view text);
+  /// Ends the process. Going on without what is unsupported would give wrong results and false findings.
+  [[noreturn]] void refuse(const isa::InputError& error);
+
+ private:
+  bool picks(const isa::Function& kernel);
+  sim::LaunchResult run(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
+                        sim::Device& device, trace::Recorder* recorder);
+  sim::LaunchResult debug(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
+                          sim::Device& device);
+  void report_launch(const sim::LaunchResult& result, const report::LaunchContext& context, Memory& memory);
+  void report_line_counts(const sim::Stats& stats, std::uint32_t kernel, const report::LaunchContext& context);
+  void send(Topic topic, std::string_view body = {});
+  /// Keeps warpsim's messages in order with what the program writes next.
+  void await_display();
+  [[noreturn]] void end_process(int status);
+
+  pid_t process_;
+  Channel channel_;
+  RuntimeSettings settings_;
+  std::string printed_;
+  std::map<const isa::Function*, bool> picked_;
+  std::map<const isa::Function*, std::map<isa::CodePoint, sim::InstructionCounts>> instruction_counts_;
+  std::unique_ptr<trace::Recorder> recorder_;
+  std::unique_ptr<debugger::Debugger> debugger_;
+};
+
+}  // namespace warpsim::cuda

@@ -1,0 +1,160 @@
+#include "frontend/cuda/toolchain.h"
+
+#include <fmt/core.h>
+
+#include "frontend/cuda/installation.h"
+#include "frontend/cuda/source_scan.h"
+#include "isa/error.h"
+
+namespace warpsim::cuda {
+namespace {
+
+namespace fs = std::filesystem;
+
+Command operator+(Command first, const Command& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
+}
+
+Command standard_for(const std::string& source) {
+  return kind_of_source(source) == SourceKind::c ? Command{} : Command{"-std=c++17"};
+}
+
+Command files_of(const std::string& source, const std::string& output) {
+  return {"-MD", "-MF", output + ".d", "-o", output, source.starts_with('-') ? "./" + source : source};
+}
+
+class Nvcc final : public Toolchain {
+ public:
+  Nvcc(fs::path program, const CompilerOptions& options, bool relocatable)
+      : program_(std::move(program)), relocatable_(relocatable) {
+    flags_ = {"-arch=compute_80", "-code=compute_80", options.device_debug ? "-G" : "-lineinfo"};
+    // With relocatable code, CUB would launch kernels from kernels.
+    if (relocatable) flags_ = flags_ + Command{"-rdc=true", "-DCUB_DISABLE_CDP"};
+    if (options.optimisation) flags_.push_back(fmt::format("-O{}", *options.optimisation));
+    for (const std::string& folder : options.include_folders) flags_.push_back(fmt::format("-I\"{}\"", inert(folder)));
+    for (const std::string& definition : options.definitions) flags_.push_back("-D" + with_commas_escaped(definition));
+    flags_ = flags_ + options.extra_words;
+  }
+
+  std::vector<fs::path> programs() const override { return {program_, find_on_path("gcc").value_or(program_)}; }
+
+  BuildStep make_ptx(const std::string& source, const std::string& output) const override {
+    return compile({"-ptx"}, source, output);
+  }
+
+  // The host's line tables let findings name the variable that cudaMalloc filled.
+  std::vector<BuildStep> make_object(const std::string& source, const std::string& output) const override {
+    return {compile({"-c", "-Xcompiler=-g1"}, source, output)};
+  }
+
+  BuildStep link(const std::vector<std::string>& objects, const std::string& output) const override {
+    const Command device_link = relocatable_ ? Command{} : Command{"--no-device-link"};
+    return {Command{program_, "-cudart=shared", "-o", inert(output)} + device_link + objects + flags_, output};
+  }
+
+ private:
+  /// nvcc puts these between double quotes and gives them to a shell.
+  static const std::string& inert(const std::string& word) {
+    if (const std::size_t at = word.find_first_of("$`\"\\\n"); at != std::string::npos) refuse(word, at);
+    return word;
+  }
+
+  static std::string with_commas_escaped(const std::string& definition) {
+    if (const std::size_t at = definition.find_first_of("$`\\\n"); at != std::string::npos) refuse(definition, at);
+    std::string escaped;
+    for (const char c : definition) escaped += c == ',' ? "\\," : std::string(1, c);
+    return escaped;
+  }
+
+  [[noreturn]] static void refuse(const std::string& word, std::size_t at) {
+    throw isa::InputError(fmt::format("nvcc would let a shell interpret the character {} in {}", word[at], word),
+                          "do without that character, or use `--compiler clang`");
+  }
+
+  BuildStep compile(const Command& mode, const std::string& source, const std::string& output) const {
+    inert(fs::absolute(source));
+    return {Command{program_, "--extended-lambda", "--expt-relaxed-constexpr"} + standard_for(source) + mode + flags_ +
+                files_of(source, inert(output)),
+            output};
+  }
+
+  fs::path program_;
+  bool relocatable_;
+  Command flags_;
+};
+
+class Clang final : public Toolchain {
+ public:
+  Clang(fs::path program, const CompilerOptions& options)
+      : program_(std::move(program)),
+        host_level_(fmt::format("-O{}", options.optimisation.value_or(1))),
+        device_level_(fmt::format("-O{}", options.device_debug ? 0 : options.optimisation.value_or(2))) {
+    flags_ = {"-gline-tables-only", "-Qunused-arguments", "-isystem", runtime_ / "include"};
+    for (const std::string& folder : options.include_folders) flags_ = flags_ + Command{"-I", folder};
+    for (const std::string& definition : options.definitions) flags_ = flags_ + Command{"-D", definition};
+    flags_ = flags_ + options.extra_words;
+  }
+
+  std::vector<fs::path> programs() const override { return {program_}; }
+
+  BuildStep make_ptx(const std::string& source, const std::string& output) const override {
+    const Command side{"--cuda-device-only", "--cuda-feature=+ptx78", device_level_, "-S"};
+    return compile(cuda_mode() + side, source, output);
+  }
+
+  std::vector<BuildStep> make_object(const std::string& source, const std::string& output) const override {
+    const Command host{host_level_, "-gdwarf-4", "-c"};
+    if (kind_of_source(source) != SourceKind::cuda) {
+      return {compile(host + Command{"-x", kind_of_source(source) == SourceKind::c ? "c" : "c++"}, source, output)};
+    }
+    // Both passes see all of the code, so the second keeps its warnings to itself.
+    const std::string ptx = output + ".ptx";
+    const Command side{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", ptx};
+    return {make_ptx(source, ptx), compile(cuda_mode() + side + host, source, output)};
+  }
+
+  BuildStep link(const std::vector<std::string>& objects, const std::string& output) const override {
+    const Command libraries{runtime_ / "libcudart.so.12", runtime_ / "libwarpsim_runtime.so", "-pthread",
+                            "-Wl,--allow-shlib-undefined"};
+    return {Command{program_, "-o", output} + objects + libraries + flags_, output};
+  }
+
+ private:
+  /// The SDK version makes <<<>>> call cudaLaunchKernel.
+  static Command cuda_mode() {
+    return {"-xcuda",
+            "-nocudainc",
+            "-nocudalib",
+            "--cuda-path=none",
+            "--cuda-gpu-arch=sm_80",
+            "-Xclang",
+            "-target-sdk-version=12.0",
+            "-include",
+            "cuda_runtime.h"};
+  }
+
+  BuildStep compile(const Command& mode, const std::string& source, const std::string& output) const {
+    return {Command{program_} + standard_for(source) + mode + flags_ + files_of(source, output), output};
+  }
+
+  fs::path program_, runtime_ = runtime_folder();
+  std::string host_level_, device_level_;
+  Command flags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Toolchain> find_toolchain(const CompilerOptions& options, bool relocatable) {
+  if (options.compiler != Compiler::clang) {
+    if (const auto nvcc = find_on_path("nvcc")) return std::make_unique<Nvcc>(*nvcc, options, relocatable);
+    if (options.compiler) throw isa::InputError("nvcc is not on the PATH", "add it, or use `--compiler clang`");
+  }
+  for (const std::string_view name : {"clang++-19", "clang++"}) {
+    if (const auto clang = find_on_path(name)) return std::make_unique<Clang>(*clang, options);
+  }
+  throw isa::InputError(options.compiler ? "clang++ is not on the PATH" : "neither nvcc nor clang++ is on the PATH",
+                        "install clang 19; on Debian and Ubuntu: sudo apt install clang-19");
+}
+
+}  // namespace warpsim::cuda
