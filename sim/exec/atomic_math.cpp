@@ -41,7 +41,11 @@ u32 pair_sum(u32 old, u32 b) {
   return pair_of(half_sum<Half>(old, b), half_sum<Half>(old >> 16, b >> 16));
 }
 
-AtomicUpdate float_sum(Type type, isa::Space space) {
+double shared_double_sum(double old, double b) { return float_add(b, old); }
+double global_double_sum(double old, double b) { return std::isnan(b) ? b : std::isnan(old) ? old : float_add(old, b); }
+
+/// Global memory has adders of its own, which flush f32 denormals and leave a signalling f64 NaN as it is.
+AtomicUpdate float_sum(Type type, bool is_shared) {
   switch (type) {
     case Type::f16:
       return update<u16, half_sum<F16>>;
@@ -52,10 +56,9 @@ AtomicUpdate float_sum(Type type, isa::Space space) {
     case Type::bf16x2:
       return update<u32, pair_sum<BF16>>;
     case Type::f32:
-      // The adder in front of global memory flushes denormals; shared memory goes through the ordinary one.
-      return space == isa::Space::shared ? update<float, float_add<float>> : update<float, float_add_ftz>;
+      return is_shared ? update<float, float_add<float>> : update<float, float_add_ftz>;
     default:
-      return update<double, float_add<double>>;
+      return is_shared ? update<double, shared_double_sum> : update<double, global_double_sum>;
   }
 }
 
@@ -80,7 +83,8 @@ AtomicUpdate integer_update(const isa::Instruction& instruction) {
 
 AtomicUpdate atomic_update(const isa::Instruction& instruction, isa::Space actual_space) {
   const Type type = instruction.type();
-  if (isa::is_float(type)) return instruction.has("add") ? float_sum(type, actual_space) : nullptr;
+  if (isa::is_float(type))
+    return instruction.has("add") ? float_sum(type, actual_space == isa::Space::shared) : nullptr;
   if (isa::bits_of(type) == 16) return integer_update<u16>(instruction);
   return isa::bits_of(type) == 32 ? integer_update<u32>(instruction) : integer_update<u64>(instruction);
 }

@@ -7,7 +7,7 @@ namespace warpsim::sim {
 Binding bind_compute(const isa::Instruction& instruction) {
   using namespace compute;
   if (instruction.mnemonic->types.empty()) return {};
-  for (const auto family : {bind_move, bind_compare, bind_convert, bind_approximate}) {
+  for (const auto family : {bind_move, bind_compare, bind_convert, bind_approximate, bind_video}) {
     if (const Binding binding = family(instruction); binding.handler != nullptr) return binding;
   }
   // The remaining families share opcodes, such as `add`, and differ by type.

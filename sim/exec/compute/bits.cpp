@@ -95,10 +95,16 @@ T ones(u32 count) {
   return ~shl(~T{0}, count);
 }
 
+/// The 32-bit instructions read one byte of a position or length. Those for 64 bits are emulated, and read all of it.
+template <class T>
+u32 field_bound(u32 operand) {
+  return width<T> == 32 ? operand & 0xFF : operand;
+}
+
 template <class T>
 T bfe(T a, u32 position, u32 length) {
   using Unsigned = std::make_unsigned_t<T>;
-  position &= 0xFF, length &= 0xFF;
+  position = field_bound<T>(position), length = field_bound<T>(length);
   const auto mask = ones<Unsigned>(length);
   const Unsigned field = shr(a, position) & mask;
   const Unsigned sign = std::is_signed_v<T> ? mask ^ mask >> 1 : 0;
@@ -107,8 +113,8 @@ T bfe(T a, u32 position, u32 length) {
 
 template <class T>
 T bfi(T field, T base, u32 position, u32 length) {
-  const T mask = shl(ones<T>(length & 0xFF), position & 0xFF);
-  return (base & ~mask) | (shl(field, position & 0xFF) & mask);
+  const T mask = shl(ones<T>(field_bound<T>(length)), field_bound<T>(position));
+  return (base & ~mask) | (shl(field, field_bound<T>(position)) & mask);
 }
 
 template <class T, bool Clamp>

@@ -1,4 +1,6 @@
 // setp, set and testp.
+#include "sim/exec/compute/compare.h"
+
 #include "sim/exec/compute/families.h"
 #include "sim/exec/compute/half.h"
 
@@ -8,33 +10,11 @@ namespace {
 using isa::Instruction;
 using isa::Type;
 
-// A comparison is the set of relations for which it holds. These flags follow those of float_mode in a Mode.
-constexpr u32 less = 1 << 8, equal = 1 << 9, greater = 1 << 10, unordered = 1 << 11;
 constexpr u32 ordered = less | equal | greater, relations = ordered | unordered;
-constexpr u32 with_and = 1 << 12, with_or = 1 << 13, with_xor = 1 << 14, combines = with_and | with_or | with_xor;
-constexpr u32 two_results = 1 << 15, swapped = 1 << 16, inverted = 1 << 17;
+constexpr u32 with_and = less << 4, with_or = less << 5, with_xor = less << 6;
+constexpr u32 combines = with_and | with_or | with_xor;
+constexpr u32 two_results = less << 7, swapped = less << 8, inverted = less << 9;
 constexpr unsigned result_type_shift = 24;
-
-Mode comparison_mode(const Instruction& inst) {
-  // clang-format off
-  static constexpr auto modifiers = std::to_array<std::pair<std::string_view, u32>>({
-      {"eq", equal}, {"ne", less | greater},
-      {"lt", less}, {"le", less | equal}, {"gt", greater}, {"ge", greater | equal},
-      {"lo", less}, {"ls", less | equal}, {"hi", greater}, {"hs", greater | equal},
-      {"equ", equal | unordered}, {"neu", less | greater | unordered},
-      {"ltu", less | unordered}, {"leu", less | equal | unordered},
-      {"gtu", greater | unordered}, {"geu", greater | equal | unordered},
-      {"num", ordered}, {"nan", unordered},
-      {"and", with_and}, {"or", with_or}, {"xor", with_xor},
-  });
-  // clang-format on
-  Mode mode = float_mode(inst);
-  for (const auto& [name, bits] : modifiers) {
-    if (inst.has(name)) mode.bits |= bits;
-  }
-  if (inst.operands.front().kind == isa::Operand::Kind::pair) mode.bits |= two_results;
-  return mode;
-}
 
 template <u32 Relations, class T>
 bool related(T a, T b) {
@@ -53,7 +33,7 @@ bool related_ftz(float a, float b) {
 template <class T>
 bool holds(T a, T b, Mode mode) {
   if constexpr (std::is_same_v<T, float>) a = flush(a, mode), b = flush(b, mode);
-  return has(mode, a < b ? less : a > b ? greater : a == b ? equal : unordered);
+  return has(mode, relation_of(a, b));
 }
 
 template <class Half>
@@ -219,6 +199,27 @@ u32 tested_classes(const Instruction& inst) {
 }
 
 }  // namespace
+
+Mode comparison_mode(const Instruction& inst) {
+  // clang-format off
+  static constexpr auto modifiers = std::to_array<std::pair<std::string_view, u32>>({
+      {"eq", equal}, {"ne", less | greater},
+      {"lt", less}, {"le", less | equal}, {"gt", greater}, {"ge", greater | equal},
+      {"lo", less}, {"ls", less | equal}, {"hi", greater}, {"hs", greater | equal},
+      {"equ", equal | unordered}, {"neu", less | greater | unordered},
+      {"ltu", less | unordered}, {"leu", less | equal | unordered},
+      {"gtu", greater | unordered}, {"geu", greater | equal | unordered},
+      {"num", ordered}, {"nan", unordered},
+      {"and", with_and}, {"or", with_or}, {"xor", with_xor},
+  });
+  // clang-format on
+  Mode mode = float_mode(inst);
+  for (const auto& [name, bits] : modifiers) {
+    if (inst.has(name)) mode.bits |= bits;
+  }
+  if (inst.operands.front().kind == isa::Operand::Kind::pair) mode.bits |= two_results;
+  return mode;
+}
 
 Binding bind_compare(const Instruction& inst) {
   if (inst.is("setp")) return bind_setp(inst);

@@ -11,7 +11,7 @@ using isa::Type;
 
 /// One of a conversion's two types, in a byte of the mode.
 struct Format {
-  static constexpr unsigned source_shift = 8, target_shift = 16;
+  static constexpr unsigned source_shift = 16, target_shift = 24;
   static constexpr u32 sign_flag = 1, bfloat_flag = 128;
 
   static u32 encode(Type type) {
@@ -96,14 +96,7 @@ u32 pack(s32 a, s32 b, u32 c, Mode mode) {
 
 u32 pack_halves(s32 a, s32 b, Mode mode) { return pack(a, b, 0, mode); }
 
-// To and from floats
-
-template <class T>
-T to_whole(T a, Rounding rounding) {
-  if (rounding == Rounding::nearest) return std::nearbyint(a);
-  if (rounding == Rounding::zero) return std::trunc(a);
-  return rounding == Rounding::down ? std::floor(a) : std::ceil(a);
-}
+// To and from floats. The general functions run with the host rounding as the instruction says.
 
 /// Keeps a NaN's sign and payload.
 double widen(float a) {
@@ -120,7 +113,12 @@ float narrow(double a) {
 double float_value(u64 a, Mode mode) {
   const Format source = source_of(mode);
   if (source.bits() == 64) return std::bit_cast<double>(a);
-  if (source.bits() == 32) return widen(flush(from_word<float>(a), mode));
+  if (source.bits() == 32) {
+    const auto single = from_word<float>(a);
+    // The hardware ignores `.ftz` on the way to f16.
+    const bool flushes = has(mode, flag::ftz) && (target_of(mode).bits() != 16 || target_of(mode).is_bfloat());
+    return widen(flushes ? settle_nan(flush(single)) : single);
+  }
   return widen(source.is_bfloat() ? flush(BF16::to_float(a), mode) : F16::to_float(a));
 }
 
@@ -154,7 +152,7 @@ u64 to_target_nan(double nan, Mode mode) {
 u64 float_to_float(u64 a, Mode mode) {
   const double value = float_value(a, mode);
   if (std::isnan(value)) return to_target_nan(value, mode);
-  return to_target_float(has(mode, flag::whole) ? to_whole(value, rounding_of(mode)) : value, mode);
+  return to_target_float(has(mode, flag::whole) ? std::nearbyint(value) : value, mode);
 }
 
 u64 integer_to_float(u64 a, Mode mode) {
@@ -175,7 +173,7 @@ u64 float_to_integer(u64 a, Mode mode) {
     const bool gives_top_bit = source_of(mode).bits() == 64 || target.bits() == 64;
     return gives_top_bit ? target.extended(u64{1} << (target.bits() - 1)) : 0;
   }
-  const double whole = to_whole(value, rounding_of(mode));
+  const double whole = std::nearbyint(value);
   if (whole >= 0x1p64) return clamp_to_target(s128{1} << 64, mode);
   if (whole >= 0) return clamp_to_target(static_cast<u64>(whole), mode);
   return clamp_to_target(static_cast<s64>(std::max(whole, -0x1p63)), mode);
@@ -192,7 +190,7 @@ template <class To, Rounding Direction>
 To single_to_integer(float a) {
   constexpr auto lowest = static_cast<float>(std::numeric_limits<To>::min());
   constexpr float limit = std::is_signed_v<To> ? 0x1p31F : 0x1p32F;
-  const float whole = to_whole(a, Direction);
+  const float whole = Direction == Rounding::zero ? std::trunc(a) : std::nearbyint(a);
   const auto fitting = static_cast<To>((whole >= lowest) & (whole < limit) ? whole : 0.0F);
   return whole >= limit ? std::numeric_limits<To>::max() : whole < lowest ? std::numeric_limits<To>::min() : fitting;
 }
@@ -211,7 +209,11 @@ u32 to_half_pair(float high, float low, Mode mode) {
 }
 
 /// `.rna`: ties go away from zero.
-u32 to_tf32(float a) { return (std::isfinite(a) ? to_word(a) + 0x1000 : to_word(a)) & 0xFFFFE000; }
+u32 to_tf32(float a, Mode mode) {
+  constexpr u32 last_place = 0x2000;
+  const u32 result = (to_word(a) + (std::isfinite(a) ? last_place / 2 : 0)) & -last_place;
+  return has(mode, flag::satfinite) && !std::isfinite(from_word<float>(result)) ? result - last_place : result;
+}
 
 Binding bind_integer_to_float(Type to, Type from, Mode mode) {
   if (isa::bits_of(to) == 16 || isa::bits_of(from) == 64 || has(mode, flag::sat)) {
@@ -236,13 +238,16 @@ Binding bind_float_to_integer(Type to, Type from, Mode mode) {
 
 Binding bind_float_to_float(Type to, Type from, Mode mode) {
   const auto is = [&](Type target, Type source) { return to == target && from == source; };
-  if (to == Type::tf32) return lane_by_lane<to_tf32>();
+  if (to == Type::tf32) return lane_by_lane<to_tf32>(mode.bits);
   if (to == Type::f16x2) return vectorised<to_half_pair<F16>>(mode.bits);
   if (to == Type::bf16x2) return vectorised<to_half_pair<BF16>>(mode.bits);
   if (is(Type::f32, Type::f32) && has(mode, flag::sat) && !has(mode, flag::whole | flag::ftz)) {
     return vectorised<saturate<float>>();
   }
   if (has(mode, flag::sat | flag::ftz)) return bind_general<float_to_float>(mode);
+  if (to == from && isa::bits_of(to) > 16 && !has(mode, flag::whole)) {
+    return by_width<u32, u64>(to, []<class T>(T) { return lane_by_lane<cast<T, T>>(); });
+  }
   if (is(Type::f64, Type::f32)) return vectorised<widen>();
   if (is(Type::f32, Type::f64)) return rounded<vectorised<narrow>>(mode);
   if (is(Type::f32, Type::f16)) return vectorised<f16_to_single>();

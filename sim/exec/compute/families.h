@@ -14,5 +14,6 @@ Binding bind_float(const isa::Instruction& instruction);
 Binding bind_half(const isa::Instruction& instruction);
 Binding bind_integer(const isa::Instruction& instruction);
 Binding bind_move(const isa::Instruction& instruction);
+Binding bind_video(const isa::Instruction& instruction);
 
 }  // namespace warpsim::sim::compute

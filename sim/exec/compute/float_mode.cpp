@@ -17,6 +17,7 @@ Mode float_mode(const isa::Instruction& instruction) {
       {"rpi", flag::whole | up},
       {"ftz", flag::ftz},
       {"sat", flag::sat},
+      {"satfinite", flag::satfinite},
       {"relu", flag::relu},
       {"NaN", flag::keep_nan},
       {"xorsign", flag::xorsign},

@@ -6,7 +6,7 @@
 #include "sim/exec/compute/scalar.h"
 #include "sim/exec/lanewise.h"
 
-// The modifiers of floating-point instructions, as they travel in the low byte of a Mode.
+// The modifiers of floating-point instructions, as they travel in the low bits of a Mode.
 namespace warpsim::sim::compute {
 
 enum class Rounding : u8 { nearest, zero, down, up };
@@ -18,7 +18,9 @@ constexpr u32 sat = 1 << 3;
 constexpr u32 relu = 1 << 4;
 constexpr u32 keep_nan = 1 << 5;
 constexpr u32 xorsign = 1 << 6;
-constexpr u32 whole = 1 << 7;  ///< The rounding is to a whole number.
+constexpr u32 satfinite = 1 << 7;
+constexpr u32 whole = 1 << 8;  ///< The rounding is to a whole number.
+constexpr unsigned count = 9;
 }  // namespace flag
 
 constexpr bool has(Mode mode, u32 flags) { return (mode.bits & flags) != 0; }

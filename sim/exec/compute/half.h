@@ -45,8 +45,10 @@ struct HalfFormat {
 
   static u32 flush(u32 half) { return (half & infinity) == 0 ? half & sign : half; }
 
-  /// Applies `.relu` and `.sat`.
+  /// Applies `.relu`, `.sat` and `.satfinite`.
   static u32 clamp(u32 half, Mode mode) {
+    const u32 overflow = has(mode, flag::satfinite) ? infinity : ~0U;
+    half -= static_cast<u32>((half & ~sign) == overflow);
     const u32 first_zeroed = has(mode, flag::sat) ? nan : has(mode, flag::relu) ? sign : ~0U;
     return half >= first_zeroed ? 0 : std::min(half, has(mode, flag::sat) ? u32{one} : ~0U);
   }

@@ -50,7 +50,17 @@ Binding bind_packing(bool packs) {
   return packs ? vectorised<pack<Whole, Parts...>>() : lane_by_lane<unpack<Whole, Parts...>>();
 }
 
+template <class... Words>
+std::tuple<Words...> copy(Words... words) {
+  return {words...};
+}
+
 Binding bind_mov(const Instruction& inst) {
+  if (inst.has("v2") || inst.has("v4")) {
+    return by_width<u16, u32, u64>(inst.type(), [&]<class T>(T) {
+      return inst.has("v2") ? lane_by_lane<copy<T, T>>() : lane_by_lane<copy<T, T, T, T>>();
+    });
+  }
   const std::size_t written = inst.operands.front().parts.size(), read = inst.operands.back().parts.size();
   if ((written == 0) == (read == 0)) return {};
   const bool packs = read != 0, halves = written + read == 2;
