@@ -81,6 +81,7 @@ void InstructionLowering::lower() {
 }
 
 void InstructionLowering::lower_compute() {
+  if (contraction_.lower(builder_)) return;
   const isa::Instruction& instruction = builder_.instruction();
   if (is_any(instruction, {"cvta", "isspacep"})) return lower_address_conversion();
   std::vector<Value> results, sources;

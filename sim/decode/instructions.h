@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/decode/contraction.h"
 #include "sim/exec/step_builder.h"
 
 namespace warpsim::sim {
@@ -24,6 +25,7 @@ class InstructionLowering {
   void set_ordering(Step& step);
 
   StepBuilder& builder_;
+  Contraction contraction_;
   Value carry_ = no_value;
 };
 
