@@ -85,6 +85,8 @@ std::string with_decimal_point(std::string_view cell) {
 bool is_datum(std::string_view cell) {
   constexpr std::array<std::string_view, 6> missing{"na", "n/a", "#n/a", "null", "none", "-"};
   if (is_number(cell) || std::ranges::find(missing, report::lower_case(cell)) != missing.end()) return true;
+  // A spreadsheet's errors, such as #DIV/0! and #NAME?.
+  if (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) return true;
   const std::size_t start = cell.find_first_not_of("+-.$(");
   return start != npos && digits.find(cell[start]) != npos && cell.find(' ') == npos;
 }
@@ -97,9 +99,25 @@ struct Table {
   std::size_t header_columns = 0;  ///< 0 if there is no header.
 };
 
+/// Refuses the row above the numbers if it may be their first row, spoilt. `follows_text` if a header may be above it.
+void check_header(Rows header, const Table& table, bool follows_text) {
+  const std::vector<std::string_view>& names = header.cells(table.separator);
+  const auto word = std::ranges::find_if_not(names, is_datum);
+  if (word == names.end()) return;
+  const bool is_mixed = std::ranges::any_of(names, is_number) &&
+                        (table.columns == 1 ? follows_text : table.separator != ' ' && names.size() == table.columns);
+  const bool is_wordless = follows_text && names.size() == 1 &&
+                           std::ranges::none_of(*word, [](unsigned char c) { return std::isalpha(c) != 0; }) &&
+                           word->find('.') != npos;
+  if (!is_mixed && !is_wordless) return;
+  header.refuse(fmt::format("`{}` is not a number, but this row may be data", *word),
+                "correct the cell, or remove the row if it is a header", *word);
+}
+
 Table find_table(Rows rows) {
   std::optional<Rows> header;
-  for (; rows.next(); header = rows) {
+  std::size_t text_rows = 0;
+  for (; rows.next(); header = rows, ++text_rows) {
     const char separator = rows.separator();
     const std::vector<std::string_view>& cells = rows.cells(separator);
     const std::size_t data = std::ranges::count_if(cells, is_datum);
@@ -108,14 +126,8 @@ Table find_table(Rows rows) {
     if (data * 2 <= filled) continue;
     Table table{rows, separator, cells.size()};
     if (!header) return table;
-    const std::vector<std::string_view>& names = header->cells(separator);
-    table.header_columns = names.size();
-    if (const auto word = std::ranges::find_if_not(names, is_datum);
-        separator != ' ' && names.size() == table.columns && word != names.end() &&
-        std::ranges::any_of(names, is_number)) {
-      header->refuse(fmt::format("`{}` is not a number, but this row has numbers too", *word),
-                     "correct the cell, or remove the row if it is a header", *word);
-    }
+    check_header(*header, table, text_rows > 1);
+    table.header_columns = header->cells(separator).size();
     return table;
   }
   if (!header) throw isa::InputError("the file holds no numbers");
@@ -123,11 +135,32 @@ Table find_table(Rows rows) {
                  "below the header, every cell must be a number; remove columns of text");
 }
 
-/// `1,234`: over a thousand to some, and just over one to others.
-bool may_group_thousands(std::string_view cell) {
+/// `1,234` or `1.234`: over a thousand to some, and just over one to others.
+bool may_group_thousands(std::string_view cell, char mark) {
   cell.remove_prefix(std::min(cell.find_first_not_of("+-"), cell.size()));
-  const std::size_t comma = cell.find(',');
-  return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && !cell.starts_with('0');
+  const std::size_t at = cell.find(mark);
+  return at >= 1 && at <= 3 && cell.size() == at + 4 && !cell.starts_with('0');
+}
+
+/// Semicolons come from locales that group thousands with points, so `7;9.000` is ambiguous. `7.000;9.000` is taken
+/// for a fixed number of decimals, except in integers.
+void check_points(const Table& table, isa::Type type) {
+  if (table.separator != ';') return;
+  Rows rows = table.first_row;
+  std::optional<Rows> with_point;
+  bool has_whole_number = false;
+  do {
+    for (const std::string_view cell : rows.cells(table.separator)) {
+      const bool has_point = cell.find('.') != npos;
+      if (has_point && !may_group_thousands(cell, '.')) return;
+      if (has_point && !with_point) with_point = rows;
+      has_whole_number |= !has_point;
+    }
+  } while (rows.next());
+  if (with_point && (has_whole_number || !isa::is_float(type))) {
+    with_point->refuse("a point in a number may be a decimal mark or may group thousands",
+                       "remove thousands separators, or separate the cells with commas");
+  }
 }
 
 /// Refuses a table whose commas can be read in two ways.
@@ -142,7 +175,7 @@ void check_commas(const Table& table, isa::Type type) {
     for (const std::string_view cell : cells) {
       has_point |= cell.find('.') != npos;
       if (cell.find(',') == npos) continue;
-      proves_decimal |= !may_group_thousands(cell);
+      proves_decimal |= !may_group_thousands(cell, ',');
       if (!with_comma) with_comma = rows;
     }
     splits_numbers &= cells.size() != 2 || (cells[1].find_first_not_of(digits) == npos && cells[1].data()[-1] == ',');
@@ -204,6 +237,7 @@ Buffer read_csv(sim::Device& device, const std::string& name, const std::string&
     while (table.separator == ' ' && rows.next()) table.separator = rows.separator();
   }
   check_commas(table, type);
+  check_points(table, type);
   Buffer buffer = allocate_buffer(device, name, type, measure(table));
   parse_cells(table, type, buffer.writable(device).data());
   return buffer;

@@ -16,7 +16,7 @@ namespace {
 // Parameters of the terminal's "select graphic rendition".
 constexpr std::string_view bold = "1", red = "1;31", yellow = "1;33", blue = "1;34";
 
-constexpr std::size_t widest_excerpt = 140;
+constexpr std::size_t widest_excerpt = 140, widest_marker = 100;
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
@@ -59,8 +59,10 @@ class Page {
   void gap() { text_ += paint(blue, "...") + '\n'; }
   void marker(std::size_t indent, std::size_t width, char mark, std::string_view style, std::string_view label) {
     std::string marks(std::max<std::size_t>(width, 1), mark);
-    if (!label.empty()) marks += ' ' + terminal_safe(label);
+    const bool fits = indent + width + label.size() <= widest_marker;
+    if (fits && !label.empty()) marks += ' ' + terminal_safe(label);
     row({}, std::string(indent, ' ') + paint(style, marks));
+    if (!fits && !label.empty()) row({}, std::string(indent, ' ') + paint(style, terminal_safe(label)));
   }
   void footer(std::string_view title, std::string_view message) {
     if (message.empty()) return;

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t most_entries = 8;
 
 /// `above` holds the lanes of the entries above this one.
-std::string state_of(const sim::StackEntry& entry, sim::LaneMask above, bool is_top, const Vocabulary& words) {
+std::string state_of(const sim::StackEntry& entry, sim::LaneMask above, bool may_run, const Vocabulary& words) {
   switch (entry.waiting) {
     case sim::Waiting::barrier:
       return fmt::format("waiting at barrier {}, which {} of {} have reached", entry.barrier, entry.arrived,
@@ -24,19 +24,23 @@ std::string state_of(const sim::StackEntry& entry, sim::LaneMask above, bool is_
     case sim::Waiting::no:
       break;
   }
-  return is_top ? "running" : "ready, behind the paths above";
+  return may_run ? "running" : "ready, behind the paths above";
 }
 
-std::string stack_of(const sim::WarpState& warp, const Vocabulary& words) {
+std::string stack_of(const sim::WarpState& warp, sim::Model model, const Vocabulary& words) {
   std::string text;
   sim::LaneMask above = 0;
+  bool may_run = true;
   for (std::size_t level = std::min(warp.stack.size(), warp.lines.size()); level-- > 0;) {
     const sim::StackEntry& entry = warp.stack[level];
     const isa::SourceLine& line = warp.lines[level];
     // An entry also holds the lanes that are still on their way to it.
     const sim::LaneMask arrived = entry.mask & ~above;
-    text += fmt::format("  {} at {}:{}: {}\n", arrived == 0 ? "no lane yet" : lanes_named(arrived),
-                        base_name(line.file), line.line, state_of(entry, above, above == 0, words));
+    const std::string place = fmt::format("{}:{}", base_name(line.file), line.line);
+    text += arrived == 0
+                ? fmt::format("  {} will rejoin at {}\n", lanes_named(entry.mask), place)
+                : fmt::format("  {} at {}: {}\n", lanes_named(arrived), place, state_of(entry, above, may_run, words));
+    may_run &= entry.waiting != sim::Waiting::no || model == sim::Model::independent;
     above |= entry.mask;
   }
   return text;
@@ -50,10 +54,10 @@ std::string describe_warps(const std::vector<sim::WarpState>& warps, const Launc
   std::size_t first = 0;
   for (std::size_t entries = 0; first < warps.size() && entries < most_entries; ++entries) {
     const sim::WarpState& warp = warps[first];
-    const std::string stack = stack_of(warp, words);
+    const std::string stack = stack_of(warp, context.model, words);
     std::size_t last = first;
     while (last + 1 < warps.size() && warps[last + 1].block == warp.block &&
-           warps[last + 1].warp == warps[last].warp + 1 && stack_of(warps[last + 1], words) == stack) {
+           warps[last + 1].warp == warps[last].warp + 1 && stack_of(warps[last + 1], context.model, words) == stack) {
       ++last;
     }
     const std::string which =

@@ -46,7 +46,7 @@ std::string extent_of(const sim::MemoryPlace& place) {
 }
 
 void word_overrun(Wording& w, const sim::MemoryPlace& place) {
-  w.headline("{} is {}, {}", w.element(), participle(w.site(0).action),
+  w.headline("{} is {}, but lies {}", w.element(), participle(w.site(0).action),
              place.offset < 0 ? "before the start" : "past the end");
   w.note("{}, and this access is to {} at offset {}", extent_of(place), counted(place.access_bytes, "byte"),
          place.offset);
@@ -55,7 +55,7 @@ void word_overrun(Wording& w, const sim::MemoryPlace& place) {
   } else if (is_dynamic_shared(w, place)) {
     w.help("ask for more dynamic shared memory, in bytes: `--shared`, or the third value in `<<<...>>>`");
   } else if (place.space == isa::Space::global) {
-    w.help("test the index against the length first, since a grid often has more {thread}s than elements");
+    w.help("access it only under a test of the index against the length, or make the buffer larger");
   } else {
     w.help("keep the index inside the array, or make the array larger");
   }

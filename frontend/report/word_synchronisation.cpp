@@ -11,14 +11,13 @@ void word_deadlock_cause(Wording& w) {
       w.headline("lanes spin for ever while the rest of their {warp} waits for them to rejoin");
       w.note("a {warp} runs one side of a branch at a time, so the lanes that could end the loop never get a turn");
       return w.help(
-          "do the work inside the loop, so that no lane must leave it first:\n"
-          "`while (!done) {{ if (try_lock()) {{ work(); unlock(); done = true; }} }}`,\n"
-          "or let only one lane of each {warp} contend");
+          "never spin for a lane of the same {warp}: let one lane take a lock on behalf of all, or let them take "
+          "turns");
     case Cause::endless_spin:
-      w.headline("{thread}s spin for ever: nothing that can still run changes what they wait for");
+      w.headline("{thread}s loop for ever: nothing that can still run changes the loop's condition");
       return w.help(
-          "see that some {thread} does write the value waited for; if these are locks,\n"
-          "release each on every path, and take them in the same order everywhere");
+          "see that the loop can end: a search needs a bound, a flag needs a {thread} that sets it,\n"
+          "and locks must be released on every path and taken in one order everywhere");
     case Cause::not_resident:
       w.headline("the running {block}s spin for ever, and {} cannot start until one of them ends",
                  counted(w.finding.number, w.say("{block}")));
@@ -26,7 +25,8 @@ void word_deadlock_cause(Wording& w) {
       return w.help("launch no more {block}s than fit at once, or split the work into two launches");
     default:
       w.headline("every {thread} waits, and none can move again");
-      return w.help("see that all the {thread}s that each wait expects do reach it, and in the same order");
+      return w.help(
+          "each group above waits for {thread}s that are waiting elsewhere: make all reach these points in one order");
   }
 }
 
@@ -65,7 +65,7 @@ void word_deadlock(Wording& w) {
   for (std::size_t index = 0; index < finding.sites.size(); ++index) {
     w.label(index, "{} here: {}", w.site(index).action == sim::Action::spins ? "spins" : "waits", w.who(index));
   }
-  w.note_launch(w.say("{} stuck", counted(finding.stuck_warps, w.say("{warp}"))));
+  w.note("in {kernel} `{}`; {} stuck", w.diagnostic.kernel, counted(finding.stuck_warps, w.say("{warp}")));
   const LaunchContext context{w.context.module, w.context.sources, w.context.model, w.language};
   std::string warps = describe_warps(finding.warps, context);
   if (finding.stuck_warps > finding.warps.size())
