@@ -148,6 +148,7 @@ u32 bfind(T a) {
 
 u32 fns(u32 mask, u32 base, s32 offset) {
   if (offset == 0) return (shr(mask, base) & 1) != 0 ? base : not_found;
+  if (offset == std::numeric_limits<s32>::min()) return 0;  // As an H100 gives it.
   const s32 step = offset > 0 ? 1 : -1;
   for (u32 position = base; position < 32; position += step) {
     if ((mask >> position & 1) == 0) continue;

@@ -113,12 +113,8 @@ float narrow(double a) {
 double float_value(u64 a, Mode mode) {
   const Format source = source_of(mode);
   if (source.bits() == 64) return std::bit_cast<double>(a);
-  if (source.bits() == 32) {
-    const auto single = from_word<float>(a);
-    // The hardware ignores `.ftz` on the way to f16.
-    const bool flushes = has(mode, flag::ftz) && (target_of(mode).bits() != 16 || target_of(mode).is_bfloat());
-    return widen(flushes ? settle_nan(flush(single)) : single);
-  }
+  const auto single = from_word<float>(a);
+  if (source.bits() == 32) return widen(has(mode, flag::ftz) ? settle_nan(flush(single)) : single);
   return widen(source.is_bfloat() ? flush(BF16::to_float(a), mode) : F16::to_float(a));
 }
 
@@ -264,7 +260,8 @@ Binding bind_float_to_float(Type to, Type from, Mode mode) {
 Binding bind_convert(const Instruction& inst) {
   if (!inst.is("cvt") && !inst.is("cvt.pack")) return {};
   const Type to = inst.mnemonic->types[0], from = inst.mnemonic->types[1];
-  const Mode mode{float_mode(inst).bits | Format::encode(from) << Format::source_shift |
+  const u32 ignored = to == Type::f16 ? flag::ftz : 0;  // As by the hardware.
+  const Mode mode{(float_mode(inst).bits & ~ignored) | Format::encode(from) << Format::source_shift |
                   Format::encode(to) << Format::target_shift};
   if (inst.is("cvt.pack")) {
     return isa::bits_of(to) == 16 ? lane_by_lane<pack_halves>(mode.bits) : lane_by_lane<pack>(mode.bits);
