@@ -16,7 +16,7 @@ namespace {
 // Parameters of the terminal's "select graphic rendition".
 constexpr std::string_view bold = "1", red = "1;31", yellow = "1;33", blue = "1;34";
 
-constexpr std::size_t widest_excerpt = 140, widest_marker = 100;
+constexpr std::size_t widest_excerpt = 140, widest_labelled_marker = 60;
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
@@ -57,12 +57,9 @@ class Page {
     text_ += fmt::format("{}{}\n", content.empty() ? "" : " ", content);
   }
   void gap() { text_ += paint(blue, "...") + '\n'; }
-  void marker(std::size_t indent, std::size_t width, char mark, std::string_view style, std::string_view label) {
-    std::string marks(std::max<std::size_t>(width, 1), mark);
-    const bool fits = indent + width + label.size() <= widest_marker;
-    if (fits && !label.empty()) marks += ' ' + terminal_safe(label);
-    row({}, std::string(indent, ' ') + paint(style, marks));
-    if (!fits && !label.empty()) row({}, std::string(indent, ' ') + paint(style, terminal_safe(label)));
+  /// Text under a line of source, `indent` columns in.
+  void annotation(std::size_t indent, std::string_view style, std::string_view text) {
+    row({}, std::string(indent, ' ') + paint(style, terminal_safe(trim_end(text))));
   }
   void footer(std::string_view title, std::string_view message) {
     if (message.empty()) return;
@@ -86,12 +83,16 @@ class Page {
 
 std::string_view style_of(sim::Severity severity) { return severity == sim::Severity::error ? red : yellow; }
 
-/// PTX gives no end column, so the whole statement is underlined.
-void underline(Page& page, const std::string& shown, const Label& label, const Diagnostic& diagnostic) {
+/// PTX gives no end column, so the whole statement is underlined. Further labels of that line stand below the first.
+void underline(Page& page, const std::string& shown, const Label& label, const Diagnostic& diagnostic, bool is_first) {
   const std::string_view statement = trim(std::string_view(shown).substr(0, shown.find(" //")));
   const bool primary = &label == diagnostic.labels.data();
-  page.marker(statement.data() - shown.data(), width_of(statement), primary ? '^' : '-',
-              primary ? style_of(diagnostic.severity) : blue, label.text);
+  const std::string_view style = primary ? style_of(diagnostic.severity) : blue;
+  const std::size_t indent = statement.data() - shown.data(), width = std::max<std::size_t>(width_of(statement), 1);
+  const std::string marks(width, primary ? '^' : '-');
+  const bool beside = indent + width <= widest_labelled_marker;
+  if (is_first) page.annotation(indent, style, beside ? marks + ' ' + label.text : marks);
+  if (!is_first || !beside) page.annotation(beside ? indent + width + 1 : indent, style, label.text);
 }
 
 std::string excerpt_of(const Label& label) {
@@ -112,8 +113,9 @@ void show_file(Page& page, const Diagnostic& diagnostic, const Label& first) {
   for (const auto& [line, label] : by_line) {
     const std::string shown = excerpt_of(*label);
     if (line > last_line + 1) page.gap();
-    if (line != last_line || shown != last_shown) page.row(std::to_string(line), shown);
-    underline(page, shown, *label, diagnostic);
+    const bool is_first = line != last_line || shown != last_shown;
+    if (is_first) page.row(std::to_string(line), shown);
+    underline(page, shown, *label, diagnostic, is_first);
     last_line = line;
     last_shown = shown;
   }
@@ -126,8 +128,7 @@ void show_caret(Page& page, const isa::Position& position) {
   const std::string lead = start == 0 ? "" : "...";
   page.row();
   page.row(std::to_string(position.line), lead + clipped(line.substr(start, line.find_last_not_of('\r') + 1 - start)));
-  if (position.column != 0)
-    page.marker(width_of(lead + displayed(line.substr(start, column - start))), 1, '^', red, {});
+  if (position.column != 0) page.annotation(width_of(lead + displayed(line.substr(start, column - start))), red, "^");
 }
 
 }  // namespace

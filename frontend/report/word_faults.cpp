@@ -18,7 +18,7 @@ std::string_view use_of(Cause cause) {
 void explain_unwritten(Wording& w, isa::Space space) {
   if (space == isa::Space::shared) {
     w.note("{shared} memory starts with whatever was there before");
-    w.help("write every element that is read, those past the end of the data too, and then `{barrier};`");
+    w.help("give everything that is read a value first, on every path, and put `{barrier};` after that");
   } else if (space == isa::Space::global) {
     w.note("neither the host nor a {kernel} has written that part of the buffer");
     w.help(w.is_shader() ? "fill the buffer first, as `:zeros` does in `--arg`"

@@ -30,17 +30,23 @@ std::string suppression_of(const Wording& w) {
   return shell_word(fmt::format("{}:{}:{}", w.diagnostic.kind, base_name(source.file), source.line));
 }
 
-/// The line of a block barrier that is written between the two accesses.
+/// The line of a barrier that is written between the two accesses.
 std::optional<std::uint32_t> barrier_between(const Wording& w) {
   const isa::Module& module = w.context.module;
   const auto [first, last] = lines_in_order(w);
   const std::uint32_t function = w.site(0).code.function;
   for (isa::CodePoint at{function, 0}; at.instruction < module.functions[function].body.size(); ++at.instruction) {
-    if (module.at(at).category() != isa::Category::barrier) continue;
+    const bool joins_lanes = w.finding.cause == Cause::lockstep && module.at(at).is("bar.warp.sync");
+    if (module.at(at).category() != isa::Category::barrier && !joins_lanes) continue;
     const isa::SourceLine source = isa::source_line(module, at, function);
     if (source.file == w.site(0).source.file && source.line > first && source.line < last) return source.line;
   }
   return std::nullopt;
+}
+
+bool seems_to_use_lock(const Wording& w) {
+  return std::ranges::any_of(w.context.module.functions[w.site(0).code.function].body,
+                             [](const isa::Instruction& other) { return other.is("atom") && other.has("cas"); });
 }
 
 /// `barrier` is a term of the vocabulary.
@@ -49,30 +55,34 @@ void suggest_barrier(Wording& w, std::string_view barrier) {
   const auto [first, last] = lines_in_order(w);
   if (w.site(0).source.file != w.site(1).source.file) {
     w.help("put `{};` between the two accesses", call);
-  } else if (first == last && both_write(w)) {
-    w.help("give each {thread} an element of its own, or update it with an atomic such as `{atomic_add}`");
-  } else if (first == last) {
-    w.help(
-        "to update one element from many {thread}s, use an atomic such as `{atomic_add}`;\n"
-        "to pass values on, read into a local variable, then `{};`, then write, then `{};` again",
-        call, call);
-  } else {
+  } else if (const std::optional<std::uint32_t> line = barrier_between(w)) {
+    w.note("the barrier at line {} does not stop one {thread} from running line {} again while another is at line {}",
+           *line, first, last);
+    w.help("put `{};` after line {} too, or see that every {thread} reaches the one at line {}", call, last, *line);
+  } else if (first != last) {
     w.help("put `{};` between lines {} and {}", call, first, last);
+  } else if (both_write(w)) {
+    w.help("give each {thread} an element of its own, or update it with an atomic such as `{atomic_add}`");
+  } else {
+    w.help(
+        "if several {thread}s update one element, use an atomic such as `{atomic_add}`;\n"
+        "if one reads another's element, read into a variable first, and put `{};` before and after the write",
+        call);
   }
+}
+
+void suggest_lock_repair(Wording& w) {
+  if (!seems_to_use_lock(w)) return;
+  w.diagnostic.help += w.say(
+      ";\nif a lock should guard this, put `{device_fence};` before the unlock, and where one lane locks for\n"
+      "its {warp}, put `{warp_barrier};` after the lock and before that fence");
 }
 
 void word_no_barrier(Wording& w) {
   w.headline("{} is {} with no barrier between", w.element(), accesses(w));
-  if (const std::optional<std::uint32_t> line = barrier_between(w)) {
-    const auto [first, last] = lines_in_order(w);
-    w.note("the barrier at line {} does not stop one {warp} from running line {} again while another is at line {}",
-           *line, first, last);
-    w.help("put another `{barrier};` after line {}, or see that every {thread} reaches the one at line {}", last,
-           *line);
-  } else {
-    w.note("the {warp}s of a {block} run in any order until they meet at a barrier");
-    suggest_barrier(w, "{barrier}");
-  }
+  w.note("the {warp}s of a {block} run in any order until they meet at a barrier");
+  suggest_barrier(w, "{barrier}");
+  suggest_lock_repair(w);
 }
 
 void word_different_blocks(Wording& w) {
@@ -80,20 +90,22 @@ void word_different_blocks(Wording& w) {
   w.note("{block}s run in any order, and `{barrier}` joins only the {thread}s of one");
   if (on_one_line(w)) {
     w.help(
-        "to update one element from many {block}s, use an atomic such as `{atomic_add}`;\n"
+        "if several {block}s update one element, use an atomic such as `{atomic_add}`;\n"
         "otherwise write to a second buffer, with an element for each {thread}");
   } else {
     w.help(
-        "split the work into two launches, or hand the data over: write it, `{device_fence};`, then set a flag\n"
-        "with an atomic, which the other {block} reads before it touches the data");
+        "if an atomic flag or counter hands the data over, put `{device_fence};` between the write and that atomic;\n"
+        "otherwise write to a second buffer, or split the work into two launches");
   }
+  suggest_lock_repair(w);
 }
 
 void word_lockstep(Wording& w) {
-  w.headline("{} is {} by two lanes that only lockstep keeps in order", w.element(), accesses(w));
+  w.headline("{} is {} by two {thread}s that only lockstep keeps in order", w.element(), accesses(w));
   w.note(w.is_shader() ? "the lanes of a {warp} need not run together, and its size varies from one GPU to another"
                        : "since Volta the lanes of a {warp} need not run together, and `volatile` does not make them");
   suggest_barrier(w, "{warp_barrier}");
+  suggest_lock_repair(w);
 }
 
 void word_cause(Wording& w) {

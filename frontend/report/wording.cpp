@@ -68,7 +68,15 @@ std::string Wording::who(std::size_t index) const {
 
 std::string Wording::element() const {
   if (!finding.place) return "memory";
-  const sim::MemoryPlace& place = *finding.place;
+  sim::MemoryPlace place = *finding.place;
+  // PTX declares shared arrays as bytes. Where two accesses differ in width, the wider is likelier to be an element.
+  if (finding.kind == sim::FindingKind::race && place.space == isa::Space::shared && !is_shader() &&
+      place.element_bytes < 4) {
+    for (const sim::Site& site : finding.sites) {
+      const std::vector<isa::Type>& types = context.module.at(site.code).mnemonic->types;
+      if (!types.empty()) place.element_bytes = std::max(place.element_bytes, isa::bytes_of(types.back()));
+    }
+  }
   if (is_stack_frame(place)) return say("byte {} of the {thread}'s local variables", place.offset);
   const Vocabulary& words = vocabulary_of(language);
   const std::string_view space = place.space == isa::Space::shared     ? words.shared

@@ -24,6 +24,24 @@ TEST_CASE_FIXTURE(Fixture, "a race shows both sides, the element and the repair"
 )");
 }
 
+TEST_CASE_FIXTURE(Fixture, "two sides on one line share its marker") {
+  sim::Finding finding = race();
+  finding.sites[1].source.line = 2;
+  CHECK(text(finding).find(R"(
+  |   ^^^^^^^^^^^^^^^^^^ written by thread (255,0,0), warp 7
+  |                      read by thread (0,0,0), warp 0
+)") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Fixture, "the help never asks for a barrier that is already there") {
+  module = isa::parse_ptx(".file 1 \"reverse.cu\"\n.entry k() {\n.loc 1 3 1\nbar.sync 0;\n}", "reverse.ptx");
+  sim::Finding finding = race();
+  finding.sites[1].source.line = 4;
+  CHECK(worded(finding).help.starts_with("put `__syncthreads();` after line 4 too"));
+  finding.cause = Cause::lockstep;
+  CHECK(worded(finding).help.starts_with("put `__syncwarp();` after line 4 too"));
+}
+
 TEST_CASE_FIXTURE(Fixture, "each language has its own words") {
   CHECK(worded(race(), Language::ptx).help == "put `bar.sync 0;` between lines 2 and 3");
   CHECK(worded(race(), Language::glsl).help == "put `barrier();` between lines 2 and 3");
