@@ -1,18 +1,67 @@
 #include "frontend/cli/shader_input.h"
 
+#include <fmt/core.h>
+
+#include "frontend/cli/kernels.h"
+#include "frontend/cli/shader_arguments.h"
+#include "frontend/report/text.h"
+#include "frontend/shader/lower/lower.h"
+#include "isa/ptx/parser.h"
+
 namespace warpsim::cli {
+namespace {
+
+shader::Compiled compile(const std::string& file, const std::string& kernel, const ShaderOptions& options) {
+  return shader::compile(file, {kernel, options.defines, options.include_folders});
+}
+
+std::shared_ptr<const isa::Module> module_of(const shader::Lowered& lowered, const std::string& file) {
+  return std::make_shared<isa::Module>(isa::parse_ptx(lowered.ptx, file + ".ptx"));
+}
+
+void refuse_kernel_options(const LaunchRequest& request) {
+  if (request.shared_bytes != 0)
+    throw isa::InputError("`--shared` is not for shaders, which declare their shared memory");
+  if (!request.globals.empty()) throw isa::InputError("`--global` is not for shaders", "set uniforms with `--arg`");
+}
+
+PreparedLaunch prepare(const shader::Compiled& compiled, const LaunchRequest& request, unsigned warp_size) {
+  const auto specialise = [&](const shader::SpecConstant& constant) {
+    return specialisation(constant, request.arguments);
+  };
+  const shader::Lowered lowered = shader::lower(compiled, {warp_size, specialise});
+  const sim::Dim3 block{lowered.workgroup_size[0], lowered.workgroup_size[1], lowered.workgroup_size[2]};
+  if (request.block.value_or(block) != block) {
+    throw isa::InputError(
+        fmt::format("`--block` differs from the shader's own workgroup size, {}", report::coordinates(block)),
+        "leave `--block` out");
+  }
+  PreparedLaunch prepared(module_of(lowered, compiled.path));
+  prepared.language = compiled.program->is_hlsl ? report::Language::hlsl : report::Language::glsl;
+  prepared.launch.kernel = find_kernel(*prepared.module, "");
+  prepared.launch.grid = request.grid;
+  prepared.launch.block = block;
+  prepared.launch.is_shader = true;
+  bind_resources(prepared, lowered, request.arguments);
+  return prepared;
+}
+
+}  // namespace
 
 void add_shader_options(CommandLine& /*line*/, ShaderOptions& /*options*/) {}
 
-bool is_shader_source(const std::string& file) { return file.ends_with(".comp"); }
+bool is_shader_source(const std::string& file) { return shader::is_shader_file(file); }
 
-LaunchFactory load_shader(const LaunchRequest& /*request*/, const ShaderOptions& /*options*/) {
-  throw isa::InputError("shaders are not supported");
+LaunchFactory load_shader(const LaunchRequest& request, const ShaderOptions& options) {
+  refuse_kernel_options(request);
+  return [request, compiled = compile(request.files.front(), request.kernel, options)](const sim::Options& machine) {
+    return prepare(compiled, request, machine.warp_size);
+  };
 }
 
-InspectedShader inspect_shader(const std::string& /*file*/, const std::string& /*kernel*/,
-                               const ShaderOptions& /*options*/) {
-  throw isa::InputError("shaders are not supported");
+InspectedShader inspect_shader(const std::string& file, const std::string& kernel, const ShaderOptions& options) {
+  const shader::Lowered lowered = shader::lower(compile(file, kernel, options), {});
+  return {module_of(lowered, file), shader::describe(lowered)};
 }
 
 }  // namespace warpsim::cli

@@ -7,7 +7,9 @@
 
 namespace warpsim::cli {
 
-struct ShaderOptions {};
+struct ShaderOptions {
+  Words defines, include_folders;
+};
 
 /// For `run`, `debug` and `inspect`.
 void add_shader_options(CommandLine& line, ShaderOptions& options);

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "frontend/cli/buffer.h"
+#include "frontend/shader/interface.h"
+
+namespace warpsim::cli {
+
+/// The texels of an image from `@picture.png` or any buffer value, as the 32-bit scalars that the shader reads.
+/// Throws isa::InputError.
+Buffer make_image(sim::Device& device, const shader::Resource& image, const std::string& value);
+
+/// The number of channels, or a width, height or depth.
+std::uint32_t image_extent(const shader::Resource& image, const Buffer& texels, shader::Parameter::Part part);
+
+}  // namespace warpsim::cli

@@ -1,0 +1,143 @@
+#include "frontend/shader/compile.h"
+
+#include <algorithm>
+
+#include "frontend/report/files.h"
+#include "frontend/report/text.h"
+#include "frontend/report/vocabulary.h"
+#include "frontend/shader/entry_points.h"
+#include "frontend/shader/tools.h"
+#include "isa/error.h"
+
+namespace warpsim::shader {
+namespace {
+
+using Words = std::vector<std::string>;
+
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+Words with_defines(Words options, const Words& defines) {
+  for (const std::string& define : defines) options.push_back("-D" + define + (contains(define, "=") ? "" : "=1"));
+  return options;
+}
+
+Compiled load(const std::string& path, std::string_view spirv, const std::string& wanted) {
+  Compiled compiled{path, std::make_shared<Program>(spirv, path)};
+  const std::vector<EntryPoint>& entries = compiled.program->entry_points;
+  Words names;
+  for (const EntryPoint& entry : entries) {
+    if (entry.stage == spv::ExecutionModelGLCompute) names.push_back(entry.name);
+  }
+  for (const EntryPoint& entry : entries) {
+    if (names.empty() || (entry.name == wanted && std::ranges::count(names, wanted) == 0)) {
+      refuse_stage(path, report::lower_case(spirv_name("ExecutionModel", entry.stage)));
+    }
+  }
+  const std::string name = choose_entry_point(path, names, wanted);
+  compiled.entry_point = *std::ranges::find_if(entries, [&](const EntryPoint& entry) {
+    return entry.name == name && entry.stage == spv::ExecutionModelGLCompute;
+  });
+  compiled.files = compiled.program->strings;
+  return compiled;
+}
+
+void append_constant(const Program& program, Id id, std::vector<std::uint64_t>& bits) {
+  const Inst& inst = *program.definition(id);
+  if (inst.op == spv::OpConstantComposite) {
+    for (const Id part : inst.operands) append_constant(program, part, bits);
+  } else {
+    bits.push_back(inst.op == spv::OpConstant ? inst.number(0) : inst.op == spv::OpConstantTrue);
+  }
+}
+
+std::map<std::string, std::vector<std::uint64_t>> initialisers_of(const Program& program) {
+  std::map<std::string, std::vector<std::uint64_t>> defaults;
+  for (const Inst& inst : program.globals) {
+    if (inst.op == spv::OpVariable && inst[0] == spv::StorageClassUniformConstant && inst.operands.size() > 1 &&
+        program.definition(inst[1])->op != spv::OpConstantNull) {
+      append_constant(program, inst[1], defaults[program.name(inst.result)]);
+    }
+  }
+  return defaults;
+}
+
+Compiled compile_glsl(const std::string& path, const StagedSources& sources, const CompileOptions& options) {
+  Words common = with_defines({}, options.defines);
+  const auto run = [&](Words words) {
+    words.insert(words.end(), common.begin(), common.end());
+    return run_glslang(sources, std::move(words));
+  };
+  const Words for_vulkan{"-V", "--target-env", "vulkan1.1", "-R"};
+  GlslangResult result = run(for_vulkan);
+  // Drivers offer extensions to older desktop versions than glslang does.
+  if (result.spirv.empty() && !contains(sources.code(), "310 es") && !contains(sources.code(), "320 es")) {
+    common.insert(common.end(), {"--glsl-version", "460"});
+    result = run(for_vulkan);
+  }
+  if (result.spirv.empty()) throw_compile_error(path, result.messages);
+  validate(result.spirv, path);
+  Compiled compiled = load(path, result.spirv, options.entry_point);
+  // Only a compilation for OpenGL keeps the initialisers of uniforms. If that fails, the uniforms must be given.
+  if (contains(result.messages, "initializer")) {
+    const std::string for_opengl = run({"-G", "--aml", "--target-env", "spirv1.3"}).spirv;
+    if (!for_opengl.empty()) compiled.uniform_defaults = initialisers_of(Program(for_opengl, path));
+  }
+  return compiled;
+}
+
+// glslang would fold `fmod` of constants with the divisor's sign, so one operand is multiplied by a 1 that it cannot
+// see.
+Words fmod_macro(const StagedSources& sources) {
+  const bool defines_own = contains(sources.code(), "define fmod") || contains(sources.code(), " fmod(float ");
+  return defines_own ? Words{} : Words{"fmod(a,b)=fmod((a)*asfloat(0x3f800000u),b)"};
+}
+
+Compiled compile_hlsl(const std::string& path, const StagedSources& sources, const CompileOptions& options) {
+  Words names = hlsl_entry_points(sources);
+  if (names.empty()) names.push_back(options.entry_point.empty() ? "main" : options.entry_point);
+  const std::string entry = choose_entry_point(path, names, options.entry_point);
+  // Without -Od, glslang's optimiser would delete racy loads.
+  Words words{"-V", "--target-env", "vulkan1.1", "-D", "-Od", "-e", entry};
+  if (contains(sources.code(), "16_t")) words.emplace_back("--hlsl-enable-16bit-types");
+  for (const Words& defines : {fmod_macro(sources), unity_defines(sources, entry, options.defines), options.defines}) {
+    words = with_defines(std::move(words), defines);
+  }
+  const GlslangResult result = run_glslang(sources, words);
+  if (contains(result.messages, "Entry point not found")) {
+    throw isa::InputError("there is no function `" + entry + "`", "choose the entry point with `--kernel`",
+                          {.file = path});
+  }
+  if (result.spirv.empty()) throw_compile_error(path, result.messages);
+  // Unoptimised HLSL breaks rules that inlining makes harmless, so it is not validated.
+  Compiled compiled = load(path, result.spirv, entry);
+  compiled.wants_direct3d = true;
+  return compiled;
+}
+
+Compiled read_spirv(const std::string& path, const CompileOptions& options) {
+  const std::string spirv = report::read_file(path);
+  validate(spirv, path);
+  Compiled compiled = load(path, spirv, options.entry_point);
+  compiled.uniform_defaults = initialisers_of(*compiled.program);
+  return compiled;
+}
+
+}  // namespace
+
+bool is_shader_file(const std::string& path) {
+  const report::Language language = report::language_of(path);
+  return language == report::Language::glsl || language == report::Language::hlsl || !stage_by_extension(path).empty();
+}
+
+Compiled compile(const std::string& path, const CompileOptions& options) {
+  if (report::extension_of(path) == ".spv") return read_spirv(path, options);
+  if (const std::string stage = stage_by_extension(path); !stage.empty()) refuse_stage(path, stage);
+  const bool is_hlsl = report::language_of(path) == report::Language::hlsl;
+  const StagedSources sources(path, is_hlsl, options.include_folders);
+  if (const std::string stage = stage_by_contents(sources); !stage.empty()) refuse_stage(path, stage);
+  Compiled compiled = (is_hlsl ? compile_hlsl : compile_glsl)(path, sources, options);
+  for (auto& [id, file] : compiled.files) file = sources.with_original_paths(file);
+  return compiled;
+}
+
+}  // namespace warpsim::shader

@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include "frontend/shader/lower/context.h"
+
+namespace warpsim::shader {
+namespace {
+
+Scalar to_integer(Builder& code, Scalar value, Rep to, char sign) {
+  return code.compute(fmt::format("cvt.rzi.{}{}.{}", sign, bits_of(to), name_of(value.rep)), to, {value});
+}
+
+Scalar to_real(Builder& code, Scalar value, Rep to, char sign) {
+  if (value.is_constant() && value.rep == Rep::i32) return real(to, sign == 's' ? value.as_signed() : 1.0 * value.bits);
+  return code.compute(fmt::format("cvt.rn.{}.{}{}", name_of(to), sign, bits_of(value.rep)), to, {value});
+}
+
+Scalar convert(Builder& code, spv::Op op, Scalar value, const Type& from, const Type& to) {
+  const Rep rep = rep_of(to);
+  // clang-format off
+  switch (op) {
+    case spv::OpConvertFToU: return to_integer(code, value, rep, 'u');
+    case spv::OpConvertFToS: return to_integer(code, value, rep, 's');
+    case spv::OpConvertUToF: return to_real(code, value, rep, 'u');
+    case spv::OpConvertSToF: return to_real(code, code.sign_extend(value, from.bits), rep, 's');
+    case spv::OpUConvert: return code.resize(value, rep);
+    case spv::OpSConvert: return code.resize(code.sign_extend(value, from.bits), rep, true);
+    default: break;
+  }
+  // clang-format on
+  if (op == spv::OpQuantizeToF16 || to.bits == 16) return code.from_half_bits(code.to_half_bits(value));
+  return value.rep == rep ? value : code.compute(rep == Rep::f64 ? "cvt.f64.f32" : "cvt.rn.f32.f64", rep, {value});
+}
+
+}  // namespace
+
+Value regroup_bits(Builder& code, const Value& parts, unsigned from_bits, unsigned to_bits) {
+  const Rep rep = to_bits == 64 ? Rep::i64 : Rep::i32;
+  Value result;
+  for (unsigned start = 0; start < parts.size() * from_bits; start += to_bits) {
+    Scalar joined = constant(rep, 0);
+    for (unsigned bit = start; bit < start + to_bits; bit += from_bits) {
+      const Scalar part = code.resize(code.integer(IntOp::lshr, parts.at(bit / from_bits), bit % from_bits), rep);
+      joined = code.either(joined, code.integer(IntOp::shl, part, bit - start));
+    }
+    result.push_back(code.integer(IntOp::bit_and, joined, low_bits(to_bits)));
+  }
+  return result;
+}
+
+Value bit_cast(Context& context, Id operand, const Type& type) {
+  const Type &from = context.type_of(operand).scalar(), &to = type.scalar();
+  Value value = context.value(operand);
+  for (Scalar& each : value) each = context.to_bits(each, from);
+  value = regroup_bits(context.code, value, from.bits, to.bits);
+  for (Scalar& each : value) each = context.from_bits(each, to);
+  return value;
+}
+
+bool lower_conversion(Context& context, const Inst& inst) {
+  if (inst.op == spv::OpBitcast) {
+    context.define(inst, bit_cast(context, inst[0], context.type(inst.type)));
+    return true;
+  }
+  if (inst.op < spv::OpConvertFToU || inst.op > spv::OpQuantizeToF16) return false;
+  const Type &from = context.type_of(inst[0]).scalar(), &to = context.type(inst.type).scalar();
+  context.define_each(inst, 0, [&](const Value& x) { return convert(context.code, inst.op, x[0], from, to); });
+  return true;
+}
+
+}  // namespace warpsim::shader

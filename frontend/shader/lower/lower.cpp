@@ -1,0 +1,78 @@
+#include "frontend/shader/lower/lower.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "frontend/shader/lower/context.h"
+
+namespace warpsim::shader {
+namespace {
+
+// Capabilities that only admit a type or an instruction are judged where that is used, which has a line.
+constexpr std::array refused_capabilities{
+    spv::CapabilityAddresses,
+    spv::CapabilityKernel,
+    spv::CapabilityLinkage,
+    spv::CapabilityPhysicalStorageBufferAddresses,
+    spv::CapabilityCooperativeMatrixNV,
+    spv::CapabilityRayQueryKHR,
+    spv::CapabilityWorkgroupMemoryExplicitLayoutKHR,
+    spv::CapabilityInt64ImageEXT,
+    spv::CapabilityDenormFlushToZero,
+    spv::CapabilityRoundingModeRTZ,
+};
+
+void check_capabilities(const Context& context) {
+  for (const spv::Capability capability : context.program.capabilities) {
+    if (std::ranges::count(refused_capabilities, capability) != 0) {
+      context.refuse(fmt::format("the capability {}", spirv_name("Capability", capability)));
+    }
+  }
+}
+
+void lower_extended(Context& context, const Inst& inst) {
+  const std::string& set = context.program.strings.at(inst[0]);
+  if (set == "NonSemantic.DebugPrintf") return lower_printf(context, inst);
+  if (set != "GLSL.std.450") context.refuse(fmt::format("the instruction set {}", set));
+  if (!lower_glsl_scalar(context, inst) && !lower_glsl_vector(context, inst)) {
+    context.refuse(fmt::format("the function {} of {}", spirv_name("GLSLstd450", inst[1]), set));
+  }
+}
+
+}  // namespace
+
+void lower_instruction(Context& context, const Inst& inst) {
+  if (inst.op == spv::OpExtInst) return lower_extended(context, inst);
+  const bool known = lower_memory(context, inst) || lower_arithmetic(context, inst) || lower_composite(context, inst) ||
+                     lower_conversion(context, inst) || lower_synchronisation(context, inst) ||
+                     lower_image(context, inst) || lower_subgroup(context, inst);
+  if (known) return;
+  const std::string name = spirv_name("Op", inst.op);
+  const bool samples = name.starts_with("ImageSample") || name.ends_with("Gather");
+  context.refuse("the instruction Op" + name,
+                 samples ? "there are no samplers: read texels with `texelFetch`, `imageLoad` or `texture[xy]`" : "");
+}
+
+Lowered lower(const Compiled& shader, const LowerOptions& options) {
+  // Which variables need memory shows only once constants are folded and loops unrolled.
+  std::set<Id> indexed_variables;
+  while (true) {
+    const std::size_t known = indexed_variables.size();
+    Context context(shader, options, indexed_variables);
+    try {
+      check_capabilities(context);
+      lower_globals(context);
+      lower_entry_point(context);
+    } catch (const std::out_of_range&) {
+      context.fail("malformed SPIR-V: an operand is missing or of the wrong kind");
+    }
+    if (indexed_variables.size() != known) continue;
+    const std::vector<Statement> code = context.code.finish();
+    context.result.ptx =
+        context.text.print(code, context.code.registers(), context.result.workgroup_size, shader.files);
+    return std::move(context.result);
+  }
+}
+
+}  // namespace warpsim::shader

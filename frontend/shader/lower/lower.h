@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "frontend/shader/compile.h"
+#include "frontend/shader/interface.h"
+
+namespace warpsim::shader {
+
+struct LowerOptions {
+  unsigned subgroup_size = 32;
+  /// The bits that a specialisation constant is to have, if not its default.
+  std::function<std::optional<std::uint64_t>(const SpecConstant&)> specialise;
+};
+
+/// Translates the entry point to one PTX kernel. Throws isa::InputError.
+Lowered lower(const Compiled& shader, const LowerOptions& options);
+
+}  // namespace warpsim::shader

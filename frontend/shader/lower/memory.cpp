@@ -1,0 +1,221 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "frontend/shader/lower/access_chain.h"
+
+namespace warpsim::shader {
+namespace {
+
+bool is_read_only(const Context& context, const Pointer& pointer) {
+  return pointer.space == isa::Space::constant ||
+         (pointer.resource && context.result.resources[*pointer.resource].is_uniform());
+}
+
+// Bools and 16-bit floats are stored as integers.
+bool is_stored_as_held(const Type& type) {
+  return type.kind == Type::Kind::integer || (type.kind == Type::Kind::real && type.bits >= 32);
+}
+
+/// Neighbouring scalars that one instruction can move.
+struct Run {
+  std::size_t length = 1;
+  std::string suffixes, registers;
+};
+
+Run run_at(const Pointer& pointer, std::span<const Placed> leaves, bool allow_vectors) {
+  const Type& type = *leaves[0].type;
+  const auto fits = [&](std::size_t length) {
+    const std::uint64_t bytes = length * type.packed_size;
+    if (leaves.size() < length || bytes > pointer.alignment || leaves[0].offset % bytes != 0) return false;
+    for (std::size_t index = 1; index < length; ++index) {
+      if (leaves[index].type != &type || leaves[index].offset != leaves[0].offset + index * type.packed_size)
+        return false;
+    }
+    return true;
+  };
+  const std::size_t length = !allow_vectors || type.bits < 32 ? 1 : fits(4) ? 4 : fits(2) ? 2 : 1;
+  const std::string name =
+      is_stored_as_held(type) && type.bits >= 32 ? std::string(name_of(rep_of(type))) : fmt::format("u{}", type.bits);
+  if (length == 1) return {1, fmt::format("{}.{}", space_suffix(pointer), name), "?"};
+  return {length, fmt::format("{}.v{}.{}", space_suffix(pointer), length, name),
+          length == 2 ? "{?, ?}" : "{?, ?, ?, ?}"};
+}
+
+std::vector<Placed> leaves_of(const Context& context, const Pointer& pointer) {
+  if (pointer.type().leaves > Context::most_leaves) context.refuse("copying so large a variable");
+  return pointer.placed.leaves();
+}
+
+Value load_from_memory(Context& context, const Pointer& pointer, bool only_if_used) {
+  const std::vector<Placed> leaves = leaves_of(context, pointer);
+  const bool is_constant = is_read_only(context, pointer);
+  // A load that can race stays even if its value is not used.
+  const auto kind = only_if_used || is_constant ? Statement::Kind::optional : Statement::Kind::effect;
+  Value value;
+  while (value.size() < leaves.size()) {
+    const Type& type = *leaves[value.size()].type;
+    const Run run = run_at(pointer, std::span(leaves).subspan(value.size()), kind == Statement::Kind::effect);
+    const auto [address, base] = address_of(context, pointer, leaves[value.size()].offset);
+    const std::string text = fmt::format("ld{} {}, {}", run.suffixes, run.registers, address);
+    const Rep rep = is_stored_as_held(type) ? rep_of(type) : Rep::i32;
+    Value loaded;
+    if (is_constant) {
+      const bool is_fixed = !pointer.displacement.is_register();
+      loaded = {is_fixed ? context.code.compute_first(text, rep, base) : context.code.compute_text(text, rep, base)};
+    } else {
+      while (loaded.size() < run.length) loaded.push_back(context.code.new_register(rep));
+      context.code.add({kind, text, loaded, base});
+    }
+    for (const Scalar& each : loaded)
+      value.push_back(context.from_bits(context.code.at_most(each, low_bits(type.bits)), type));
+  }
+  return value;
+}
+
+void store_to_memory(Context& context, const Pointer& pointer, const Value& value) {
+  if (is_read_only(context, pointer)) context.fail(fmt::format("the uniform `{}` is assigned to", pointer.name));
+  const std::vector<Placed> leaves = leaves_of(context, pointer);
+  for (std::size_t done = 0; done < leaves.size();) {
+    const Type& type = *leaves[done].type;
+    const Run run = run_at(pointer, std::span(leaves).subspan(done), true);
+    auto [address, inputs] = address_of(context, pointer, leaves[done].offset);
+    for (const std::size_t end = done + run.length; done < end; ++done) {
+      const Scalar stored = is_stored_as_held(type) ? value.at(done) : context.to_bits(value.at(done), type);
+      inputs.push_back(type.bits < 32 ? context.code.in_register(stored) : stored);
+    }
+    context.code.effect(fmt::format("st{} {}, {}", run.suffixes, address, run.registers), inputs);
+  }
+}
+
+Scalar read_slot(Context& context, std::size_t slot) {
+  const Scalar held = context.slots.at(slot);
+  if (held.kind != Scalar::Kind::unset) return held;
+  const Scalar result = context.code.new_register(held.rep);
+  context.code.add(context.read_unset(result, held.bits));
+  return result;
+}
+
+Value load_from_slots(Context& context, const Pointer& pointer) {
+  Value value;
+  for (std::size_t leaf = 0; leaf < pointer.type().leaves; ++leaf)
+    value.push_back(read_slot(context, pointer.slot + leaf));
+  for (std::size_t index = 1; index < pointer.component_count; ++index) {
+    const Scalar is_chosen = context.code.compare(Compare::eq, pointer.component, word(index));
+    value[0] = context.code.select(is_chosen, read_slot(context, pointer.slot + index), value[0]);
+  }
+  return value;
+}
+
+void name_register(Context& context, const Pointer& pointer, std::size_t leaf, Scalar value) {
+  if (!value.is_register() || pointer.name == "param" || !context.code.info(value).name.empty()) return;
+  std::string name = pointer.name;
+  if (pointer.type().kind == Type::Kind::vector && leaf < 4) name += fmt::format(".{}", "xyzw"[leaf]);
+  context.code.info(value).name = std::move(name);
+}
+
+void store_to_slots(Context& context, const Pointer& pointer, const Value& value) {
+  for (std::size_t index = 0; index < pointer.component_count; ++index) {
+    const Scalar is_chosen = context.code.compare(Compare::eq, pointer.component, word(index));
+    const Scalar old = read_slot(context, pointer.slot + index);
+    context.slots[pointer.slot + index] = context.code.select(is_chosen, value.at(0), old);
+  }
+  for (std::size_t leaf = 0; leaf < value.size() && pointer.component_count == 0; ++leaf) {
+    name_register(context, pointer, leaf, value[leaf]);
+    context.slots.at(pointer.slot + leaf) = value[leaf];
+  }
+}
+
+// HLSL's GetDimensions gives the length and then the stride, a constant that glslang took from its padded layout.
+void correct_stride(Context& context, const Inst& length, const Placed& array) {
+  for (const Inst* inst = &length; inst != nullptr && inst->line == length.line; inst = inst->next) {
+    const auto stored = inst->op == spv::OpStore ? context.values.find((*inst)[1]) : context.values.end();
+    if (stored != context.values.end() && context.program.definition((*inst)[1])->op == spv::OpConstant &&
+        stored->second.at(0) == word(array.type->array_stride)) {
+      context.corrected_stores[inst] = word(array.stride());
+      return;
+    }
+  }
+}
+
+void lower_array_length(Context& context, const Inst& inst) {
+  const Pointer& block = context.pointer(inst[0]);
+  if (!block.resource) context.refuse("the length of a buffer that is held in a variable");
+  context.define(inst, {context.parameter(*block.resource, Parameter::Part::length)});
+  if (block.placed.packed) correct_stride(context, inst, block.placed.child(inst[1]));
+}
+
+bool is_followed_by(const Inst& inst, spv::Op op) {
+  return inst.next != nullptr && inst.next->op == op && (*inst.next)[0] == inst.result;
+}
+
+}  // namespace
+
+std::string_view space_suffix(const Pointer& pointer) {
+  constexpr std::array<std::string_view, 6> suffixes{"", ".global", ".shared", ".local", ".const", ".param"};
+  return suffixes[static_cast<std::size_t>(pointer.space.value_or(isa::Space::generic))];
+}
+
+std::pair<std::string, Value> address_of(Context& context, const Pointer& pointer, std::uint64_t offset) {
+  std::string symbol = pointer.symbol;
+  Scalar base;
+  if (pointer.resource) {
+    std::vector<Field>& fields = context.result.resources[*pointer.resource].fields;
+    for (std::size_t index = 0; index < fields.size(); ++index)
+      fields[index].used |= pointer.field.value_or(index) == index;
+    if (pointer.space == isa::Space::param) {
+      symbol = context.parameter_name(*pointer.resource, Parameter::Part::contents);
+    } else {
+      base = context.parameter(*pointer.resource, Parameter::Part::address);
+    }
+  }
+  if (const Scalar displacement = pointer.displacement; displacement.is_register()) {
+    const std::string take_address = fmt::format("mov.{} ?, {}", name_of(displacement.rep), symbol);
+    if (!base.is_register()) base = context.code.compute_first(take_address, displacement.rep);
+    base = context.code.integer(IntOp::add, base, displacement);
+  }
+  const std::string text =
+      fmt::format("[{}{}]", base.is_register() ? "?" : symbol, offset == 0 ? "" : fmt::format("+{}", offset));
+  return {text, base.is_register() ? Value{base} : Value{}};
+}
+
+Value load(Context& context, const Pointer& pointer, bool only_if_used) {
+  return pointer.space ? load_from_memory(context, pointer, only_if_used) : load_from_slots(context, pointer);
+}
+
+void store(Context& context, const Pointer& pointer, const Value& value) {
+  pointer.space ? store_to_memory(context, pointer, value) : store_to_slots(context, pointer, value);
+}
+
+bool lower_memory(Context& context, const Inst& inst) {
+  switch (inst.op) {
+    case spv::OpVariable:
+      declare_variable(context, inst);
+      return true;
+    case spv::OpAccessChain:
+    case spv::OpInBoundsAccessChain:
+      context.pointers[inst.result] = follow_access_chain(context, inst, is_followed_by(inst, spv::OpLoad));
+      return true;
+    case spv::OpLoad: {
+      // `v[i].xy` loads the whole vector, but does not race with a store to `v[i].z`.
+      const bool is_swizzled = is_followed_by(inst, spv::OpVectorShuffle);
+      context.define(inst, load(context, context.pointer(inst[0]), is_swizzled));
+      return true;
+    }
+    case spv::OpStore: {
+      const auto corrected = context.corrected_stores.extract(&inst);
+      store(context, context.pointer(inst[0]), corrected ? Value{corrected.mapped()} : context.value(inst[1]));
+      return true;
+    }
+    case spv::OpCopyMemory:
+      store(context, context.pointer(inst[0]), load(context, context.pointer(inst[1])));
+      return true;
+    case spv::OpArrayLength:
+      lower_array_length(context, inst);
+      return true;
+    default:
+      return false;
+  }
+}
+
+}  // namespace warpsim::shader

@@ -1,0 +1,167 @@
+#include "frontend/shader/ptx/kernel_text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace warpsim::shader {
+namespace {
+
+std::string with_identifier_characters(std::string_view name) {
+  std::string text(name);
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return text;
+}
+
+std::string quoted(std::string_view path) {
+  std::string text = "\"";
+  for (const char letter : path) {
+    if (letter == '"' || letter == '\\') text += '\\';
+    text += std::iscntrl(static_cast<unsigned char>(letter)) != 0 ? '?' : letter;
+  }
+  return text + '"';
+}
+
+std::string register_list(const Value& values, std::string_view stem) {
+  std::vector<std::string> parts;
+  for (const Scalar& value : values)
+    parts.push_back(fmt::format(".reg .{} {}{}", name_of(value.rep), stem, parts.size()));
+  return fmt::format("({})", fmt::join(parts, ", "));
+}
+
+// Prints statements, and names each register when it first appears.
+class BodyPrinter {
+ public:
+  explicit BodyPrinter(const std::vector<RegisterInfo>& registers) : registers_(registers), names_(registers.size()) {}
+
+  std::string print(const Statement& statement) {
+    if (statement.kind == Statement::Kind::label) return statement.text + ":\n";
+    std::string text = "  ";
+    if (statement.guard.is_register()) text += (statement.guard_negated ? "@!" : "@") + operand(statement.guard) + ' ';
+    if (statement.kind == Statement::Kind::jump) text += "bra ";
+    Value operands = statement.results;
+    operands.insert(operands.end(), statement.inputs.begin(), statement.inputs.end());
+    std::size_t next = 0;
+    for (const char letter : statement.text) text += letter == '?' ? operand(operands.at(next++)) : std::string{letter};
+    return text + ";\n";
+  }
+
+  std::string declarations() const {
+    std::string text;
+    for (const auto& [rep, count] : numbered_) {
+      text += fmt::format("  .reg .{} %{}<{}>;\n", name_of(rep), prefix(rep), count);
+    }
+    return text + named_declarations_;
+  }
+
+ private:
+  static std::string_view prefix(Rep rep) {
+    constexpr std::array<std::string_view, 6> prefixes{"p", "h", "r", "rd", "f", "fd"};
+    return prefixes[static_cast<std::size_t>(rep)];
+  }
+
+  std::string operand(const Scalar& value) {
+    if (value.is_register()) return register_name(value.bits);
+    const Scalar number = value.is_constant() ? value : constant(value.rep, 0);
+    if (number.rep == Rep::f32) return fmt::format("0f{:08X}", number.bits);
+    if (number.rep == Rep::f64) return fmt::format("0d{:016X}", number.bits);
+    constexpr std::int64_t small = 1 << 20;
+    const bool is_small = number.as_signed() > -small && number.as_signed() < small;
+    return is_small ? std::to_string(number.as_signed()) : fmt::format("{:#x}", number.bits);
+  }
+
+  const std::string& register_name(std::uint64_t number) {
+    std::string& name = names_[number];
+    if (!name.empty()) return name;
+    const RegisterInfo& info = registers_[number];
+    if (info.name.empty()) return name = fmt::format("%{}{}", prefix(info.rep), numbered_[info.rep]++);
+    const std::string stem = with_identifier_characters(info.name);
+    name = fmt::format("%{}${}", stem, versions_[stem]++);
+    named_declarations_ += fmt::format("  .reg .{} {};\n", name_of(info.rep), name);
+    return name;
+  }
+
+  const std::vector<RegisterInfo>& registers_;
+  std::vector<std::string> names_;
+  std::map<Rep, unsigned> numbered_;
+  std::map<std::string, unsigned> versions_;
+  std::string named_declarations_;
+};
+
+}  // namespace
+
+std::string_view name_of(Rep rep) {
+  constexpr std::array<std::string_view, 6> names{"pred", "b16", "u32", "u64", "f32", "f64"};
+  return names[static_cast<std::size_t>(rep)];
+}
+
+std::string KernelText::identifier(std::string_view wanted) {
+  std::string stem = with_identifier_characters(wanted);
+  if (stem.empty() || stem == "_" || std::isdigit(static_cast<unsigned char>(stem[0])) != 0) stem = "unnamed" + stem;
+  if (identifiers_.insert(stem).second) return stem;
+  return *identifiers_.insert(fmt::format("{}${}", stem, identifiers_.size())).first;
+}
+
+const std::string& KernelText::c_string(const std::string& text) {
+  const auto [entry, is_new] = strings_.try_emplace(text, fmt::format("$text{}", strings_.size()));
+  if (is_new) {
+    const std::vector<std::uint8_t> bytes(text.c_str(), text.c_str() + text.size() + 1);
+    module_declarations_.insert(
+        fmt::format(".global .b8 {}[{}] = {{{}}};", entry->second, bytes.size(), fmt::join(bytes, ", ")));
+  }
+  return entry->second;
+}
+
+const std::string& KernelText::table(std::string_view name, const std::vector<std::uint8_t>& bytes) {
+  std::string& symbol = tables_[bytes];
+  if (symbol.empty()) {
+    symbol = identifier(name);
+    module_declarations_.insert(
+        fmt::format(".const .align 16 .b8 {}[{}] = {{{}}};", symbol, bytes.size(), fmt::join(bytes, ", ")));
+  }
+  return symbol;
+}
+
+const std::string& KernelText::unset_variable(Id variable, std::string_view name) {
+  std::string& symbol = unset_variables_[variable];
+  if (symbol.empty()) symbol = identifier(name);
+  return symbol;
+}
+
+void KernelText::declare_function(std::string_view name, const Value& results, const Value& arguments) {
+  module_declarations_.insert(fmt::format(".extern .func {}{}{};",
+                                          results.empty() ? "" : register_list(results, "%out") + ' ', name,
+                                          register_list(arguments, "%in")));
+}
+
+std::string KernelText::print(const std::vector<Statement>& code, const std::vector<RegisterInfo>& registers,
+                              const std::array<std::uint32_t, 3>& block, const std::map<Id, std::string>& files) const {
+  BodyPrinter printer(registers);
+  std::string body, file_directives;
+  std::map<Id, std::size_t> file_numbers;
+  std::set<std::string> addresses;
+  Line line;
+  for (const Statement& statement : code) {
+    if (statement.kind != Statement::Kind::label && statement.line != line && files.contains(statement.line.file)) {
+      line = statement.line;
+      const auto [file, is_new] = file_numbers.try_emplace(line.file, file_numbers.size() + 1);
+      if (is_new) file_directives += fmt::format(".file {} {}\n", file->second, quoted(files.at(line.file)));
+      body += fmt::format("  .loc {} {} 0\n", file->second, line.number);
+    }
+    body += printer.print(statement);
+    if (statement.text.starts_with("ld.local")) addresses.insert(statement.text.substr(statement.text.find('[')));
+  }
+  std::string text = ".version 7.8\n.target sm_80\n.address_size 64\n\n" + file_directives;
+  for (const std::string& declaration : module_declarations_) text += declaration + '\n';
+  text += fmt::format("\n.visible .entry {}({}{})\n.reqntid {}\n{{\n", name_, parameters_.empty() ? "" : "\n  ",
+                      fmt::join(parameters_, ",\n  "), fmt::join(block, ", "));
+  for (const std::string& declaration : variables_) text += fmt::format("  {};\n", declaration);
+  for (const auto& [variable, symbol] : unset_variables_) {
+    if (addresses.contains('[' + symbol + ']')) text += fmt::format("  .local .b64 {};\n", symbol);
+  }
+  return text + printer.declarations() + '\n' + body + "}\n";
+}
+
+}  // namespace warpsim::shader

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "frontend/shader/ptx/statement.h"
+
+namespace warpsim::shader {
+
+/// The declarations around a kernel's instructions, and the PTX text of the whole.
+class KernelText {
+ public:
+  explicit KernelText(std::string_view kernel_name) : name_(identifier(kernel_name)) {}
+
+  /// A new PTX name, as close to `wanted` as may be.
+  std::string identifier(std::string_view wanted);
+  /// The name of a `.global` array that holds `text` as a C string.
+  const std::string& c_string(const std::string& text);
+  /// The name of a `.const` array of these bytes.
+  const std::string& table(std::string_view name, const std::vector<std::uint8_t>& bytes);
+  /// The name of a `.local` scalar that stands for `variable` before it is assigned. It is declared only if it is read.
+  const std::string& unset_variable(Id variable, std::string_view name);
+  void declare_function(std::string_view name, const Value& results, const Value& arguments);
+  void declare_variable(std::string declaration) { variables_.push_back(std::move(declaration)); }
+  void declare_parameter(std::string declaration) { parameters_.push_back(std::move(declaration)); }
+
+  /// `files` gives the path for each Line::file.
+  std::string print(const std::vector<Statement>& code, const std::vector<RegisterInfo>& registers,
+                    const std::array<std::uint32_t, 3>& block, const std::map<Id, std::string>& files) const;
+
+ private:
+  std::set<std::string> identifiers_{"WARP_SZ"};
+  std::string name_;
+  std::map<std::string, std::string> strings_;
+  std::map<std::vector<std::uint8_t>, std::string> tables_;
+  std::map<Id, std::string> unset_variables_;
+  std::set<std::string> module_declarations_;
+  std::vector<std::string> parameters_, variables_;
+};
+
+}  // namespace warpsim::shader

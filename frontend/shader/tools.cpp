@@ -1,0 +1,84 @@
+#include "frontend/shader/tools.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "frontend/cuda/process.h"
+#include "frontend/report/files.h"
+#include "frontend/report/text.h"
+#include "isa/error.h"
+
+namespace warpsim::shader {
+namespace {
+
+constexpr std::size_t npos = std::string::npos;
+
+cuda::Finished run_tool(const cuda::Command& command, std::string_view package) {
+  if (!cuda::find_on_path(command[0])) {
+    throw isa::InputError(fmt::format("shaders need {}, which is not on the PATH", command[0]),
+                          fmt::format("run ./bootstrap, or install Debian's package {}", package));
+  }
+  return cuda::run_to_end(command);
+}
+
+// `FILE:LINE: 'token' : what is wrong`
+isa::InputError parse_error(std::string_view text, const std::string& path, const std::string& help) {
+  for (std::size_t colon = text.find(':'); colon != npos; colon = text.find(':', colon + 1)) {
+    std::uint32_t line = 0;
+    const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), line);
+    std::string_view message = text.substr(end - text.data());
+    if (error != std::errc{} || !message.starts_with(": ")) continue;
+    message.remove_prefix(message.starts_with(": '' : ") ? 7 : 2);
+    return isa::InputError(std::string(report::trim(message)), help, {std::string(text.substr(0, colon)), line});
+  }
+  return isa::InputError(std::string(text), help, {.file = path});
+}
+
+}  // namespace
+
+GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string> options) {
+  const std::string output = sources.folder() / "compiled.spv";
+  options.insert(options.begin(), "glslangValidator");
+  options.insert(options.end(), {"--quiet", "-S", "comp", "-g", "--amb", "-o", output, sources.main_file()});
+  const cuda::Finished finished = run_tool(options, "glslang-tools");
+  // It leaves out what it cannot translate, says so, and still succeeds.
+  const bool is_whole = finished.status == 0 && finished.output.find("Missing functionality") == npos;
+  return {is_whole ? report::read_file(output) : "", sources.with_original_paths(finished.output)};
+}
+
+void throw_compile_error(const std::string& path, const std::string& messages) {
+  constexpr std::size_t most_errors = 8;
+  constexpr std::string_view prefix = "ERROR: ";
+  std::vector<std::string> errors;
+  for (const std::string_view line : report::split(messages, '\n')) {
+    const bool is_summary = line.find("compilation errors.") != npos || line.find("compilation terminated") != npos;
+    if (line.starts_with(prefix) && !is_summary && errors.size() < most_errors) {
+      errors.emplace_back(report::trim(line.substr(prefix.size())));
+    }
+  }
+  if (errors.empty()) {
+    throw isa::InputError("glslang cannot compile this shader", std::string(report::trim(messages)), {.file = path});
+  }
+  const std::string first = errors.front();
+  errors.erase(errors.begin());
+  if (first.find("Could not process include") != npos) throw parse_error(first, path, "name its folder with `-I`");
+  throw parse_error(first, path, errors.empty() ? "" : "glslang goes on:\n" + report::join(errors, "\n"));
+}
+
+void validate(std::string_view spirv, const std::string& path) {
+  const TemporaryFolder folder;
+  report::OutputFile file(folder.path() / "module.spv");
+  file.write(spirv);
+  file.commit();
+  const cuda::Finished finished =
+      run_tool({"spirv-val", "--before-hlsl-legalization", "--skip-block-layout", file.path()}, "spirv-tools");
+  if (finished.status == 0) return;
+  std::string_view text = report::trim(finished.output);
+  if (text.starts_with("error: line ")) text.remove_prefix(text.find(':', text.find("line")) + 1);
+  const std::size_t line_end = std::min(text.find('\n'), text.size());
+  throw isa::InputError(fmt::format("malformed SPIR-V: {}", report::trim(text.substr(0, line_end))),
+                        std::string(report::trim(text.substr(line_end))), {.file = path});
+}
+
+}  // namespace warpsim::shader
