@@ -1,0 +1,70 @@
+#include "frontend/shader/tools.h"
+#include "shader_support.h"
+
+namespace warpsim::test {
+namespace {
+
+std::string spirv_of(const std::string& text) {
+  const Project project;
+  return shader::run_glslang({project.write("source.comp", text), false, {}}, {"--target-env", "vulkan1.1"}).spirv;
+}
+
+TEST_CASE("a Unity file runs as it was saved") {
+  const Project project;
+  project.write("Assets/Lib/common.cginc",
+                "\xEF\xBB\xBF#pragma once\r\nvoid put(RWStructuredBuffer<int> to, int at) {\r\n  to[at] = VALUE;\r\n}");
+  const std::string text =
+      "\xEF\xBB\xBF#pragma kernel First VALUE=7\r\n#pragma kernel Second VALUE=8 // Eight\r\n// #pragma kernel "
+      "Third\r\n"
+      "#pragma multi_compile NEAR FAR\r\n#include \"Assets/Lib/common.cginc\"\r\n#include \"../Lib/common.cginc\"\r\n"
+      "RWStructuredBuffer<int> results, other; int _At;\r\n[numthreads(1,1,1)] void First() { put(other, 0); }\r\n"
+      "[numthreads(1,1,1)] void Second() { put(results, _At + NEAR); }\r\n";
+  const auto second = [&](const std::string& at) {
+    return run(project.load("Assets/Shaders/a.compute", text, {"results=i32[2]:zeros", at}, "Second"));
+  };
+  CHECK(second("_At=0").buffer() == Ints{0, 8});
+  const Outcome outside = second("_At=1");
+  REQUIRE(outside.findings() == "out-of-bounds:3");
+  CHECK(outside.result.findings[0].sites[0].source.file.ends_with("Lib/common.cginc"));
+  CHECK(refusal("a.compute", text).ends_with("choose with `--kernel`: First, Second"));
+}
+
+TEST_CASE("an older OpenGL shader may use ballots") {
+  const Outcome outcome = run("old.glsl", R"(#version 430
+    #extension GL_ARB_gpu_shader_int64 : require
+    #extension GL_ARB_shader_ballot : require
+    layout(local_size_x = 3) in;
+    buffer Results { int results[]; };
+    void main() { results[gl_LocalInvocationIndex] = int(ballotARB(gl_LocalInvocationIndex != 1)); })",
+                              {"results=i32[3]"});
+  CHECK(outcome.buffer() == Ints{5, 5, 5});
+}
+
+TEST_CASE("SPIR-V runs, unless it is malformed") {
+  const std::string spirv = spirv_of(glsl(2, "void main() { results[me] = me + 4; }"));
+  CHECK(run("whole.spv", spirv, {"0=i32[2]"}).buffer() == Ints{4, 5});
+  CHECK(contains(refusal("cut.spv", spirv.substr(0, spirv.size() - 8)), "malformed SPIR-V"));
+  CHECK(contains(refusal("text.spv", "#version 450"), "malformed SPIR-V"));
+  CHECK(contains(refusal("empty.spv", ""), "malformed SPIR-V"));
+}
+
+TEST_CASE("errors and refusals name their cause and line") {
+  CHECK(refusal("typo.comp", glsl(1, "void main() {\n  results[0] = nothing;\n}"))
+            .starts_with("typo.comp:2: 'nothing' : undeclared"));
+  CHECK(refusal("typo.hlsl", "[numthreads(1,1,1)]\nvoid main() {\n  nothing = 1;\n}").starts_with("typo.hlsl:3: "));
+  CHECK(contains(refusal("paint.frag", ""), "a fragment shader is not supported"));
+  CHECK(contains(refusal("place.glsl", "#version 450\nvoid main() { gl_Position = vec4(0); }"), "a vertex shader"));
+  CHECK(contains(refusal("huge.comp", "#version 450\nlayout(local_size_x = 64, local_size_y = 64) in; void main() {}"),
+                 "64 x 64 x 1"));
+  CHECK(refusal("sample.comp",
+                glsl(1, "uniform sampler2D t;\nvoid main() { results[0] = int(textureLod(t, vec2(0), 0).x); }"))
+            .starts_with("sample.comp:2: the instruction OpImageSampleExplicitLod is not supported"));
+  CHECK(contains(refusal("address.comp",
+                         "#version 450\n#extension GL_EXT_buffer_reference : require\n"
+                         "layout(buffer_reference) buffer B { int x; }; layout(push_constant) uniform P { B b; };\n"
+                         "void main() { b.x = 1; }"),
+                 "the capability PhysicalStorageBufferAddresses is not supported"));
+}
+
+}  // namespace
+}  // namespace warpsim::test
