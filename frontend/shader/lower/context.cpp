@@ -32,7 +32,8 @@ Context::Context(const Compiled& shader, const LowerOptions& options, std::set<I
       options(options),
       indexed_variables(indexed_variables),
       text(shader.entry_point.name),
-      slots{{}, word(0)} {}
+      slots{{}, word(0)},
+      slot_names{{lanes_slot, "lanes"}, {escape_slot, "escape"}} {}
 
 const Type& Context::type_of(Id value) const {
   const Inst* definition = program.definition(value);
@@ -73,6 +74,12 @@ void Context::define_each(const Inst& inst, std::size_t first, const std::functi
     components.push_back(compute(arguments));
   }
   define_narrowed(inst, std::move(components));
+}
+
+Scalar Context::register_for(std::size_t slot, Rep rep) {
+  const Scalar reg = code.new_register(rep);
+  code.info(reg).name = slot_names[slot];
+  return reg;
 }
 
 Value Context::filled(const Type& type, Scalar like) const {

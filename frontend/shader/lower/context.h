@@ -50,6 +50,8 @@ struct Context {
   void define_narrowed(const Inst& inst, Value value);
   /// Defines each component of the result from that component of the operands, from `first` on.
   void define_each(const Inst& inst, std::size_t first, const std::function<Scalar(const Value&)>& compute);
+  /// A register in which the values of a slot on several paths meet, named after its variable.
+  Scalar register_for(std::size_t slot, Rep rep);
   /// A value of this type, all of whose scalars are `like`.
   Value filled(const Type& type, Scalar like) const;
 
@@ -87,6 +89,7 @@ struct Context {
   std::map<const Inst*, Scalar> corrected_stores;  ///< What these store in place of their operand.
   /// What the variables in registers hold on the path that is being lowered.
   Value slots;
+  std::map<std::size_t, std::string> slot_names;
 
  private:
   std::map<std::pair<std::size_t, Parameter::Part>, std::string> parameter_names_;

@@ -38,6 +38,7 @@ class Walker {
     Value result(context_.slots.begin() + first_slot, context_.slots.begin() + end_of_result);
     for (Scalar& each : result) each = each.kind == Scalar::Kind::any ? constant(each.rep, 0) : each;
     context_.slots.resize(first_slot);
+    context_.slot_names.erase(context_.slot_names.lower_bound(first_slot), context_.slot_names.end());
     frames_.pop_back();
     return result;
   }
@@ -260,7 +261,7 @@ class Walker {
     }
     std::map<std::size_t, Scalar> carried;
     for (const std::size_t slot : changed) {
-      const Scalar reg = carried[slot] = code_.new_register(context_.slots.at(slot).rep);
+      const Scalar reg = carried[slot] = context_.register_for(slot, context_.slots.at(slot).rep);
       code_.add(paths_.copy(reg, std::exchange(context_.slots[slot], reg)));
     }
     const std::string top = code_.new_label();

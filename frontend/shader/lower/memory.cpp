@@ -108,10 +108,11 @@ Value load_from_slots(Context& context, const Pointer& pointer) {
 }
 
 void name_register(Context& context, const Pointer& pointer, std::size_t leaf, Scalar value) {
-  if (!value.is_register() || pointer.name == "param" || !context.code.info(value).name.empty()) return;
+  if (pointer.name == "param") return;  // glslang's copy of an argument.
   std::string name = pointer.name;
   if (pointer.type().kind == Type::Kind::vector && leaf < 4) name += fmt::format(".{}", "xyzw"[leaf]);
-  context.code.info(value).name = std::move(name);
+  if (value.is_register() && context.code.info(value).name.empty()) context.code.info(value).name = name;
+  context.slot_names[pointer.slot + leaf] = std::move(name);
 }
 
 void store_to_slots(Context& context, const Pointer& pointer, const Value& value) {

@@ -84,7 +84,7 @@ Scalar Paths::join_slot(const std::vector<Edge>& edges, std::size_t slot) {
     differ |= edge.slots[slot].kind != Scalar::Kind::any && edge.slots[slot] != first;
   }
   if (!differ) return first;
-  const Scalar joined = code_.new_register(first.rep);
+  const Scalar joined = context_.register_for(slot, first.rep);
   std::uint64_t largest = 0;
   for (const Edge& edge : edges) {
     const Scalar held = edge.slots[slot];
@@ -97,7 +97,6 @@ Scalar Paths::join_slot(const std::vector<Edge>& edges, std::size_t slot) {
 }
 
 Statement Paths::copy(Scalar to, Scalar from) {
-  if (from.is_register() && code_.info(to).name.empty()) code_.info(to).name = code_.info(from).name;
   return from.kind == Scalar::Kind::unset ? context_.read_unset(to, from.bits) : Emitter::move(to, from);
 }
 
