@@ -11,8 +11,6 @@
 namespace warpsim::shader {
 namespace {
 
-constexpr std::size_t npos = std::string::npos;
-
 struct Stage {
   std::string_view sign, name;
 };
@@ -48,9 +46,10 @@ std::vector<std::string> hlsl_entry_points(const StagedSources& sources) {
   }
   if (!names.empty()) return names;
   const std::string lower = report::lower_case(sources.code());
-  for (std::size_t at = lower.find("numthreads"); at != npos; at = lower.find("numthreads", at + 1)) {
-    const std::size_t before = at == 0 ? npos : lower.find_last_not_of(" \t", at - 1);
-    if (before != npos && lower[before] == '[') add(function_after(std::string_view(sources.code()).substr(at)));
+  for (std::size_t at = lower.find("numthreads"); at != std::string::npos; at = lower.find("numthreads", at + 1)) {
+    const std::size_t before = at == 0 ? std::string::npos : lower.find_last_not_of(" \t", at - 1);
+    if (before != std::string::npos && lower[before] == '[')
+      add(function_after(std::string_view(sources.code()).substr(at)));
   }
   return names;
 }
@@ -65,7 +64,7 @@ std::vector<std::string> unity_defines(const StagedSources& sources, const std::
   for (const std::vector<std::string>& pragma : sources.pragmas()) {
     if (pragma[0] == "kernel" && pragma[1] == kernel) defines.insert(defines.end(), pragma.begin() + 2, pragma.end());
     // The first keyword is the default variant, and underscores stand for none.
-    if (pragma[0].starts_with("multi_compile") && pragma[1].find_first_not_of('_') != npos &&
+    if (pragma[0].starts_with("multi_compile") && pragma[1].find_first_not_of('_') != std::string::npos &&
         std::ranges::none_of(pragma, is_given)) {
       defines.push_back(pragma[1]);
     }
@@ -96,8 +95,9 @@ std::string stage_by_contents(const StagedSources& sources) {
                                          {") out vec", "fragment"},
                                          {"\nout vec", "fragment"}}};
   const std::string code = report::lower_case(sources.code());
-  if (code.find("numthreads") != npos || code.find("local_size") != npos) return "";
-  const auto stage = std::ranges::find_if(stages, [&](const Stage& each) { return code.find(each.sign) != npos; });
+  if (code.find("numthreads") != std::string::npos || code.find("local_size") != std::string::npos) return "";
+  const auto stage =
+      std::ranges::find_if(stages, [&](const Stage& each) { return code.find(each.sign) != std::string::npos; });
   return stage == stages.end() ? "" : std::string(stage->name);
 }
 

@@ -16,8 +16,6 @@ namespace warpsim::shader {
 namespace {
 
 namespace fs = std::filesystem;
-constexpr std::size_t npos = std::string::npos;
-
 // glslang emits nothing for InterlockedCompareStore. The other function needs a variable for the old value.
 constexpr std::string_view hlsl_prelude =
     "static uint warpsim_discarded;\n"
@@ -25,7 +23,7 @@ constexpr std::string_view hlsl_prelude =
 
 std::string read_source(const std::string& path) {
   std::string text = report::read_file(path);
-  if (text.find('\0') != npos) {
+  if (text.find('\0') != std::string::npos) {
     throw isa::InputError("the file is binary, or text in UTF-16", "save shader source as UTF-8", {.file = path});
   }
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
@@ -33,7 +31,7 @@ std::string read_source(const std::string& path) {
 
 // Line feeds stay, so that the lines keep their numbers.
 std::string without_comments(std::string text) {
-  for (std::size_t at = text.find_first_of("/\""); at != npos; at = text.find_first_of("/\"", at + 1)) {
+  for (std::size_t at = text.find_first_of("/\""); at != std::string::npos; at = text.find_first_of("/\"", at + 1)) {
     if (text[at] == '"') {
       at = std::min(text.find_first_of("\"\n", at + 1), text.size());
     } else if (text[at + 1] == '/' || text[at + 1] == '*') {
@@ -94,7 +92,7 @@ std::size_t StagedSources::index_of(const fs::path& path) {
 // An include that is not found stays as it is: it may be in a part that the preprocessor leaves out.
 std::string StagedSources::resolve_include(std::string_view line, const fs::path& includer) {
   const std::size_t open = line.find_first_of("\"<"), close = line.find_first_of("\">", open + 1);
-  if (open == npos || close == npos) return std::string(line);
+  if (open == std::string::npos || close == std::string::npos) return std::string(line);
   std::string name(line.substr(open + 1, close - open - 1));
   std::ranges::replace(name, '\\', '/');
   std::vector<fs::path> folders{includer.parent_path()};
@@ -125,7 +123,7 @@ void StagedSources::stage(std::size_t index) {
       staged += line;
     }
     if (name == "pragma" && words.size() > 2) pragmas_.emplace_back(words.begin() + 1, words.end());
-    if (name == "version" && !is_hlsl_ && code.find("include") != npos) {
+    if (name == "version" && !is_hlsl_ && code.find("include") != std::string::npos) {
       staged += fmt::format("\n#extension GL_GOOGLE_include_directive : enable\n#line {}", number + 1);
     }
     staged += '\n';
@@ -142,7 +140,7 @@ void StagedSources::stage(std::size_t index) {
 std::string StagedSources::with_original_paths(std::string text) const {
   for (std::size_t index = 0; index < originals_.size(); ++index) {
     const std::string copy = folder() / staged_name(index);
-    for (std::size_t at = text.find(copy); at != npos; at = text.find(copy, at)) {
+    for (std::size_t at = text.find(copy); at != std::string::npos; at = text.find(copy, at)) {
       text.replace(at, copy.size(), originals_[index]);
     }
   }

@@ -12,8 +12,6 @@
 namespace warpsim::shader {
 namespace {
 
-constexpr std::size_t npos = std::string::npos;
-
 cuda::Finished run_tool(const cuda::Command& command, std::string_view package) {
   if (!cuda::find_on_path(command[0])) {
     throw isa::InputError(fmt::format("shaders need {}, which is not on the PATH", command[0]),
@@ -24,7 +22,7 @@ cuda::Finished run_tool(const cuda::Command& command, std::string_view package) 
 
 // `FILE:LINE: 'token' : what is wrong`
 isa::InputError parse_error(std::string_view text, const std::string& path, const std::string& help) {
-  for (std::size_t colon = text.find(':'); colon != npos; colon = text.find(':', colon + 1)) {
+  for (std::size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
     std::uint32_t line = 0;
     const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), line);
     std::string_view message = text.substr(end - text.data());
@@ -43,7 +41,7 @@ GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string>
   options.insert(options.end(), {"--quiet", "-S", "comp", "-g", "--amb", "-o", output, sources.main_file()});
   const cuda::Finished finished = run_tool(options, "glslang-tools");
   // It leaves out what it cannot translate, says so, and still succeeds.
-  const bool is_whole = finished.status == 0 && finished.output.find("Missing functionality") == npos;
+  const bool is_whole = finished.status == 0 && finished.output.find("Missing functionality") == std::string::npos;
   return {is_whole ? report::read_file(output) : "", sources.with_original_paths(finished.output)};
 }
 
@@ -52,7 +50,8 @@ void throw_compile_error(const std::string& path, const std::string& messages) {
   constexpr std::string_view prefix = "ERROR: ";
   std::vector<std::string> errors;
   for (const std::string_view line : report::split(messages, '\n')) {
-    const bool is_summary = line.find("compilation errors.") != npos || line.find("compilation terminated") != npos;
+    const bool is_summary = line.find("compilation errors.") != std::string::npos ||
+                            line.find("compilation terminated") != std::string::npos;
     if (line.starts_with(prefix) && !is_summary && errors.size() < most_errors) {
       errors.emplace_back(report::trim(line.substr(prefix.size())));
     }
@@ -62,7 +61,8 @@ void throw_compile_error(const std::string& path, const std::string& messages) {
   }
   const std::string first = errors.front();
   errors.erase(errors.begin());
-  if (first.find("Could not process include") != npos) throw parse_error(first, path, "name its folder with `-I`");
+  if (first.find("Could not process include") != std::string::npos)
+    throw parse_error(first, path, "name its folder with `-I`");
   throw parse_error(first, path, errors.empty() ? "" : "glslang goes on:\n" + report::join(errors, "\n"));
 }
 
