@@ -26,7 +26,10 @@ std::vector<std::string> cuda_sources(std::vector<std::string> sources) {
 
 std::string key_of(const Toolchain& toolchain, const Plan& plan) {
   Command words{fs::current_path()};
-  for (const BuildStep& step : plan("output")) words.insert(words.end(), step.command.begin(), step.command.end());
+  for (const BuildStep& step : plan("output")) {
+    words.insert(words.end(), step.command.begin(), step.command.end());
+    if (step.ends_with_null) words.emplace_back();
+  }
   for (const fs::path& program : toolchain.programs()) {
     words.push_back(fmt::format("{} {} {}", canonical(program).string(), file_size(program),
                                 last_write_time(program).time_since_epoch().count()));
@@ -59,6 +62,7 @@ BuildRecord run_steps(const std::vector<BuildStep>& steps) {
       const std::string compiler(report::base_name(step.command.front()));
       throw isa::InputError(fmt::format("{} could not build the code", compiler), help_for(compiler, finished.output));
     }
+    if (step.ends_with_null) fs::resize_file(step.output, fs::file_size(step.output) + 1);
     if (!fs::exists(step.output + ".d")) continue;
     for (std::string& input : parse_dependencies(report::read_file(step.output + ".d"))) {
       const bool is_intermediate = std::ranges::find(steps, input, &BuildStep::output) != steps.end();

@@ -108,10 +108,12 @@ class Clang final : public Toolchain {
     if (kind_of_source(source) != SourceKind::cuda) {
       return {compile(host + Command{"-x", kind_of_source(source) == SourceKind::c ? "c" : "c++"}, source, output)};
     }
+    // clang embeds the PTX with neither a length nor an end.
+    BuildStep device = make_ptx(source, output + ".ptx");
+    device.ends_with_null = true;
     // Both passes see all of the code, so the second keeps its warnings to itself.
-    const std::string ptx = output + ".ptx";
-    const Command side{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", ptx};
-    return {make_ptx(source, ptx), compile(cuda_mode() + side + host, source, output)};
+    const Command side{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", device.output};
+    return {device, compile(cuda_mode() + side + host, source, output)};
   }
 
   BuildStep link(const std::vector<std::string>& objects, const std::string& output) const override {

@@ -14,6 +14,7 @@ namespace warpsim::cuda {
 struct BuildStep {
   Command command;
   std::string output;
+  bool ends_with_null = false;  ///< A null byte is to be added to the output.
 };
 
 /// The command lines of one compiler.

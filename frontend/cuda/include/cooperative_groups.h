@@ -69,8 +69,10 @@ class grid_group {
       const unsigned blocks = num_blocks();
       __threadfence();
       const unsigned complete = (atomicAdd(arrivals, 1u) / blocks + 1) * blocks;
-      while (*static_cast<volatile unsigned*>(arrivals) < complete) {}
-      __threadfence();
+      unsigned seen;
+      do {
+        asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals) : "memory");
+      } while (seen < complete);
     }
     __syncthreads();
   }
