@@ -76,7 +76,9 @@ bool print_stats(const trace::Selection& selection) {
     trace::count_event(event, reader.launch(), stats);
     warp_size = reader.launch().warp_size;
   });
-  report::write_stdout(report::render_totals(stats, warp_size));
+  const std::string totals = report::render_totals(stats, warp_size);
+  // Their first line is the wall time, which a trace does not hold.
+  report::write_stdout(totals.substr(totals.find('\n') + 1));
   return truncated;
 }
 

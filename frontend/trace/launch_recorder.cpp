@@ -66,6 +66,8 @@ void LaunchRecorder::before_instruction(const sim::WarpEvent& event) {
   step_.values.clear();
   step_.accesses.clear();
   running_ = &blocks_.at(step_.block)[event.warp];
+  // A call or return that all lanes make changes the call depth without changing the paths.
+  if (std::exchange(running_->has_jumped, false)) on_stack_change(event.block, event.warp);
   step_.depth = running_->stack.size();
   if (!running_->stack.empty()) running_->stack.back().pc = step_.pc;
   if (!running_->awaited.empty()) emit_awaited(event, *running_);
@@ -124,6 +126,8 @@ void LaunchRecorder::read_values(const sim::WarpEvent& event, Event& into) const
 void LaunchRecorder::on_instruction(const sim::WarpEvent& event) {
   Warp& warp = *std::exchange(running_, nullptr);
   ++time_;
+  warp.has_jumped =
+      event.instruction.category() == isa::Category::call || event.instruction.category() == isa::Category::leave;
   if (filter_.passes_warp(launch_, step_.block, step_.warp)) {
     step_.executed = event.executed;
     if (event.executed != 0 && !index_.result_sources[step_.pc].empty()) {

@@ -39,6 +39,7 @@ class LaunchRecorder final : public sim::Observer {
   struct Warp {
     std::vector<StackEntry> stack;
     std::vector<Awaited> awaited;
+    bool has_jumped = false;
   };
 
   void emit(const Event& event);

@@ -130,7 +130,8 @@ class Listing {
       const Result& result = launch_.program->code[event.pc].results[index];
       effects.push_back(describe_result(result, summarise_values(event.values[index], lanes, result.type)));
     }
-    if (!effects.empty()) add_note({event.block, event.warp}, report::join(effects, "; "));
+    const std::string origin = event.kind == Kind::result ? fmt::format("from pc {}: ", event.pc) : "";
+    if (!effects.empty()) add_note({event.block, event.warp}, origin + report::join(effects, "; "));
   }
 
   std::string place(Pc pc) const { return fmt::format("pc {} (line {})", pc, launch_.program->code[pc].line); }
@@ -138,20 +139,16 @@ class Listing {
   void add_stack_change(const Event& event) {
     const StackEntry& entry = event.entry;
     if (followed(event.warp, entry.mask) == 0) return;
-    std::string note = report::lanes_named(entry.mask);
-    if (event.kind == Kind::pop) {
-      note = "pop " + note;
-    } else if (event.kind == Kind::push) {
-      note = fmt::format("push {} at {}", note, place(entry.pc));
-      if (entry.reconvergence) note += ", to rejoin at " + place(*entry.reconvergence);
-    } else if (entry.waiting == sim::Waiting::barrier) {
-      note = fmt::format("wait at barrier {}: {}", entry.barrier, note);
-    } else if (entry.waiting == sim::Waiting::lanes) {
-      note = "wait for other lanes: " + note;
-    } else {
-      return;
+    const WarpKey warp{event.block, event.warp};
+    const std::string lanes = report::lanes_named(entry.mask);
+    if (event.kind == Kind::pop) return add_note(warp, "pop " + lanes);
+    if (event.kind == Kind::push) {
+      const std::string until = entry.reconvergence ? ", to rejoin at " + place(*entry.reconvergence) : "";
+      add_note(warp, fmt::format("push {} at {}{}", lanes, place(entry.pc), until));
     }
-    add_note({event.block, event.warp}, note);
+    if (entry.waiting == sim::Waiting::barrier)
+      add_note(warp, fmt::format("wait at barrier {}: {}", entry.barrier, lanes));
+    if (entry.waiting == sim::Waiting::lanes) add_note(warp, "wait for other lanes: " + lanes);
   }
 
   void add_barrier(const Event& event) {

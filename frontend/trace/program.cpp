@@ -49,7 +49,7 @@ void add_blocks(Program& program, const isa::Function& function, Pc first) {
     for (const std::uint32_t successor : block.successors) {
       added.successors.push_back(first + graph.blocks[successor].begin);
     }
-    if (block.successors.size() > 1 && block.reconvergence) {
+    if (block.successors.size() > (block.early_return ? 2 : 1) && block.reconvergence) {
       added.reconvergence = first + graph.blocks[*block.reconvergence].begin;
     }
     program.blocks.push_back(std::move(added));

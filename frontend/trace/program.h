@@ -38,7 +38,7 @@ struct SourceFile {
 struct CodeBlock {
   Pc begin = 0, end = 0;
   std::vector<Pc> successors;
-  std::optional<Pc> reconvergence;  ///< Of a block with several successors.
+  std::optional<Pc> reconvergence;  ///< Of a block with several successors that are not early returns.
 };
 
 struct CodeFunction {

@@ -97,7 +97,6 @@ bool is_site(const Event& step, const PlacedFinding& placed, const trace::Site& 
   const trace::Finding& finding = placed.finding;
   if (step.pc != site.pc || step.block != site.block || step.warp != site.warp) return false;
   if (!trace::has_lane(step.active, site.lane) || (placed.time && step.time > *placed.time)) return false;
-  if (finding.diagnostic.kind == "deadlock") return false;
   if (!finding.diagnostic.kind.ends_with("race")) return true;
   return std::ranges::any_of(step.accesses, [&](const trace::Access& access) {
     // Two accesses of different widths may overlap without starting at the same byte.

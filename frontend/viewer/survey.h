@@ -26,7 +26,7 @@ struct WarpTally {
 struct PlacedFinding {
   trace::Finding finding;
   std::optional<std::uint64_t> time;  ///< Of the latest instruction before it was made.
-  /// By site: which of its warp's steps it is, from 0. None if it is the state in which the warp was left.
+  /// By site: which of its warp's steps it is, from 0. None if the warp never ran it.
   std::vector<std::optional<std::uint64_t>> steps;
 };
 

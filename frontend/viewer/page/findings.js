@@ -9,6 +9,18 @@ function isSiteOf(warp, site) {
 }
 
 /**
+ * The index of the step that a site stands for. Lanes that are stuck at their site are shown in the warp's last state.
+ * @param {Warp} warp
+ * @param {Finding} finding
+ * @param {Site} site
+ */
+function stepOfSite(warp, finding, site) {
+  const last = warp.steps.length - 1;
+  const isStuckThere = finding.kind === "deadlock" && stackAt(warp, warp.steps[last]).some(({ pc }) => pc === site.pc);
+  return isStuckThere || site.step === null ? last : warp.steps.findIndex((step) => step.n === site.step);
+}
+
+/**
  * @param {Launch} launch
  * @param {Program} program
  * @param {Controls} controls
@@ -18,16 +30,22 @@ function showFindings(launch, program, controls) {
     const sides = finding.sites.map((site, order) => {
       const button = html("button", { type: "button", class: "site" }, [
         html("b", { class: "side" }, [`${order + 1}`]),
-        ` ${nameLine(program, site.pc)}: ${site.text}`,
+        ` ${nameLine(program, site.pc)} · ${site.text}`,
       ]);
       button.toggleAttribute("disabled", !launch.warps.some((warp) => isSiteOf(warp, site)));
       return clickable(button, () => controls.goToSite(finding, site));
     });
+    // Of a deadlock between warps, the notes alone show all of them at once.
+    const isBetweenWarps =
+      finding.kind === "deadlock" && finding.sites.some((site) => site.warp !== finding.sites[0].warp);
     return html("article", { class: finding.severity }, [
       html("h2", {}, [html("b", {}, [`${finding.severity}: ${finding.kind}`]), " ", ...withCode(finding.headline)]),
       html("div", { class: "sites" }, sides),
+      html("details", isBetweenWarps ? { open: "" } : {}, [
+        html("summary", {}, ["Why?"]),
+        ...finding.notes.map((note) => html("pre", {}, [note])),
+      ]),
       finding.help ? html("p", {}, [html("b", {}, ["Fix: "]), ...withCode(finding.help)]) : "",
-      html("details", {}, [html("summary", {}, ["Why"]), ...finding.notes.map((note) => html("pre", {}, [note]))]),
     ]);
   });
   byId("findings").replaceChildren(...cards);
@@ -47,9 +65,11 @@ function withCode(text) {
  */
 function markChosenSite(launch, chosen) {
   const sites = launch.findings.flatMap((finding) => finding.sites);
-  byId("findings").querySelectorAll(".site").forEach((button, order) => {
-    button.setAttribute("aria-pressed", String(sites[order] === chosen));
-  });
+  byId("findings")
+    .querySelectorAll(".site")
+    .forEach((button, order) => {
+      button.setAttribute("aria-pressed", String(sites[order] === chosen));
+    });
 }
 
 /**
@@ -68,7 +88,8 @@ function showNotices(data, launch, warp) {
     !warp && "No instruction of this launch was recorded.",
     launch.warps.length < launch.warpCount &&
       `This page holds ${launch.warps.length} of ${counted(launch.warpCount, "warp")}: the first, the most divergent, and those in findings. Percentages count them all.`,
-    warp && embedded < warp.issued &&
+    warp &&
+      embedded < warp.issued &&
       `It holds ${embedded.toLocaleString("en")} of this warp's ${counted(warp.issued, "step")}: the start, the end, and those around findings.`,
     launch.findingsLeftOut > 0 && `${counted(launch.findingsLeftOut, "more finding")} did not fit.`,
   ].filter(Boolean);

@@ -29,7 +29,9 @@ function assignTracks(edges) {
  */
 function nameBlock(program, block) {
   const { file } = program.code[block.end - 1];
-  const lines = program.code.slice(block.begin, block.end).flatMap((code) => (code.line && code.file === file ? [code.line] : []));
+  const lines = program.code
+    .slice(tellingPc(program, block.begin), block.end)
+    .flatMap((code) => (code.line && code.file === file ? [code.line] : []));
   const [first, last] = [lines.reduce((a, b) => Math.min(a, b), Infinity), lines.reduce((a, b) => Math.max(a, b), 0)];
   if (lines.length === 0) return "no line";
   return first === last ? `line ${first}` : `lines ${first}–${last}`;
@@ -54,7 +56,11 @@ class Graph {
     for (const { block, node } of this.nodes) {
       const holds = (/** @type {number} */ pc) => block.begin <= pc && pc < block.end;
       const waiting = paths.find((path) => path.lanes.length > 0 && holds(path.pc));
-      const state = holds(step.pc) ? `current ${colours.get(step.active)}` : waiting ? `waiting ${colours.get(waiting.mask)}` : "";
+      const state = holds(step.pc)
+        ? `current ${colours.get(step.active)}`
+        : waiting
+          ? `waiting ${colours.get(waiting.mask)}`
+          : "";
       node.setAttribute("class", `node ${state} ${paths[0]?.rejoin === block.begin ? "awaited" : ""}`);
       if (holds(step.pc)) reveal(this.panel, node);
     }
@@ -68,17 +74,24 @@ class Graph {
     this.function = shown;
     const blocks = program.blocks.filter(({ begin }) => shown.begin <= begin && begin < shown.end);
     const rows = new Map(blocks.map(({ begin }, row) => [begin, row]));
-    const edges = blocks.flatMap((block, from) => block.successors.map((pc) => ({ from, to: rows.get(pc) ?? from, track: 0 })));
+    const edges = blocks.flatMap((block, from) =>
+      block.successors.map((pc) => ({ from, to: rows.get(pc) ?? from, track: 0 })),
+    );
     const backTracks = assignTracks(edges.filter(({ from, to }) => to <= from));
     const forwardTracks = assignTracks(edges.filter(({ from, to }) => to > from + 1));
     const left = GRAPH.margin + (backTracks + 1) * GRAPH.trackWidth;
     const joins = new Set(blocks.map((block) => block.reconvergence));
-    this.nodes = blocks.map((block, row) => ({ block, node: this.drawNode(program, block, joins.has(block.begin), left, row) }));
+    this.nodes = blocks.map((block, row) => ({
+      block,
+      node: this.drawNode(program, block, joins.has(block.begin), left, row),
+    }));
     const size = {
       width: left + GRAPH.boxWidth + (forwardTracks + 1) * GRAPH.trackWidth + GRAPH.margin,
       height: blocks.length * GRAPH.pitch,
     };
-    this.panel.replaceChildren(svg("svg", size, [...edges.map((edge) => drawEdge(edge, left)), ...this.nodes.map(({ node }) => node)]));
+    this.panel.replaceChildren(
+      svg("svg", size, [...edges.map((edge) => drawEdge(edge, left)), ...this.nodes.map(({ node }) => node)]),
+    );
   }
 
   /**
@@ -116,5 +129,8 @@ function drawEdge({ from, to, track }, left) {
   const x = to > from ? left + GRAPH.boxWidth : left;
   const reach = outwards * (track + 1.5) * GRAPH.trackWidth;
   const arrow = `m${6 * outwards} -4l${-6 * outwards} 4l${6 * outwards} 4`;
-  return svg("path", { class: "edge", d: `M${x} ${top(from) + GRAPH.boxHeight - 7}h${reach}V${top(to) + 7}H${x + outwards}${arrow}` });
+  return svg("path", {
+    class: "edge",
+    d: `M${x} ${top(from) + GRAPH.boxHeight - 7}h${reach}V${top(to) + 7}H${x + outwards}${arrow}`,
+  });
 }

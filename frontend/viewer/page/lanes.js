@@ -132,10 +132,30 @@ function nameLine(program, pc) {
 }
 
 /**
- * "line 7 (pc 12)"
+ * The instruction whose line best says where lanes stand that wait at `pc`. A compiler may put part of an early line
+ * at the start of a later block, and "after the loop" should not be shown as a line above it.
+ * @param {Program} program
+ * @param {number} pc
+ */
+function tellingPc({ code, blocks }, pc) {
+  const block = blocks.find(({ begin }) => begin === pc);
+  const before = code[pc - 1];
+  if (!block || !before || before.file !== code[pc].file) return pc;
+  const later = code.slice(pc, block.end).findIndex(({ file, line }) => file === before.file && line >= before.line);
+  return pc + Math.max(later, 0);
+}
+
+/**
+ * "line 7 (pc 12)", for where lanes wait or will go.
  * @param {Program} program
  * @param {number} pc
  */
 function namePlace(program, pc) {
-  return program.code[pc].line === 0 ? `pc ${pc}` : `${nameLine(program, pc)} (pc ${pc})`;
+  const shown = tellingPc(program, pc);
+  return program.code[shown].line === 0 ? `pc ${pc}` : `${nameLine(program, shown)} (pc ${pc})`;
+}
+
+/** @param {Launch} launch */
+function isDeadlocked(launch) {
+  return launch.findings.some((finding) => finding.kind === "deadlock");
 }

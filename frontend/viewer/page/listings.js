@@ -63,15 +63,17 @@ class Listing {
    * Marks where the warp's lanes stand, and the sites of the chosen finding.
    * @param {View} view
    * @param {(pc: number) => number} rowOf
+   * @param {(pc: number) => number} waitingRowOf
    */
-  markPaths({ warp, step, colours, finding }, rowOf) {
-    const tag = (/** @type {string} */ mask, /** @type {string} */ text) =>
-      html("span", { class: `tag ${colours.get(mask)}` }, [text]);
+  markPaths({ warp, step, colours, finding }, rowOf, waitingRowOf) {
+    const tag = (/** @type {string} */ mask, /** @type {number} */ lanes, /** @type {string} */ state) =>
+      html("span", { class: `tag ${state} ${colours.get(mask)}` }, [`${lanes}`, html("span", {}, [` ${state}`])]);
     const paths = standingPaths(warp, step);
     const isHeld = (paths[0]?.waiting ?? "no") !== "no";
-    this.mark(rowOf(step.pc), "current", tag(step.active, `${lanesOf(step.active).length} ${isHeld ? "waiting" : "running"}`));
+    this.mark(rowOf(step.pc), "current", tag(step.active, lanesOf(step.active).length, isHeld ? "waiting" : "running"));
     for (const path of paths.slice(1)) {
-      if (path.lanes.length > 0) this.mark(rowOf(path.pc), "waiting", tag(path.mask, `${path.lanes.length} waiting`));
+      if (path.lanes.length > 0)
+        this.mark(waitingRowOf(path.pc), "waiting", tag(path.mask, path.lanes.length, "waiting"));
     }
     finding?.sites.forEach((site, order) => {
       this.mark(rowOf(site.pc), "cited", html("b", { class: "side", title: site.text }, [`${order + 1}`]));
@@ -97,7 +99,8 @@ class SourceListing extends Listing {
     const staysInUserFile = launch === this.launch && program.files[file].text === undefined;
     if (!staysInUserFile && (launch !== this.launch || file !== this.file)) this.build(view, file);
     this.unmark();
-    this.markPaths(view, (pc) => (program.code[pc].file === this.file ? program.code[pc].line : 0));
+    const rowOf = (/** @type {number} */ pc) => (program.code[pc].file === this.file ? program.code[pc].line : 0);
+    this.markPaths(view, rowOf, (pc) => rowOf(tellingPc(program, pc)));
   }
 
   /**
@@ -115,14 +118,20 @@ class SourceListing extends Listing {
       const sums = counts.get(code.line) ?? [0, 0, 0];
       counts.set(code.line, /** @type {Counts} */ (sums.map((sum, kind) => sum + launch.counts[pc][kind])));
     });
-    text?.replace(/\r?\n$/, "").split(/\r?\n/).forEach((source, index) => {
-      const line = index + 1;
-      const isOnLine = (/** @type {number} */ pc) => program.code[pc].file === file && program.code[pc].line === line;
-      const row = listingRow(line, drawEfficiency(launch, counts.get(line)), source);
-      this.rows.set(line, clickable(row, () => this.controls.goToNextRun(isOnLine)));
-    });
+    text
+      ?.replace(/\r?\n$/, "")
+      .split(/\r?\n/)
+      .forEach((source, index) => {
+        const line = index + 1;
+        const isOnLine = (/** @type {number} */ pc) => program.code[pc].file === file && program.code[pc].line === line;
+        const row = listingRow(line, drawEfficiency(launch, counts.get(line)), source);
+        this.rows.set(
+          line,
+          clickable(row, () => this.controls.goToNextRun(isOnLine)),
+        );
+      });
     const missing = remark("This file could not be read when the trace was recorded.");
-    this.panel.replaceChildren(text === undefined ? missing : html("div", { class: "listing" }, [...this.rows.values()]));
+    this.panel.replaceChildren(text === undefined ? missing : html("div", {}, [...this.rows.values()]));
   }
 }
 
@@ -144,7 +153,11 @@ class CodeListing extends Listing {
     program.code.forEach((code, pc) => {
       if (code.line === here.line && code.file === here.file && code.line !== 0) this.mark(pc, "same-line");
     });
-    this.markPaths(view, (pc) => pc);
+    this.markPaths(
+      view,
+      (pc) => pc,
+      (pc) => pc,
+    );
   }
 
   /** @param {View} view */
@@ -153,10 +166,13 @@ class CodeListing extends Listing {
     const functions = new Map(program.functions.map(({ name, begin }) => [begin, name]));
     const rows = program.code.flatMap((code, pc) => {
       const row = listingRow(pc, drawEfficiency(launch, launch.counts[pc]), code.text);
-      this.rows.set(pc, clickable(row, () => this.controls.goToNextRun((other) => other === pc)));
+      this.rows.set(
+        pc,
+        clickable(row, () => this.controls.goToNextRun((other) => other === pc)),
+      );
       const labels = [functions.get(pc), code.label].filter(Boolean);
       return [...labels.map((label) => html("div", { class: "label" }, [`${label}:`])), row];
     });
-    this.panel.replaceChildren(html("div", { class: "listing" }, rows));
+    this.panel.replaceChildren(html("div", {}, rows));
   }
 }

@@ -60,7 +60,7 @@ class Viewer {
     if (!warp || !this.view) return;
     Object.assign(this.view, { finding, site });
     this.goToWarp(warp);
-    this.goToStep(site.step === null ? Infinity : warp.steps.findIndex((step) => step.n === site.step));
+    this.goToStep(stepOfSite(warp, finding, site));
   }
 
   /** @param {number} index */
@@ -125,7 +125,9 @@ class Viewer {
     const { step, warp } = view;
     this.scrubber.value = `${view.index}`;
     byId("position").textContent =
-      step.state === "left" ? "last state" : `step ${(step.n + 1).toLocaleString("en")} of ${warp.issued.toLocaleString("en")}`;
+      step.state === "left"
+        ? "last state"
+        : `step ${(step.n + 1).toLocaleString("en")} of ${warp.issued.toLocaleString("en")}`;
     for (const panel of this.panels) panel.show(view);
     showNarration(view);
     showStack(view);
@@ -158,6 +160,7 @@ function showHeading(launch) {
   const [issued, lanes] = [0, 1].map((kind) => launch.counts.reduce((sum, counts) => sum + counts[kind], 0));
   document.title = `${launch.kernel} · warpsim`;
   byId("kernel").textContent = launch.kernel;
+  byId("stuck-key").hidden = !isDeadlocked(launch);
   byId("facts").textContent = [
     `grid ${launch.grid}`,
     `block ${launch.block}`,
@@ -202,7 +205,8 @@ function connectKeys(viewer) {
   };
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key.toLowerCase()];
-    const pressesControl = event.key === " " && document.activeElement?.matches("button:focus-visible, summary, select");
+    const pressesControl =
+      event.key === " " && document.activeElement?.matches("button:focus-visible, summary, select");
     if (!action || pressesControl || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action(event.shiftKey ? 10 : 1);

@@ -58,7 +58,11 @@ function bankPasses(access) {
   const passes = groups.flatMap((group) => {
     /** @type {Map<number, number[]>[]} */
     const ofGroup = [];
-    for (const [word, lanes] of lanesByUnit(access, offsets.filter(({ lane }) => Math.floor(lane / groupSize) === group), WORD_BYTES)) {
+    for (const [word, lanes] of lanesByUnit(
+      access,
+      offsets.filter(({ lane }) => Math.floor(lane / groupSize) === group),
+      WORD_BYTES,
+    )) {
       const free = ofGroup.find((pass) => !pass.has(word % BANKS)) ?? ofGroup[ofGroup.push(new Map()) - 1];
       free.set(word % BANKS, lanes);
     }
@@ -72,7 +76,9 @@ function drawBanks(access) {
   const { passes, fewest } = bankPasses(access);
   const banks = Array.from({ length: BANKS }, (_, bank) => bank);
   const cell = (/** @type {number[] | undefined} */ lanes) =>
-    lanes ? html("td", { class: "used", title: nameLanes(lanes) }, [lanes.length === 1 ? `${lanes[0]}` : "∗"]) : html("td");
+    lanes
+      ? html("td", { class: "used", title: nameLanes(lanes) }, [lanes.length === 1 ? `${lanes[0]}` : "∗"])
+      : html("td");
   const verdict =
     passes.length > fewest
       ? `Bank conflict: ${passes.length} passes where ${fewest} would do, because a bank serves one word at a time.`
@@ -81,7 +87,9 @@ function drawBanks(access) {
     html("p", { class: passes.length > fewest ? "verdict error" : "verdict", "data-passes": passes.length }, [verdict]),
     html("table", { class: "banks" }, [
       html("tr", {}, [html("th", {}, ["bank"]), ...banks.map((bank) => html("th", {}, [`${bank}`]))]),
-      ...passes.map((pass, order) => html("tr", {}, [html("th", {}, [`pass ${order + 1}`]), ...banks.map((bank) => cell(pass.get(bank)))])),
+      ...passes.map((pass, order) =>
+        html("tr", {}, [html("th", {}, [`pass ${order + 1}`]), ...banks.map((bank) => cell(pass.get(bank)))]),
+      ),
     ]),
     remark("A cell names the lane that is served; ∗ is one word sent to several lanes."),
   ];
@@ -95,7 +103,11 @@ function drawSectors(access) {
   const verdict = `${counted(sectors.length, "sector")} of 32 bytes ${sectors.length === 1 ? "moves" : "move"} for the ${wanted} bytes that are wanted.`;
   return [
     html("p", { class: "verdict" }, [verdict]),
-    html("div", { class: "sectors" }, sectors.map(([, lanes]) => html("span", {}, [nameLanes(lanes)]))),
+    html(
+      "div",
+      { class: "sectors" },
+      sectors.map(([, lanes]) => html("span", {}, [nameLanes(lanes)])),
+    ),
   ];
 }
 
@@ -111,9 +123,11 @@ function showMemory({ program, warp, index }) {
   const step = warp.steps[at];
   const when = at === index ? "This step" : `Step ${step.n + 1}, on ${nameLine(program, step.pc)},`;
   byId("memory").replaceChildren(
-    ...(step.accesses ?? []).filter(isDrawn).flatMap((access) => [
-      html("p", {}, [`${when} ${describeAccess(access)}.`]),
-      ...(access.space === "shared" ? drawBanks(access) : drawSectors(access)),
-    ]),
+    ...(step.accesses ?? [])
+      .filter(isDrawn)
+      .flatMap((access) => [
+        html("p", {}, [`${when} ${describeAccess(access)}.`]),
+        ...(access.space === "shared" ? drawBanks(access) : drawSectors(access)),
+      ]),
   );
 }

@@ -18,16 +18,17 @@ function lanesDo(lanes, verb) {
  * How the lanes came to differ from those of the step before.
  * @param {View} view
  */
-function narrateArrival({ program, warp, index, step }) {
+function narrateArrival({ warp, index, step }) {
   const before = warp.steps[index - 1];
   if (!before) return [];
-  if (before.n !== step.n - 1) return [`${counted(step.n - before.n - 1, "step")} before this one are not in this page`];
+  if (before.n !== step.n - 1)
+    return [`${counted(step.n - before.n - 1, "step")} before this one are not in this page`];
   const now = lanesOf(step.active);
   const were = lanesOf(before.active);
   const gained = without(now, were);
   if (gained.length === 0) return [];
   if (gained.length === now.length) return ["the warp turns to another path"];
-  return [`the paths have reconverged at ${nameLine(program, step.pc)}`];
+  return ["the paths have reconverged"];
 }
 
 /** @param {View} view */
@@ -41,7 +42,9 @@ function narrateBranch({ program, step }) {
   const rejoin = block?.reconvergence;
   return [
     `the branch diverges: ${lanesDo(taken, "jump")} to ${target} and ${lanesDo(staying, "fall")} through`,
-    rejoin === undefined ? "they do not meet again in this function" : `they will rejoin at ${namePlace(program, rejoin)}`,
+    rejoin === undefined
+      ? "they do not meet again in this function"
+      : `they will rejoin at ${namePlace(program, rejoin)}`,
   ];
 }
 
@@ -49,35 +52,68 @@ function narrateBranch({ program, step }) {
 function narrateWork({ launch, program, warp, step }) {
   const executed = executedLanes(step);
   const guarded = without(lanesOf(step.active), executed);
-  const waiting = standingPaths(warp, step).slice(1).flatMap((path) => path.lanes).sort((a, b) => a - b);
-  const who = executed.length === launch.warpSize && executed.length > 1 ? `all ${launch.warpSize} lanes run` : lanesDo(executed, "run");
-  const work = executed.length === 0 ? "no lane's guard holds, so nothing happens" : `${who} ${nameLine(program, step.pc)}`;
+  const waiting = standingPaths(warp, step)
+    .slice(1)
+    .flatMap((path) => path.lanes)
+    .sort((a, b) => a - b);
+  const who =
+    executed.length === launch.warpSize && executed.length > 1
+      ? `all ${launch.warpSize} lanes run`
+      : lanesDo(executed, "run");
+  const work =
+    executed.length === 0 ? "no lane's guard holds, so nothing happens" : `${who} ${nameLine(program, step.pc)}`;
   return [
     waiting.length === 0 ? work : `${work} while ${lanesDo(waiting, "wait")}`,
-    ...(guarded.length > 0 && executed.length > 0 ? [`the guard turns off ${nameLanes(guarded)} without a branch`] : []),
+    ...(guarded.length > 0 && executed.length > 0
+      ? [`the guard turns off ${nameLanes(guarded)} without a branch`]
+      : []),
     ...(isBarrier(program.code[step.pc]) ? ["this is a barrier between the warps of the block"] : []),
     ...(step.accesses ?? []).slice(0, 1).map((access) => `it ${describeAccess(access)}`),
   ];
 }
 
 /** @param {View} view */
-function narrateLastState({ launch, program, warp, step }) {
-  const isDeadlock = launch.findings.some((finding) => finding.kind === "deadlock");
-  const paths = standingPaths(warp, step).filter((path) => path.lanes.length > 0);
+function narrateLastState({ launch, program, warp }) {
+  const isDeadlock = isDeadlocked(launch);
+  const paths = standingPaths(warp, warp.steps[warp.steps.length - 1]).filter((path) => path.lanes.length > 0);
   const clauses = paths.slice(0, 3).map((path, order) => {
-    const where = nameLine(program, path.pc);
+    const where = nameLine(program, path.waiting === "reconvergence" ? tellingPc(program, path.pc) : path.pc);
     if (path.waiting === "barrier") return `${lanesDo(path.lanes, "wait")} at barrier ${path.barrier} on ${where}`;
     if (path.waiting === "lanes") return `${lanesDo(path.lanes, "wait")} on ${where} for other lanes`;
-    if (order > 0) return `${lanesDo(path.lanes, "wait")} at ${where} until the path above is done`;
-    return isDeadlock ? `${lanesDo(path.lanes, "spin")} at ${where} for ever` : `${lanesDo(path.lanes, "stand")} at ${where}`;
+    if (order > 0) return `${lanesDo(path.lanes, "wait")} at ${where} for the path above to end`;
+    return isDeadlock
+      ? `${lanesDo(path.lanes, "spin")} at ${where} for ever`
+      : `${lanesDo(path.lanes, "stand")} at ${where}`;
   });
   return [`${isDeadlock ? "the warp is stuck" : "the record ends here"}: ${clauses.join("; ")}`];
 }
 
+/**
+ * What the chosen site's own lane does, where that is an access.
+ * @param {View} view
+ * @param {Finding} finding
+ * @param {Site} site
+ */
+function narrateSite({ program, step }, finding, site) {
+  const access = step.accesses?.find(({ mask }) => lanesOf(mask).includes(site.lane));
+  if (!access || !finding.kind.endsWith("race")) return null;
+  const own = { ...access, mask: "1", offsets: byLane(access.mask, access.offsets).get(site.lane) ?? "0" };
+  const side = finding.sites.indexOf(site);
+  const other = finding.sites[1 - side] ?? site;
+  const where = other.block === site.block ? `warp ${other.warp}` : `block ${other.block}, warp ${other.warp}`;
+  return [
+    `side ${side + 1} of the race: lane ${site.lane} of warp ${site.warp} ${describeAccess(own)}`,
+    `no synchronisation orders this against lane ${other.lane} of ${where} on ${nameLine(program, other.pc)}`,
+  ];
+}
+
 /** @param {View} view */
 function narrate(view) {
-  const { program, step } = view;
-  if (step.state === "left") return narrateLastState(view);
+  const { program, warp, index, step, finding, site } = view;
+  const isAtSite = finding && site && isSiteOf(warp, site) && index === stepOfSite(warp, finding, site);
+  if (step.state === "left" || (isAtSite && finding.kind === "deadlock")) return narrateLastState(view);
+  const ofSite = isAtSite && narrateSite(view, finding, site);
+  if (ofSite) return ofSite;
   if (step.state === "fault") return [`this instruction of ${nameLine(program, step.pc)} faults, and the launch stops`];
   return [...narrateArrival(view), ...(program.code[step.pc].branch ? narrateBranch(view) : narrateWork(view))];
 }

@@ -21,7 +21,8 @@ function registersAt({ program, warp, index, step: chosen }) {
     const writes = step.values ? [{ mask: step.executed ?? step.active, values: step.values }] : (step.late ?? []);
     Object.keys(program.code[step.pc].results ?? {}).forEach((name, result) => {
       if (name.startsWith("[") && at !== index) return;
-      if (writes.length > 0 && !rows.has(name) && rows.size < MOST_REGISTERS) rows.set(name, { values: new Map(), fresh: [] });
+      if (writes.length > 0 && !rows.has(name) && rows.size < MOST_REGISTERS)
+        rows.set(name, { values: new Map(), fresh: [] });
       const row = rows.get(name);
       if (!row || row.values.size >= lanesOf(warp.steps[0].active).length) return;
       for (const [lane, value] of writes.flatMap(({ mask, values }) => [...byLane(mask, values[result])])) {
@@ -38,29 +39,48 @@ function registersAt({ program, warp, index, step: chosen }) {
  * @param {string} value
  */
 function shortened(value) {
-  if (value.startsWith("0x")) return value.length > 6 ? `…${value.slice(-4)}` : value;
+  if (value.startsWith("0x")) return value.length > 6 ? `…${value.slice(-3)}` : value;
   return value.length > 7 && /[.e]/.test(value) ? Number(value).toPrecision(4) : value;
+}
+
+/**
+ * One cell for each lane, or one for all if they agree.
+ * @param {RegisterRow} row
+ * @param {string[]} laneStates
+ */
+function registerCells({ values, fresh }, laneStates) {
+  const [first, ...others] = new Set(values.values());
+  if (others.length === 0 && values.size === laneStates.length && values.size > 1) {
+    const attributes = { class: `uniform ${fresh.length > 0 ? "fresh" : ""}`, colspan: values.size };
+    return [html("td", attributes, [`${first} `, html("small", {}, ["in every lane"])])];
+  }
+  return laneStates.map((state, lane) => {
+    const value = values.get(lane) ?? "";
+    return html("td", { class: `${state} ${fresh.includes(lane) ? "fresh" : ""}`, title: value }, [shortened(value)]);
+  });
 }
 
 /** @param {View} view */
 function showRegisters(view) {
   const { rows, reachesStart } = registersAt(view);
   const active = lanesOf(view.step.active);
-  const lanes = Array.from({ length: view.launch.warpSize }, (_, lane) => lane);
   const cited = view.site && isSiteOf(view.warp, view.site) ? view.site.lane : -1;
-  const stateOf = (/** @type {number} */ lane) => `${active.includes(lane) ? "active" : "idle"} ${lane === cited ? "cited" : ""}`;
-  const heading = html("tr", {}, [html("th", {}, ["lane"]), ...lanes.map((lane) => html("th", { class: stateOf(lane) }, [`${lane}`]))]);
-  const body = [...rows].map(([name, { values, fresh }]) =>
+  const laneStates = Array.from(
+    { length: view.launch.warpSize },
+    (_, lane) => `${active.includes(lane) ? "active" : "idle"} ${lane === cited ? "cited" : ""}`,
+  );
+  const heading = laneStates.map((state, lane) => html("th", { class: state }, [`${lane}`]));
+  const body = [...rows].map(([name, row]) =>
     html("tr", { "data-register": name }, [
       html("th", {}, [name.startsWith("[") ? "stored" : name]),
-      ...lanes.map((lane) => {
-        const value = values.get(lane) ?? "";
-        return html("td", { class: `${stateOf(lane)} ${fresh.includes(lane) ? "fresh" : ""}`, title: value }, [shortened(value)]);
-      }),
+      ...registerCells(row, laneStates),
     ]),
   );
   byId("registers").replaceChildren(
-    html("table", { class: view.colours.get(view.step.active) ?? "" }, [heading, ...body]),
+    html("table", { class: view.colours.get(view.step.active) ?? "" }, [
+      html("tr", {}, [html("th", {}, ["lane"]), ...heading]),
+      ...body,
+    ]),
     reachesStart ? "" : remark("Values that were written before the gap in the steps are not shown."),
   );
 }

@@ -25,7 +25,7 @@ function describeEntry({ program }, paths, order) {
   const until = path.rejoin === null ? "" : `, until ${namePlace(program, path.rejoin)}`;
   if (path.waiting === "barrier") return `waits at barrier ${path.barrier}, ${place}`;
   if (path.waiting === "lanes") return `waits for other lanes at ${place}`;
-  if (order === 0) return `runs ${place}${until}`;
+  if (order === 0) return `runs ${nameLine(program, path.pc)}${until}`;
   if (path.calls < paths[order - 1].calls) return `goes on at ${place} after the call`;
   if (path.waiting !== "reconvergence") return `runs later from ${place}${until}`;
   const arrived = `${path.lanes.length} of ${lanesOf(path.mask).length} here`;
@@ -45,6 +45,6 @@ function showStack(view) {
   const hasLanesAbove = paths.some((path) => path.lanes.length < lanesOf(path.mask).length);
   byId("stack").replaceChildren(
     entries.length > 0 ? html("ol", {}, entries) : remark("The trace does not hold the stack."),
-    hasLanesAbove ? remark("Lane 0 is on the left. A hollow lane is still in an entry above.") : "",
+    hasLanesAbove ? remark("Lane 0 is leftmost. Hollow lanes are in an entry above.") : "",
   );
 }

@@ -1,6 +1,6 @@
 // The lanes-by-time picture of a warp.
 
-const TIMELINE = { left: 48, top: 34, lanesHeight: 224, overview: 26, narrowest: 8, widest: 30 };
+const TIMELINE = { left: 58, top: 34, lanesHeight: 224, overview: 26, narrowest: 5, scrolling: 8, widest: 30 };
 
 /** The picture, which keeps its stretch of steps still for as long as the chosen step is inside it. */
 class Timeline {
@@ -36,7 +36,8 @@ class Timeline {
     const width = Math.max(this.panel.clientWidth - TIMELINE.left - 4, 100);
     if (warp !== this.warp || width !== this.width) {
       Object.assign(this, { warp, width, first: 0 });
-      this.columnWidth = Math.min(Math.max(Math.floor(width / warp.steps.length), TIMELINE.narrowest), TIMELINE.widest);
+      const fitting = Math.min(Math.floor(width / warp.steps.length), TIMELINE.widest);
+      this.columnWidth = fitting >= TIMELINE.narrowest ? fitting : TIMELINE.scrolling;
       this.columns = Math.min(Math.floor(width / this.columnWidth), warp.steps.length);
       this.overview = this.drawOverview(view);
     }
@@ -69,7 +70,10 @@ class Timeline {
 
   /** @param {View} view */
   drawColumns(view) {
-    const { program, warp } = view;
+    const { launch, program, warp } = view;
+    const cited = launch.findings.flatMap((finding) =>
+      finding.sites.filter((site) => isSiteOf(warp, site)).map((site) => stepOfSite(warp, finding, site)),
+    );
     const parts = [];
     let labelEnd = 0;
     for (let index = this.first; index < this.first + this.columns; index++) {
@@ -81,11 +85,13 @@ class Timeline {
       if (before && before.n !== step.n - 1) {
         parts.push(svg("path", { class: "gap", d: `M${x} 0V${TIMELINE.top + TIMELINE.lanesHeight}` }));
       }
-      if (line !== 0 && x >= labelEnd && (index === this.first || program.code[before.pc].line !== line)) {
+      const end = x + 7.5 * `${line}`.length + 6;
+      const startsLine = line !== 0 && (index === this.first || program.code[before.pc].line !== line);
+      if (startsLine && x >= labelEnd && end <= TIMELINE.left + this.width + 4) {
         parts.push(svg("path", { class: "tick", d: `M${x} 2V${TIMELINE.top}` }), svgText(x + 2, 12, `${line}`));
-        labelEnd = x + 7.5 * `${line}`.length + 4;
+        labelEnd = end;
       }
-      const mark = markOf(view, step);
+      const mark = cited.includes(index) ? "!" : markOf(view, step);
       if (mark) parts.push(svgText(x + this.columnWidth / 2, 29, mark, `middle mark ${mark === "!" ? "error" : ""}`));
     }
     return parts;
@@ -99,29 +105,38 @@ class Timeline {
   drawCells({ launch, program, warp, colours }, step, x) {
     const rowHeight = TIMELINE.lanesHeight / launch.warpSize;
     const width = this.columnWidth - 1;
-    const active = step.state === "left" && warp.stacks[step.stack].at(-1)?.waiting !== "no" ? [] : lanesOf(step.active);
+    const active =
+      step.state === "left" && warp.stacks[step.stack].at(-1)?.waiting !== "no" ? [] : lanesOf(step.active);
     const running = program.code[step.pc].branch || active.length === 0 ? active : executedLanes(step);
     const waiting = without([...new Set(warp.stacks[step.stack].flatMap((entry) => lanesOf(entry.mask)))], active);
+    const isStuck =
+      isDeadlocked(launch) && warp.steps.at(-1)?.state === "left" && step.stack === warp.steps.at(-1)?.stack;
     const cells = (/** @type {number[]} */ lanes, /** @type {number} */ inset) =>
-      lanes.map((lane) => `M${x + inset} ${TIMELINE.top + lane * rowHeight + inset}h${width - 2 * inset}v${rowHeight - 1 - 2 * inset}h${2 * inset - width}z`).join("");
-    const dashes = waiting.map((lane) => `M${x + 1} ${TIMELINE.top + Math.floor((lane + 0.5) * rowHeight) - 0.5}h${width - 2}`);
+      lanes
+        .map(
+          (lane) =>
+            `M${x + inset} ${TIMELINE.top + lane * rowHeight + inset}h${width - 2 * inset}v${rowHeight - 1 - 2 * inset}h${2 * inset - width}z`,
+        )
+        .join("");
+    const dashes = waiting.map(
+      (lane) => `M${x + 1} ${TIMELINE.top + Math.floor((lane + 0.5) * rowHeight) - 0.5}h${width - 2}`,
+    );
     return svg("g", { class: colours.get(step.active) ?? "", "data-step": step.n }, [
       svg("path", { class: "runs", d: cells(running, 0) }),
       svg("path", { class: "guarded", d: cells(without(active, running), 0.5) }),
-      svg("path", { class: "waits", d: dashes.join("") }),
+      svg("path", { class: isStuck ? "waits stuck" : "waits", d: dashes.join("") }),
     ]);
   }
 
   /** @param {View} view */
-  drawCursor({ launch, warp, index, site }) {
+  drawCursor({ launch, warp, index, finding, site }) {
     const x = this.xOf(index) - 1.5;
     const rowHeight = TIMELINE.lanesHeight / launch.warpSize;
     const frame = { x, y: TIMELINE.top - 2, width: this.columnWidth + 2, height: TIMELINE.lanesHeight + 3 };
     const parts = [svg("rect", { class: "cursor", ...frame })];
-    if (site && isSiteOf(warp, site)) {
-      const y = TIMELINE.top + site.lane * rowHeight - 1;
-      const width = this.columns * this.columnWidth + 1;
-      parts.push(svg("rect", { class: "cited", x: TIMELINE.left - 1, y, width, height: rowHeight + 1 }));
+    if (finding && site && isSiteOf(warp, site) && index === stepOfSite(warp, finding, site)) {
+      const centre = { cx: x + frame.width / 2, cy: TIMELINE.top + (site.lane + 0.5) * rowHeight, r: 8 };
+      parts.push(svg("circle", { class: "halo", ...centre }), svg("circle", { class: "cited", ...centre }));
     }
     return parts;
   }
@@ -138,7 +153,7 @@ class Timeline {
       outline += `V${bottom - (lanesOf(step.active).length / launch.warpSize) * TIMELINE.overview}h1`;
     }
     return svg("g", {}, [
-      svgText(TIMELINE.left - 6, bottom - 8, "all", "end muted"),
+      svgText(TIMELINE.left - 6, bottom - 8, "all steps", "end muted"),
       svg("path", { class: "overview", d: `${outline}V${bottom}z` }),
     ]);
   }
@@ -160,10 +175,7 @@ class Timeline {
  * @param {View} view
  * @param {Step} step
  */
-function markOf({ launch, program, warp }, step) {
-  const isCited = (/** @type {Site} */ site) =>
-    isSiteOf(warp, site) && (site.step === null ? step.state === "left" : site.step === step.n);
-  if (launch.findings.some((finding) => finding.sites.some(isCited))) return "!";
+function markOf({ program }, step) {
   if (step.state === "left") return "";
   if (isBarrier(program.code[step.pc])) return "B";
   return splitsLanes(program, step) ? "◆" : "";
