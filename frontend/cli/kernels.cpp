@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "frontend/report/text.h"
 
 namespace warpsim::cli {
@@ -25,6 +27,39 @@ std::string list_of(const isa::Module& module, const std::vector<std::uint32_t>&
   if (kernels.size() > most_listed)
     text += fmt::format("\n  and {} more, which `warpsim inspect` lists", kernels.size() - most_listed);
   return text;
+}
+
+/// Empty if the name is not mangled. A type with commas in it counts as several.
+std::vector<std::string> source_types_of(const std::string& symbol) {
+  const std::string whole = report::demangle(symbol), plain = report::function_name(symbol);
+  const std::string_view list = std::string_view(whole).substr(whole.find(plain) + plain.size());
+  std::vector<std::string> types;
+  if (list.size() <= 2) return types;
+  for (const std::string_view type : report::split(list.substr(1, list.size() - 2), ','))
+    types.emplace_back(report::trim(type));
+  return types;
+}
+
+/// Newer compilers declare a `float` parameter as `.b32`, and `--arg a=2` must not give it the bits of an integer.
+isa::Type type_in_use(const isa::Function& function, std::uint32_t variable, isa::Type declared) {
+  using Kind = isa::Operand::Kind;
+  std::set<std::uint32_t> holders;
+  for (const isa::Instruction& instruction : function.body) {
+    const bool copies = instruction.is("ld") || instruction.is("mov");
+    for (const isa::Operand& operand : instruction.operands) {
+      const isa::Operand& source = operand.kind == Kind::address ? operand.parts.front() : operand;
+      const bool is_value = operand.kind == Kind::address
+                                ? source.kind == Kind::variable && source.index == variable
+                                : source.kind == Kind::reg && !source.written && holders.contains(source.index);
+      if (!is_value) continue;
+      const isa::Type used = copies ? instruction.type() : operand.type;
+      if (isa::bytes_of(used) != isa::bytes_of(declared)) continue;
+      if (used == isa::Type::f32 || used == isa::Type::f64) return used;
+      if (!copies && !isa::is_untyped(used)) return declared;
+      if (copies && instruction.operands.front().kind == Kind::reg) holders.insert(instruction.operands.front().index);
+    }
+  }
+  return declared;
 }
 
 }  // namespace
@@ -70,8 +105,19 @@ std::vector<Parameter> parameters_of(const isa::Module& module, std::uint32_t fu
       parameters.push_back({reg.name, reg.type, isa::bytes_of(reg.type)});
     } else {
       const isa::Variable& variable = module.variables[operand.index];
-      parameters.push_back({variable.name, variable.type, variable.size, variable.is_array});
+      const bool is_bits = isa::is_untyped(variable.type) && !variable.is_array;
+      parameters.push_back(
+          {variable.name,
+           is_bits ? type_in_use(module.functions[function], operand.index, variable.type) : variable.type,
+           variable.size, variable.is_array});
     }
+  }
+  const std::vector<std::string> types = source_types_of(module.functions[function].name);
+  for (std::size_t index = 0; types.size() == parameters.size() && index < types.size(); ++index) {
+    Parameter& parameter = parameters[index];
+    parameter.source_type = types[index];
+    if (types[index] == "float" && parameter.type == isa::Type::b32) parameter.type = isa::Type::f32;
+    if (types[index] == "double" && parameter.type == isa::Type::b64) parameter.type = isa::Type::f64;
   }
   return parameters;
 }

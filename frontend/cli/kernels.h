@@ -21,8 +21,10 @@ struct Parameter {
   isa::Type type = isa::Type::b32;
   std::uint64_t size = 0;
   bool is_struct = false;
+  std::string source_type;  ///< `float const*`, where the mangled name tells.
 };
 
+/// One that is declared as untyped bits, but that the function computes with as a float, has that float type.
 std::vector<Parameter> parameters_of(const isa::Module& module, std::uint32_t function);
 
 /// The function's name and a line for each parameter.

@@ -29,6 +29,18 @@ std::vector<std::byte> bytes_of(sim::Address address) {
 
 bool holds_address(isa::Type type, std::uint64_t size) { return size == sizeof(sim::Address) && !isa::is_float(type); }
 
+/// NumPy makes 64-bit arrays unless told otherwise, and a kernel that expects 32 bits would read them as noise.
+void refuse_wide_elements(const Buffer& buffer, const Parameter& parameter) {
+  const std::string& pointer = parameter.source_type;
+  const auto points_to = [&](const std::string& type) { return pointer == type + '*' || pointer == type + " const*"; };
+  const bool is_float = buffer.type == isa::Type::f64 && points_to("float");
+  if (!is_float && !(buffer.type == isa::Type::s64 && (points_to("int") || points_to("unsigned int")))) return;
+  throw isa::InputError(fmt::format("it holds {}, but the parameter is `{}`", element_type_name(buffer.type), pointer),
+                        fmt::format("make it {0}; `{0}@FILE.npy` converts a file", is_float                   ? "f32"
+                                                                                   : pointer.starts_with('u') ? "u32"
+                                                                                                              : "i32"));
+}
+
 std::vector<std::byte> bind_argument(PreparedLaunch& prepared, const Assignment& argument, const Parameter& parameter) {
   if (!is_buffer_value(argument.value)) return make_scalar(argument.value, parameter.type, parameter.size);
   if (!holds_address(parameter.type, parameter.size))
@@ -36,7 +48,9 @@ std::vector<std::byte> bind_argument(PreparedLaunch& prepared, const Assignment&
   if (std::ranges::count(prepared.buffers, argument.name, &Buffer::name) != 0) {
     throw isa::InputError(fmt::format("another buffer is called `{}` too", argument.name));
   }
-  return bytes_of(prepared.buffers.emplace_back(make_buffer(*prepared.device, argument.name, argument.value)).address);
+  const Buffer& buffer = prepared.buffers.emplace_back(make_buffer(*prepared.device, argument.name, argument.value));
+  refuse_wide_elements(buffer, parameter);
+  return bytes_of(buffer.address);
 }
 
 void bind_arguments(PreparedLaunch& prepared, const std::vector<Assignment>& arguments) {

@@ -67,7 +67,8 @@ void fill_random(std::span<std::byte> to, Type type, std::uint64_t seed) {
 void fill_constant(std::span<std::byte> to, Type type, std::string_view text) {
   std::uint64_t bits = 0;
   parse_element(report::trim(text), type, reinterpret_cast<std::byte*>(&bits));
-  generate_bits(to, isa::bytes_of(type), [bits](std::uint64_t) { return bits; });
+  if (bits != 0) return generate_bits(to, isa::bytes_of(type), [bits](std::uint64_t) { return bits; });
+  if (!to.empty()) std::memset(to.data(), 0, to.size());
 }
 
 void fill_list(std::span<std::byte> to, Type type, const std::vector<std::string_view>& values) {
@@ -94,7 +95,7 @@ std::vector<std::string_view> listed_values(std::string_view text) {
 void fill(std::span<std::byte> to, Type type, std::string_view how) {
   const std::size_t equals = how.find('=');
   const std::string word = report::lower_case(report::trim(how.substr(0, equals)));
-  if (equals == npos && word == "zeros") return fill_constant(to, Type::u8, "0");
+  if (equals == npos && word == "zeros") return fill_constant(to, type, "0");
   if (equals == npos && word == "iota") return fill_iota(to, type);
   if (equals != npos && word == "fill") return fill_constant(to, type, how.substr(equals + 1));
   if (equals != npos && word == "random") return fill_random(to, type, parse_count(how.substr(equals + 1)));

@@ -87,6 +87,21 @@ TEST_CASE_FIXTURE(Workspace, "bad input exits with 2, names its cause and leaves
   CHECK(contains(shell("warpsim run scale.ptx --arg a=1 --arg 'b=f32[1]'").err, "the parameter is no pointer"));
 }
 
+TEST_CASE_FIXTURE(Workspace, "an argument is read as the kernel means it") {
+  write("k.ptx", R"(.entry _Z1kPf(.param .b64 out, .param .b32 a, .param .b32 n) {
+  .reg .b32 %a, %b, %n; .reg .b64 %p;
+  ld.param.b64 %p, [out]; ld.param.b32 %a, [a]; ld.param.b32 %n, [n];
+  mov.b32 %b, %a; cvt.rn.f32.s32 %n, %n; add.f32 %b, %b, %n;
+  st.global.b32 [%p], %b;
+}
+.entry _Z4widePKfd(.param .u64 in, .param .b64 x) { ret; })");
+  CHECK(shell("warpsim run k.ptx --kernel k --block 1 --arg 'out=f32[1]' --arg a=2 --arg n=3 --print out").out ==
+        "out = [5]\n");
+  CHECK(contains(shell("warpsim run k.ptx --kernel wide --arg 'in=f64[1]' --arg x=1").err,
+                 "holds f64, but the parameter is `float const*`"));
+  CHECK(contains(shell("warpsim inspect k.ptx --brief").out, ".f64 x"));
+}
+
 TEST_CASE_FIXTURE(Workspace, "a closed pipe is an error message") {
   CHECK(
       contains(shell("warpsim run scale.ptx --arg 'd=f32[99999]:iota' --arg f=1 --print d | true").err, "Broken pipe"));
