@@ -47,7 +47,7 @@ TEST_CASE("specialisation constants size workgroups and arrays") {
     layout(push_constant) uniform Push { int start; };
     layout(binding = 0) buffer Results { int results[]; };
     shared int work[gl_WorkGroupSize.x * 2 + extra];
-    void main() { results[gl_LocalInvocationIndex] = start + work.length(); })";
+    void main() { results[gl_LocalInvocationIndex] = start + int(work.length()); })";
   CHECK(run("spec.comp", text, {"results=i32[2]:zeros", "start=100"}).buffer() == Ints{104, 0});
   CHECK(run("spec.comp", text, {"results=i32[2]:zeros", "start=100", "local_size_x=2", "extra=5"}).buffer() ==
         Ints{109, 109});
