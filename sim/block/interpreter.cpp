@@ -77,7 +77,8 @@ Interpreter::Outcome Interpreter::run_gangs() {
       if (observation_ != nullptr) observation_->end_block();
       return Outcome::finished;
     }
-    if (options_.seed && !is_slow_ && random_.below(seeded_gangs_per_switch) == 0) return Outcome::gave_way;
+    // Only early on, so that a block that spins is left to finish its slice and be probed.
+    if (options_.seed && work_ < turn_length && random_.below(seeded_gangs_per_switch) == 0) return Outcome::gave_way;
   }
   for (Turn& turn : turns_) turn.is_over = false;
   // Warps in step can keep undoing each other's work, which on a GPU they would soon stop doing.
