@@ -1,6 +1,6 @@
 // The warps of a block against its barriers, as if all warps ran at one speed.
 
-const BARRIERS = { left: 62, right: 170, top: 20 };
+const BARRIERS = { left: 62, right: 136, top: 20 };
 
 /**
  * @param {Program} program
@@ -10,19 +10,37 @@ const BARRIERS = { left: 62, right: 170, top: 20 };
 function describeEnd(program, chart, row) {
   if (!chart.complete) return "…";
   if (row.state === "exited") return "exits";
-  return `${row.state === "waiting" ? "still waits on" : "stops at"} ${nameLine(program, row.pc)}`;
+  return `${row.state === "waiting" ? "waits on" : "stops at"} ${nameLine(program, row.pc)}`;
+}
+
+/**
+ * The sides of the chosen finding that lie in this block, each on its warp's bar.
+ * @param {View} view
+ * @param {(clock: number) => number} xOf
+ * @param {number} pitch
+ */
+function drawSites({ launch, warp: chosen, finding }, xOf, pitch) {
+  if (!finding) return [];
+  return finding.sites.flatMap((site, order) => {
+    const warp = launch.warps.find((candidate) => isSiteOf(candidate, site));
+    const step = warp?.steps[stepOfSite(warp, finding, site)];
+    if (!step || site.block !== chosen.block) return [];
+    const [cx, cy] = [xOf(step.clock + 0.5), BARRIERS.top + (site.warp + 0.5) * pitch - 2];
+    return [svg("circle", { class: "side", cx, cy, r: 8 }), svgText(cx, cy + 4, `${order + 1}`, "middle side")];
+  });
 }
 
 /**
  * @param {View} view
  * @param {Controls} controls
  */
-function showBarriers({ launch, program, warp, step }, controls) {
+function showBarriers(view, controls) {
+  const { launch, program, warp, step } = view;
   const chart = launch.blocks.find(({ block }) => block === warp.block);
   if (!chart) return;
   const panel = byId("barriers");
   const width = Math.max(panel.clientWidth - BARRIERS.left - BARRIERS.right, 100);
-  const pitch = chart.warps.length > 8 ? 14 : 22;
+  const pitch = Math.min(Math.max(Math.floor(200 / chart.warps.length), 14), 30);
   const bottom = BARRIERS.top + chart.warps.length * pitch;
   const duration = Math.max(1, ...chart.warps.map(({ spans }) => spans[spans.length - 1][2]));
   const xOf = (/** @type {number} */ clock) => BARRIERS.left + (Math.min(clock, duration) / duration) * width;
@@ -55,10 +73,15 @@ function showBarriers({ launch, program, warp, step }, controls) {
   const now = svgText(xOf(step.clock + 0.5), bottom + 10, "▲ now", step.clock > duration ? "hidden" : "now");
   byId("barriers-block").textContent = `block ${warp.block}`;
   panel.replaceChildren(
-    svg("svg", { width: BARRIERS.left + width + BARRIERS.right - 4, height: bottom + 14 }, [...rows, ...releases, now]),
+    svg("svg", { width: BARRIERS.left + width + BARRIERS.right - 4, height: bottom + 14 }, [
+      ...rows,
+      ...releases,
+      ...drawSites(view, xOf, pitch),
+      now,
+    ]),
     remark(
       chart.releases.length === 0
-        ? "No barrier is passed, so nothing makes one warp wait for another."
+        ? "No barrier is passed, so any warp may run ahead of the others."
         : `Bars are work and dashes are waiting. Each upright line is a barrier.${chart.complete ? "" : ` Only the first ${chart.releases.length} are shown.`}`,
     ),
   );

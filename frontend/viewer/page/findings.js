@@ -9,6 +9,14 @@ function isSiteOf(warp, site) {
 }
 
 /**
+ * Whether it involves several warps of one block.
+ * @param {Finding} finding
+ */
+function isBetweenWarps({ sites }) {
+  return sites.some((site) => site.block === sites[0].block && site.warp !== sites[0].warp);
+}
+
+/**
  * The index of the step that a site stands for. Lanes that are stuck at their site are shown in the warp's last state.
  * @param {Warp} warp
  * @param {Finding} finding
@@ -36,12 +44,11 @@ function showFindings(launch, program, controls) {
       return clickable(button, () => controls.goToSite(finding, site));
     });
     // Of a deadlock between warps, the notes alone show all of them at once.
-    const isBetweenWarps =
-      finding.kind === "deadlock" && finding.sites.some((site) => site.warp !== finding.sites[0].warp);
+    const showsNotes = finding.kind === "deadlock" && isBetweenWarps(finding);
     return html("article", { class: finding.severity }, [
       html("h2", {}, [html("b", {}, [`${finding.severity}: ${finding.kind}`]), " ", ...withCode(finding.headline)]),
       html("div", { class: "sites" }, sides),
-      html("details", isBetweenWarps ? { open: "" } : {}, [
+      html("details", showsNotes ? { open: "" } : {}, [
         html("summary", {}, ["Why?"]),
         ...finding.notes.map((note) => html("pre", {}, [note])),
       ]),

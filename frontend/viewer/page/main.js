@@ -32,6 +32,7 @@ class Viewer {
     showNotices(this.data, launch, undefined);
     this.warpChoice.replaceChildren(...launch.warps.map((warp) => new Option(describeWarp(launch, warp))));
     document.body.classList.toggle("empty", launch.warps.length === 0);
+    document.body.classList.toggle("between-warps", launch.findings.some(isBetweenWarps));
     if (launch.warps.length === 0) return;
     const idle = (/** @type {Warp} */ warp) => warp.issued * lanesOf(warp.steps[0].active).length - warp.lanes;
     this.goToWarp(launch.warps.reduce((most, warp) => (idle(warp) > idle(most) ? warp : most)));

@@ -83,4 +83,7 @@ function showRegisters(view) {
     ]),
     reachesStart ? "" : remark("Values that were written before the gap in the steps are not shown."),
   );
+  const citedHeading = byId("registers").querySelector("th.cited");
+  if (citedHeading instanceof HTMLElement)
+    byId("registers").scrollLeft = citedHeading.offsetLeft - byId("registers").clientWidth / 2;
 }

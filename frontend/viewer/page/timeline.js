@@ -45,7 +45,7 @@ class Timeline {
       this.first = Math.min(Math.max(index - Math.floor(this.columns / 2), 0), warp.steps.length - this.columns);
     }
     const scrolls = this.columns < warp.steps.length;
-    const height = TIMELINE.top + TIMELINE.lanesHeight + 4 + (scrolls ? TIMELINE.overview + 8 : 0);
+    const height = TIMELINE.top + TIMELINE.lanesHeight + 8 + (scrolls ? TIMELINE.overview + 4 : 0);
     const parts = [...this.drawLaneNumbers(view), ...this.drawColumns(view), ...this.drawCursor(view)];
     if (scrolls) parts.push(this.overview, this.drawWindow(warp));
     const attributes = { width: TIMELINE.left + width + 4, height, role: "img", "aria-label": "Lanes over time" };

@@ -126,9 +126,8 @@ TEST_CASE_FIXTURE(KernelFolder, "a run that faults, deadlocks or is interrupted 
   CHECK(contains(output("warpsim view lock.zst --events finding"), "error[deadlock]"));
 
   // The first bytes of the trace show that the launch is under way.
-  write("long.ptx", ".entry k() { .reg .u64 %n; mov.u64 %n, 0; L: add.u64 %n, %n, 1; bra L; }");
   shell(
-      "mkfifo pipe; warpsim run long.ptx --trace pipe & run=$!; { dd bs=1 count=1; kill -TERM $run; cat; } <pipe "
+      "mkfifo pipe; warpsim run count.ptx --trace pipe & run=$!; { dd bs=1 count=1; kill -TERM $run; cat; } <pipe "
       ">long.jsonl; wait");
   const cli::Outcome interrupted = shell("warpsim view long.jsonl --events finding");
   CHECK(contains(interrupted.out, "The launch was interrupted."));
