@@ -75,7 +75,6 @@ Compiled compile_glsl(const std::string& path, const StagedSources& sources, con
     result = run(for_vulkan);
   }
   if (result.spirv.empty()) throw_compile_error(path, result.messages);
-  validate(result.spirv, path);
   Compiled compiled = load(path, result.spirv, options.entry_point);
   // Only a compilation for OpenGL keeps the initialisers of uniforms. If that fails, the uniforms must be given.
   if (contains(result.messages, "initializer")) {
@@ -108,12 +107,13 @@ Compiled compile_hlsl(const std::string& path, const StagedSources& sources, con
                           {.file = path});
   }
   if (result.spirv.empty()) throw_compile_error(path, result.messages);
-  // Unoptimised HLSL breaks rules that inlining makes harmless, so it is not validated.
   Compiled compiled = load(path, result.spirv, entry);
   compiled.wants_direct3d = true;
   return compiled;
 }
 
+// Only a file is validated. glslang's own output breaks rules in harmless ways: it passes HLSL buffers to functions,
+// and adds a signed 1 to an `atomic_uint`.
 Compiled read_spirv(const std::string& path, const CompileOptions& options) {
   const std::string spirv = report::read_file(path);
   validate(spirv, path);

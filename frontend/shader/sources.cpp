@@ -45,6 +45,30 @@ std::string without_comments(std::string text) {
   return text;
 }
 
+bool is_float_literal(std::string_view token) {
+  return token.find('.') != std::string::npos && token.find_first_not_of("0123456789.fFhH") == std::string::npos &&
+         token.find_first_of("0123456789") < 2;
+}
+
+// glslang folds `7.0 % 3.0` to 7.0, so a factor of 1 that it cannot see through goes before a `%` beside such a
+// literal.
+std::string with_float_remainders_unfolded(std::string_view line) {
+  constexpr std::string_view separators = " \t\r()[]{},;:?=<>+-*/%&|";
+  std::string text;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line[at] == '%' && line.substr(at, 2) != "%=" && line.find('"') == std::string::npos) {
+      const std::string_view before = report::trim(line.substr(0, at));
+      const std::string_view after = line.substr(std::min(line.find_first_not_of(" \t-", at + 1), line.size()));
+      if (is_float_literal(before.substr(before.find_last_of(separators) + 1)) ||
+          is_float_literal(after.substr(0, after.find_first_of(separators)))) {
+        text += "* asfloat(0x3f800000u) ";
+      }
+    }
+    text += line[at];
+  }
+  return text;
+}
+
 std::vector<std::string> directive_words(std::string_view line) {
   line = report::trim(line);
   if (!line.starts_with('#')) return {};
@@ -120,7 +144,7 @@ void StagedSources::stage(std::size_t index) {
     } else if (name.starts_with("include")) {
       staged += resolve_include(line, original);
     } else if (name != "[compute]") {  // Godot's mark of the stage.
-      staged += line;
+      staged += is_hlsl_ ? with_float_remainders_unfolded(line) : std::string(line);
     }
     if (name == "pragma" && words.size() > 2) pragmas_.emplace_back(words.begin() + 1, words.end());
     if (name == "version" && !is_hlsl_ && code.find("include") != std::string::npos) {

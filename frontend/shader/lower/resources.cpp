@@ -64,7 +64,7 @@ void describe_block(const Context& context, const Pointer& pointer, Resource& re
     const Placed member = pointer.placed.child(index);
     if (resource.is_uniform()) add_slots(context, member, resource.fields[index]);
     if (member.type->kind == Kind::runtime_array) resource.array_stride = member.stride();
-    if (resource.fields[index].name.starts_with('@')) resource.fields[index].name = pointer.name;
+    if (resource.fields[index].name.starts_with('@')) resource.fields[index].name = resource.names.at(0);
   }
 }
 

@@ -29,14 +29,15 @@ TEST_CASE("a Unity file runs as it was saved") {
   CHECK(refusal("a.compute", text).ends_with("choose with `--kernel`: First, Second"));
 }
 
-TEST_CASE("an older OpenGL shader may use ballots") {
+TEST_CASE("an older OpenGL shader may use ballots and atomic counters") {
   const Outcome outcome = run("old.glsl", R"(#version 430
     #extension GL_ARB_gpu_shader_int64 : require
     #extension GL_ARB_shader_ballot : require
     layout(local_size_x = 3) in;
     buffer Results { int results[]; };
-    void main() { results[gl_LocalInvocationIndex] = int(ballotARB(gl_LocalInvocationIndex != 1)); })",
-                              {"results=i32[3]"});
+    layout(binding = 1) uniform atomic_uint next;
+    void main() { results[atomicCounterIncrement(next)] = int(ballotARB(gl_LocalInvocationIndex != 1)); })",
+                              {"results=i32[3]", "next=u32[1]:zeros"});
   CHECK(outcome.buffer() == Ints{5, 5, 5});
 }
 

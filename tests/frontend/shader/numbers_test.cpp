@@ -94,13 +94,13 @@ TEST_CASE("HLSL gives Direct3D's results where glslang departs from them") {
       results[4] = 100 * count + stride;
       results[5] = -7 % int(id);
       results[6] = fmod(-7.0, float(id));
-      results[7] = fmod(-7.0, 3.0);
+      results[7] = fmod(-7.0, 3.0) + 10 * (-8.0 % 3);
       InterlockedCompareStore(results[8], 0, 5);
       InterlockedCompareStore(results[9], 1, 5);
     })",
                               {"results=i32[10]:zeros", "points=f32[12]:zeros"});
   CHECK(outcome.findings() == "");
-  CHECK(outcome.buffer() == Ints{100, 202, 605, 2409, 412, -1, -1, -1, 5, 0});
+  CHECK(outcome.buffer() == Ints{100, 202, 605, 2409, 412, -1, -1, -21, 5, 0});
   CHECK(outcome.buffer<Floats>("points") == Floats{0, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 3});
 }
 

@@ -23,6 +23,8 @@ def difference(warpsim: str, lavapipe: Lavapipe, generator: Generator, folder: P
     given.write_bytes(data)
     expected = lavapipe.run(spirv.read_bytes(), WORKGROUPS, data)
     warp_size = LAVAPIPE_SUBGROUP_SIZE if generator.subgroups else generator.random.choice((1, 8, 32, 32, 64))
+    # Optimised SPIR-V has phis and other shapes of control flow than glslang's.
+    subprocess.run(["spirv-opt", "-O", spirv, "-o", spirv], check=True)
     for model, file in (("stack", source), ("independent", spirv)):
         command = [warpsim, "run", str(file), "--model", model, "--warp-size", str(warp_size), "--strict"]
         command += ["--grid", str(WORKGROUPS), "--arg", f"0=u32@{given}", "--save", f"0={result}"]
