@@ -146,14 +146,12 @@ int inspect_command(const Words& words) {
   std::string kernel;
   bool brief = false, dot = false, ptx = false;
   CudaOptions cuda;
-  ShaderOptions shader;
   CommandLine line(usage, examples);
   line.option("kernel", "NAME", "Only this kernel, and the functions that it calls.", kernel);
   line.flag("brief", "Only names, parameters and sizes.", brief);
   line.flag("dot", "Print the control-flow graph for Graphviz.", dot);
   line.flag("ptx", "Print the whole module as PTX.", ptx);
   add_cuda_options(line, cuda);
-  add_shader_options(line, shader);
   std::optional<Operands> operands = line.parse(words);
   if (!operands) return 0;
   Words& files = operands->files;
@@ -163,7 +161,7 @@ int inspect_command(const Words& words) {
 
   // A shader is compiled for its one entry point.
   InspectedShader input = is_shader_source(files.front())
-                              ? inspect_shader(files.front(), std::exchange(kernel, {}), shader)
+                              ? inspect_shader(files.front(), std::exchange(kernel, {}), cuda)
                               : InspectedShader{load_module(files, cuda)};
   const isa::Module& module = *input.module;
   const std::vector<std::uint32_t> functions = functions_to_show(module, kernel);

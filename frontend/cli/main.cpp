@@ -80,7 +80,13 @@ int dispatch(const Words& words) {
 }
 
 int refuse(const isa::InputError& error) {
-  report::write_stderr(report::render(error, report::wants_colour(STDERR_FILENO)));
+  isa::Position position = error.position();
+  // An outside compiler gives only a file and a line.
+  if (position.line != 0 && position.line_text.empty()) {
+    position.line_text = report::SourceFiles().line(position.file, position.line).value_or("");
+  }
+  report::write_stderr(
+      report::render(isa::InputError(error.what(), error.help(), position), report::wants_colour(STDERR_FILENO)));
   return bad_input_status;
 }
 

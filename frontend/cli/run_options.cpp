@@ -11,7 +11,6 @@ void add_input_options(CommandLine& line, RunOptions& options, bool warp_size_li
   add_launch_options(line, options.launch);
   add_simulation_options(line, options.simulation, warp_size_list);
   add_cuda_options(line, options.cuda);
-  add_shader_options(line, options.shader);
 }
 
 bool parse_run_options(const CommandLine& line, const Words& words, RunOptions& options) {
@@ -50,7 +49,7 @@ LaunchFactory load_launch(const RunOptions& options) {
     throw isa::InputError("words after `--` are for a CUDA program with main()",
                           "give a kernel its arguments with `--arg`");
   }
-  if (is_shader_source(request.files.front())) return load_shader(request, options.shader);
+  if (is_shader_source(request.files.front())) return load_shader(request, options.cuda);
   return [request, module = load_module(request.files, options.cuda)](const sim::Options&) {
     return prepare_kernel(module, request);
   };

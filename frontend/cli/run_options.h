@@ -17,7 +17,6 @@ struct RunOptions {
   SimulationOptions simulation;
   ReportOptions reporting;
   CudaOptions cuda;
-  ShaderOptions shader;
   RecordingOptions recording;
   Words prints;
   std::vector<Assignment> saves;
@@ -25,7 +24,7 @@ struct RunOptions {
   Words program_arguments;  ///< After `--`.
 };
 
-/// The groups that say what runs and how: launch, simulation, CUDA and shader.
+/// The groups that say what runs and how: launch, simulation and compiler.
 void add_input_options(CommandLine& line, RunOptions& options, bool warp_size_list = false);
 
 /// Parses, and fills in the files and program arguments. False if `--help` was printed instead.

@@ -11,8 +11,8 @@
 namespace warpsim::cli {
 namespace {
 
-shader::Compiled compile(const std::string& file, const std::string& kernel, const ShaderOptions& options) {
-  return shader::compile(file, {kernel, options.defines, options.include_folders});
+shader::Compiled compile(const std::string& file, const std::string& kernel, const CudaOptions& options) {
+  return shader::compile(file, {kernel, options.definitions, options.include_folders});
 }
 
 std::shared_ptr<const isa::Module> module_of(const shader::Lowered& lowered, const std::string& file) {
@@ -48,18 +48,16 @@ PreparedLaunch prepare(const shader::Compiled& compiled, const LaunchRequest& re
 
 }  // namespace
 
-void add_shader_options(CommandLine& /*line*/, ShaderOptions& /*options*/) {}
-
 bool is_shader_source(const std::string& file) { return shader::is_shader_file(file); }
 
-LaunchFactory load_shader(const LaunchRequest& request, const ShaderOptions& options) {
+LaunchFactory load_shader(const LaunchRequest& request, const CudaOptions& options) {
   refuse_kernel_options(request);
   return [request, compiled = compile(request.files.front(), request.kernel, options)](const sim::Options& machine) {
     return prepare(compiled, request, machine.warp_size);
   };
 }
 
-InspectedShader inspect_shader(const std::string& file, const std::string& kernel, const ShaderOptions& options) {
+InspectedShader inspect_shader(const std::string& file, const std::string& kernel, const CudaOptions& options) {
   const shader::Lowered lowered = shader::lower(compile(file, kernel, options), {});
   return {module_of(lowered, file), shader::describe(lowered)};
 }

@@ -3,21 +3,17 @@
 #include <memory>
 #include <string>
 
+#include "frontend/cli/cuda_input.h"
 #include "frontend/cli/prepared_launch.h"
 
 namespace warpsim::cli {
 
-struct ShaderOptions {
-  Words defines, include_folders;
-};
-
-/// For `run`, `debug` and `inspect`.
-void add_shader_options(CommandLine& line, ShaderOptions& options);
+// Of the compiler's options, shaders use -D and -I.
 
 bool is_shader_source(const std::string& file);
 
 /// Compiles the request's one file. The factory binds its resources; Buffer::formats says how an image is saved.
-LaunchFactory load_shader(const LaunchRequest& request, const ShaderOptions& options);
+LaunchFactory load_shader(const LaunchRequest& request, const CudaOptions& options);
 
 struct InspectedShader {
   std::shared_ptr<const isa::Module> module;
@@ -26,6 +22,6 @@ struct InspectedShader {
 };
 
 /// `kernel` may be empty.
-InspectedShader inspect_shader(const std::string& file, const std::string& kernel, const ShaderOptions& options);
+InspectedShader inspect_shader(const std::string& file, const std::string& kernel, const CudaOptions& options);
 
 }  // namespace warpsim::cli

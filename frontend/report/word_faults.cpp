@@ -145,7 +145,7 @@ void word_trap(Wording& w) {
     case Cause::invalid_barrier:
       w.headline("a barrier is used outside its limits{}{}", finding.text.empty() ? "" : ": ", finding.text);
       return w.help(
-          "use barriers 0 to 15, with a {thread} count that is a multiple of the {warp} size;\n"
+          "use barriers 0 to 15, with a count that is a multiple of the {warp} size;\n"
           "initialise an mbarrier first, and arrive no more often than it expects");
     default:
       w.headline("the {kernel} ran `{}`", w.instruction(0).mnemonic->spelling);

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "frontend/report/wording.h"
 
 namespace warpsim::report {
@@ -14,9 +16,14 @@ void word_deadlock_cause(Wording& w) {
           "never spin for a lane of the same {warp}: let one lane take a lock on behalf of all, or let them take "
           "turns");
     case Cause::endless_spin:
+      if (std::ranges::count(w.finding.sites, sim::Action::waits, &sim::Site::action) != 0) {
+        w.headline("some {thread}s loop for ever, while others wait for them");
+        return w.help(
+            "if those that wait hold the lock or are to set the flag, let them release or set it before they wait");
+      }
       w.headline("{thread}s loop for ever: nothing that can still run changes the loop's condition");
       return w.help(
-          "see that the loop can end: a search needs a bound, a flag needs a {thread} that sets it,\n"
+          "see that the loop can end: a search needs a bound, a flag needs some {thread} to set it,\n"
           "and locks must be released on every path and taken in one order everywhere");
     case Cause::not_resident:
       w.headline("the running {block}s spin for ever, and {} cannot start until one of them ends",
@@ -56,7 +63,7 @@ void word_barrier_divergence(Wording& w) {
              w.finding.number == 1 ? "exits" : "exit");
   w.note(w.is_shader()
              ? "every {thread} of the {block} must reach a barrier, or the result is undefined"
-             : "NVIDIA GPUs stop waiting for a {thread} that exits, but the barrier orders nothing that it did");
+             : "NVIDIA GPUs stop waiting for {thread}s that exit, but the barrier orders nothing that they did");
   w.help("let every {thread} reach the barrier: put the condition around the work, not around the barrier or a return");
 }
 

@@ -102,6 +102,12 @@ TEST_CASE_FIXTURE(Workspace, "an argument is read as the kernel means it") {
   CHECK(contains(shell("warpsim inspect k.ptx --brief").out, ".f64 x"));
 }
 
+TEST_CASE_FIXTURE(Workspace, "a shader takes macros, and its compile error shows the line") {
+  write("s.comp", "#version 450\nlayout(local_size_x = 1) in;\nbuffer B { int x[]; };\nvoid main() { x[0] = N; }\n");
+  CHECK(shell("warpsim run s.comp -DN=7 --arg 'x=i32[1]' --print x").out == "x = [7]\n");
+  CHECK(contains(shell("warpsim run s.comp --arg 'x=i32[1]'").err, "4 | void main() { x[0] = N; }"));
+}
+
 TEST_CASE_FIXTURE(Workspace, "a closed pipe is an error message") {
   CHECK(
       contains(shell("warpsim run scale.ptx --arg 'd=f32[99999]:iota' --arg f=1 --print d | true").err, "Broken pipe"));

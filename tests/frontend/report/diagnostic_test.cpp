@@ -42,6 +42,13 @@ TEST_CASE_FIXTURE(Fixture, "the help never asks for a barrier that is already th
   CHECK(worded(finding).help.starts_with("put `__syncwarp();` after line 4 too"));
 }
 
+TEST_CASE_FIXTURE(Fixture, "a fence that stands in for a barrier is pointed out") {
+  module = isa::parse_ptx(".file 1 \"reverse.cu\"\n.entry k() {\n.loc 1 3 1\nmembar.cta;\n}", "reverse.ptx");
+  sim::Finding finding = race();
+  finding.sites[1].source.line = 4;
+  CHECK(worded(finding).notes.back() == "line 3 only orders memory: it makes no thread wait");
+}
+
 TEST_CASE_FIXTURE(Fixture, "each language has its own words") {
   CHECK(worded(race(), Language::ptx).help == "put `bar.sync 0;` between lines 2 and 3");
   CHECK(worded(race(), Language::glsl).help == "put `barrier();` between lines 2 and 3");
