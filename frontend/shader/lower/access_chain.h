@@ -4,7 +4,7 @@
 
 namespace warpsim::shader {
 
-/// Resolves an OpAccessChain, and checks its indices. `only_loaded` says that the next instruction loads from it.
+/// Resolves an OpAccessChain, and checks its indices. `only_loaded` says that its one use is a load, which comes next.
 Pointer follow_access_chain(Context& context, const Inst& inst, bool only_loaded);
 
 }  // namespace warpsim::shader

@@ -146,8 +146,10 @@ void lower_array_length(Context& context, const Inst& inst) {
   if (block.placed.packed) correct_stride(context, inst, block.placed.child(inst[1]));
 }
 
-bool is_followed_by(const Inst& inst, spv::Op op) {
-  return inst.next != nullptr && inst.next->op == op && (*inst.next)[0] == inst.result;
+// By the very next instruction.
+bool is_only_used_by(const Context& context, const Inst& inst, spv::Op op) {
+  const auto uses = inst.next == nullptr ? 0 : std::ranges::count(inst.next->operands, inst.result);
+  return uses != 0 && inst.next->op == op && uses == context.program.mentions(inst.result);
 }
 
 }  // namespace
@@ -195,11 +197,11 @@ bool lower_memory(Context& context, const Inst& inst) {
       return true;
     case spv::OpAccessChain:
     case spv::OpInBoundsAccessChain:
-      context.pointers[inst.result] = follow_access_chain(context, inst, is_followed_by(inst, spv::OpLoad));
+      context.pointers[inst.result] = follow_access_chain(context, inst, is_only_used_by(context, inst, spv::OpLoad));
       return true;
     case spv::OpLoad: {
       // `v[i].xy` loads the whole vector, but does not race with a store to `v[i].z`.
-      const bool is_swizzled = is_followed_by(inst, spv::OpVectorShuffle);
+      const bool is_swizzled = is_only_used_by(context, inst, spv::OpVectorShuffle);
       context.define(inst, load(context, context.pointer(inst[0]), is_swizzled));
       return true;
     }

@@ -116,6 +116,7 @@ bool Program::read_annotation(const Inst& inst) {
 void Program::read_code(Inst inst, Function& function) {
   if (inst.op == spv::OpFunctionParameter) return function.parameters.push_back(std::move(inst));
   if (inst.op == spv::OpLabel) return function.blocks.push_back({.label = inst.result});
+  for (const std::uint32_t operand : inst.operands) ++mentions_[operand];
   Block& block = function.blocks.at(function.blocks.size() - 1);
   // clang-format off
   switch (inst.op) {

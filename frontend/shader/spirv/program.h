@@ -71,6 +71,8 @@ class Program {
   std::optional<std::uint32_t> decoration(Id id, spv::Decoration which, std::uint32_t member = whole) const;
   std::string name(Id id, std::uint32_t member = whole) const;
   const Inst* definition(Id id) const;
+  /// At least as many as the instructions that use `id`: a literal of the same value counts too.
+  unsigned mentions(Id id) const { return mentions_.contains(id) ? mentions_.at(id) : 0; }
   const Block& block(Id label) const { return *blocks_.at(label); }
   std::vector<Id> successors(const Block& block) const;
   /// The values and targets of an OpSwitch, without the default.
@@ -93,6 +95,7 @@ class Program {
   std::map<std::pair<Id, std::uint32_t>, std::string> names_;
   std::map<Id, const Inst*> definitions_;
   std::map<Id, const Block*> blocks_;
+  std::map<Id, unsigned> mentions_;
 };
 
 }  // namespace warpsim::shader

@@ -1,3 +1,4 @@
+#include "frontend/cuda/process.h"
 #include "frontend/shader/tools.h"
 #include "shader_support.h"
 
@@ -47,6 +48,18 @@ TEST_CASE("SPIR-V runs, unless it is malformed") {
   CHECK(contains(refusal("cut.spv", spirv.substr(0, spirv.size() - 8)), "malformed SPIR-V"));
   CHECK(contains(refusal("text.spv", "#version 450"), "malformed SPIR-V"));
   CHECK(contains(refusal("empty.spv", ""), "malformed SPIR-V"));
+}
+
+TEST_CASE("optimised SPIR-V runs: it has phis, and loads and stores through one pointer") {
+  const Project project;
+  const std::string path = project.write("plain.spv", spirv_of(glsl(3, R"(void main() {
+    int list[3] = int[](1, 2, 3), sum = 0;
+    list[me] += 10;
+    for (int i = 0; i <= me; ++i) sum += i == 1 ? 100 : list[i];
+    results[me] = sum;
+  })")));
+  REQUIRE(cuda::run_to_end({"spirv-opt", "-O", path, "-o", path}).status == 0);
+  CHECK(run("optimised.spv", report::read_file(path), {"0=i32[3]"}).buffer() == Ints{11, 101, 114});
 }
 
 TEST_CASE("errors and refusals name their cause and line") {
