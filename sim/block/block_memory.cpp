@@ -22,7 +22,12 @@ BlockMemory::BlockMemory(LaunchContext& context)
                   .size = context.parameters.size(),
                   .bytes = context.parameters.data(),
                   .name = "parameters"},
+      patterns_(context.program.patterns),
+      pattern_storage_(patterns_.size() * context.program.chunks * chunk_lanes * sizeof(std::int32_t)),
       local_windows_(context.program.local.size()) {
+  for (std::size_t index = 0; index < patterns_.size(); ++index) {
+    patterns_[index].distances = pattern_storage_.data<std::int32_t>() + index * context.program.chunks * chunk_lanes;
+  }
   for (const Window& window : context.program.shared) {
     const auto index = static_cast<std::uint32_t>(shared_.size());
     shared_.push_back({.space = Space::shared,

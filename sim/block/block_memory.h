@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/block/launch_context.h"
+#include "sim/memory/address_pattern.h"
 
 namespace warpsim::sim {
 
@@ -39,6 +40,7 @@ class BlockMemory {
     return window < shared_.size() ? Located{&shared_[window], at - address::of_window(window)} : Located{};
   }
 
+  AddressPattern& pattern(std::uint32_t index) { return patterns_[index]; }
   const std::vector<Region>& shared() const { return shared_; }
   std::uint64_t shared_bytes() const { return shared_bytes_; }
   /// Whether a local address was refused because the thread's local memory is used up.
@@ -56,7 +58,8 @@ class BlockMemory {
   LaunchContext& context_;
   Region parameters_;
   std::vector<Region> shared_;
-  Pages shared_storage_;
+  std::vector<AddressPattern> patterns_;
+  Pages pattern_storage_, shared_storage_;
   std::uint64_t shared_bytes_ = 0;
   std::deque<LocalVariable> locals_;                       // Made when first touched.
   std::vector<std::vector<const Region*>> local_windows_;  // By window and activation.

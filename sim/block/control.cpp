@@ -15,9 +15,7 @@ Pc Interpreter::take_exit(const Segment& segment, std::optional<bool> undisturbe
     move_gang(segment.next);
     return no_pc;
   }
-  if (block_.watch_steps) [[unlikely]] {
-    block_.notify(&Monitor::before_step, segment.last, gang_.threads, block_.passing(segment.last, gang_.threads));
-  }
+  inspect_exit(segment, gang_.threads);
   if (segment.exit == Segment::Exit::branch) return this->branch(segment);
   if (segment.exit == barrier) return reach_barrier(segment);
   if (segment.exit == Segment::Exit::call) return this->call(segment);
@@ -26,18 +24,23 @@ Pc Interpreter::take_exit(const Segment& segment, std::optional<bool> undisturbe
 
 Pc Interpreter::branch(const Segment& segment) {
   const Step& step = segment.last;
-  ThreadSet taking;
-  ChunkMask others = 0;
-  for (const unsigned chunk : gang_.threads.chunks()) {
-    const ChunkMask holds = *step.guard_slot.in<ChunkMask>(block_.registers(), chunk) ^ step.guard_flip;
-    taking.put(chunk, gang_.threads.masks[chunk] & holds);
-    others |= gang_.threads.masks[chunk] & ~holds;
-  }
+  const ChunkMask flip = step.guard_flip;
+  ChunkMask takers = 0, others = 0;
+  walk_chunks(
+      gang_.threads, block_.registers(),
+      [&](ChunkMask mask, const std::byte* guard) {
+        const ChunkMask holds = *reinterpret_cast<const ChunkMask*>(guard) ^ flip;
+        takers |= mask & holds;
+        others |= mask & ~holds;
+      },
+      step.guard_slot);
   counts_.branches += gang_.warps;
   if (options_.profile) counts_by_segment_[gang_.pc].branches += gang_.warps;
-  if (taking.empty()) return segment.next;
+  if (takers == 0) return segment.next;
   if (others == 0) return segment.taken;
+  if (segment.skips_forward && may_skip_in_place_ && segment.taken <= gang_.next_ready) return skip_in_place(segment);
 
+  const ThreadSet taking = block_.passing(step, gang_.threads);
   unsigned divergent = 0;
   block_.for_each_warp(gang_.threads, [&](unsigned index, LaneMask lanes) {
     const LaneMask taken = block_.lanes_of(taking, index);
@@ -50,6 +53,46 @@ Pc Interpreter::branch(const Segment& segment) {
   return no_pc;
 }
 
+// Runs the skipped segments for the lanes that stay, as the stacks would, but without touching them.
+Pc Interpreter::skip_in_place(const Segment& first) {
+  ThreadSet staying = gang_.threads;
+  unsigned warps = gang_.warps, lanes = gang_.lanes;
+  std::uint32_t divided = 0;
+  for (const Segment* segment = &first; segment != &segments_[first.taken] && warps != 0; ++segment) {
+    if (segment != &first) run_steps(*segment, staying, warps, lanes);
+    if (segment->exit != Segment::Exit::branch) continue;
+    if (segment != &first) {
+      counts_.branches += warps;
+      inspect_exit(*segment, staying);
+    }
+    const Slot guard = segment->last.guard_slot;
+    const ChunkMask flip = segment->last.guard_flip;
+    unsigned divergent = 0;
+    warps = lanes = 0;
+    for (const unsigned chunk : SetBits{std::exchange(staying.occupied, 0U)}) {
+      const ChunkMask before = staying.masks[chunk],
+                      after = before & ~(*guard.in<ChunkMask>(block_.registers(), chunk) ^ flip);
+      if (after == 0) continue;
+      staying.put(chunk, after);
+      ++warps;
+      lanes += lane_count(after);
+      if (after == before) continue;
+      ++divergent;
+      divided |= 1U << chunk;
+    }
+    counts_.divergent_branches += divergent;
+    block_.notify(&Monitor::on_gang, staying);
+  }
+  for (const unsigned warp : SetBits{divided}) block_.warps[warp].note_divergence(first.taken);
+  block_.notify(&Monitor::on_gang, gang_.threads);
+  return first.taken;
+}
+
+void Interpreter::inspect_exit(const Segment& segment, const ThreadSet& threads) {
+  if (block_.watch_steps) [[unlikely]]
+    block_.notify(&Monitor::before_step, segment.last, threads, block_.passing(segment.last, threads));
+}
+
 void Interpreter::part(Warp& warp, const Segment& segment, LaneMask taken, LaneMask others) {
   std::array sides{Side{others, segment.next}, Side{taken, segment.taken}};
   const bool is_shuffled = options_.seed && block_.context.model == Model::independent && !is_slow_;
@@ -58,7 +101,6 @@ void Interpreter::part(Warp& warp, const Segment& segment, LaneMask taken, LaneM
   if (taken_first) std::swap(sides[0], sides[1]);
   const bool stays_in_outer_branch = segment.early_return != Segment::EarlyReturn::none && warp.top().rejoin != no_pc;
   warp.diverge(sides, stays_in_outer_branch ? no_pc : segment.rejoin);
-  note_depth(warp);
 }
 
 /// Appends a side to `sides_` for each place that `target(thread)` gives, in the order of their first lanes.
@@ -91,7 +133,6 @@ Pc Interpreter::jump_through_table(const Segment& segment) {
     Warp& warp = block_.warps[index];
     if (sides_.size() == 1) return warp.advance(sides_[0].pc);
     warp.diverge(sides_, segment.rejoin);
-    note_depth(warp);
   });
   return no_pc;
 }
@@ -122,7 +163,6 @@ Pc Interpreter::call(const Segment& segment) {
       });
     }
     warp.call(sides_, frame, segment.taken, segment.next);
-    note_depth(warp);
   });
   return no_pc;
 }

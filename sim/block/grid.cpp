@@ -118,7 +118,9 @@ class Grid {
       return batch;
     }
     const std::uint64_t share = std::min((blocks_ - claimed_) / 4, context_.resident_blocks) / context_.workers;
-    const std::uint64_t size = std::min({share, largest_batch, context_.resident_blocks - (claimed_ - finished_)});
+    // Batches start small, since nothing is known yet of how long a block takes.
+    const std::uint64_t size =
+        std::min({share, claimed_ / 8, largest_batch, context_.resident_blocks - (claimed_ - finished_)});
     const std::uint64_t begin = claimed_;
     return {begin, claimed_ += std::max<std::uint64_t>(size, 1)};
   }
@@ -201,9 +203,9 @@ class Grid {
 
   void count_finished(std::uint64_t count) {
     if (count == 0) return;
+    if (context_.options.progress != nullptr) context_.options.progress->finished_blocks = finished_ + count;
     finished_ += count;
     spins_in_a_row_ = 0;
-    if (context_.options.progress != nullptr) context_.options.progress->finished_blocks = finished_;
   }
 
   void settle(Resident& resident, Outcome outcome) {

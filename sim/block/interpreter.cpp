@@ -17,6 +17,8 @@ Interpreter::Interpreter(LaunchContext& context)
       barriers_(block_),
       options_(context.options),
       segments_(context.program.segments),
+      counts_steps_(options_.max_steps || options_.profile),
+      may_skip_in_place_(!counts_steps_ && !options_.seed && options_.warp_size == chunk_lanes),
       turns_(block_.warps.size()),
       counts_by_segment_(options_.profile ? segments_.size() : 0) {
   if (options_.observers.empty()) return;
@@ -121,7 +123,7 @@ bool Interpreter::form_gang() {
   return true;
 }
 
-void Interpreter::enlist(unsigned warp) {
+inline void Interpreter::enlist(unsigned warp) {
   const Path& path = block_.warps[warp].top();
   block_.add_lanes(gang_.threads, warp, path.mask);
   if (path.rejoin != no_pc) gang_.rejoins |= std::uint64_t{1} << path.rejoin % 64;
@@ -135,7 +137,7 @@ void Interpreter::run_gang() {
   for (;;) {
     const Pc pc = gang_.pc;
     const Segment& segment = segments_[pc];
-    const Pc next = take_exit(segment, run_steps(segment));
+    const Pc next = take_exit(segment, run_segment(segment));
     if (segment.polls) {
       work_ += is_slow_ ? 0 : poll_cost;
       has_polled_ = true;
@@ -157,15 +159,12 @@ void Interpreter::run_gang() {
   }
 }
 
-std::optional<bool> Interpreter::run_steps(const Segment& segment) {
-  if (options_.max_steps || options_.profile) [[unlikely]]
+std::optional<bool> Interpreter::run_segment(const Segment& segment) {
+  if (counts_steps_) [[unlikely]]
     count_steps(segment);
-  block_.clock += segment.instructions;
   if (observation_ != nullptr) [[unlikely]]
     return observation_->run_segment(gang_.pc, gang_.threads, counts_);
-  counts_.warp_instructions += std::uint64_t{segment.instructions} * gang_.warps;
-  counts_.lane_instructions += std::uint64_t{segment.instructions} * gang_.lanes;
-  for (const Step& step : segment.steps) block_.run(step, gang_.threads);
+  run_steps(segment, gang_.threads, gang_.warps, gang_.lanes);
   return std::nullopt;
 }
 
@@ -202,7 +201,7 @@ void Interpreter::end_turn(const Segment& segment) {
 
 void Interpreter::add_to(Stats& stats) {
   stats.flow += counts_;
-  stats.max_stack_depth = std::max(stats.max_stack_depth, max_depth_);
+  for (const Warp& warp : block_.warps) stats.max_stack_depth = std::max(stats.max_stack_depth, warp.greatest_depth());
   for (Pc pc = 0; pc < counts_by_segment_.size(); ++pc) {
     const FlowCounts& all = counts_by_segment_[pc];
     const Segment& segment = segments_[pc];

@@ -60,28 +60,36 @@ class Interpreter {
   bool form_gang();
   void enlist(unsigned warp);
   void run_gang();
-  std::optional<bool> run_steps(const Segment& segment);
+  std::optional<bool> run_segment(const Segment& segment);
+  void run_steps(const Segment& segment, const ThreadSet& threads, unsigned warps, unsigned lanes) {
+    block_.clock += segment.instructions;
+    counts_.warp_instructions += std::uint64_t{segment.instructions} * warps;
+    counts_.lane_instructions += std::uint64_t{segment.instructions} * lanes;
+    for (const Step& step : segment.steps) block_.run(step, threads);
+  }
   void count_steps(const Segment& segment);
   void end_turn(const Segment& segment);
 
   // Each takes a segment's exit. The result is where the whole gang goes on, or no_pc if its warps have been moved.
   Pc take_exit(const Segment& segment, std::optional<bool> undisturbed);
   Pc branch(const Segment& segment);
+  Pc skip_in_place(const Segment& first);
   Pc jump_through_table(const Segment& segment);
   Pc call(const Segment& segment);
   Pc leave(const Segment& segment);
   Pc reach_barrier(const Segment& segment);
+  void inspect_exit(const Segment& segment, const ThreadSet& threads);
   void part(Warp& warp, const Segment& segment, LaneMask taken, LaneMask others);
   template <class Target>
   void sort_lanes(unsigned warp, LaneMask lanes, Target&& target);
   void move_gang(Pc pc);
   [[noreturn]] void stop_at_target(const Segment& segment, unsigned thread, Cause cause, std::uint64_t number);
-  void note_depth(const Warp& warp) { max_depth_ = std::max<std::uint32_t>(max_depth_, warp.stack().size()); }
 
   Block block_;
   Barriers barriers_;
   const Options& options_;
   const std::vector<Segment>& segments_;
+  const bool counts_steps_, may_skip_in_place_;
   std::vector<std::unique_ptr<Monitor>> monitors_;
   Observation* observation_ = nullptr;
 
@@ -94,7 +102,6 @@ class Interpreter {
 
   FlowCounts counts_;
   std::vector<FlowCounts> counts_by_segment_;  // With Options::profile.
-  std::uint32_t max_depth_ = 1;
 };
 
 }  // namespace warpsim::sim

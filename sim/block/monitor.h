@@ -3,6 +3,7 @@
 #include <span>
 
 #include "sim/decode/program.h"
+#include "sim/memory/address_pattern.h"
 #include "sim/memory/region.h"
 #include "sim/stats.h"
 
@@ -10,20 +11,17 @@ namespace warpsim::sim {
 
 /// The lanes of a memory step that fall in one region. They have passed the bounds check.
 struct Access {
-  /// What holds in each half of every whole chunk.
-  enum class Shape : std::uint8_t { scattered, consecutive, same };
-
-  Access(const Step& of, const Region& in, const ThreadSet& by, std::uint64_t from, const std::uint32_t* at)
+  Access(const Step& of, const Region& in, const ThreadSet& by, std::uint64_t from, const std::int32_t* at)
       : step(of), region(in), threads(by), origin(from), offsets(at) {}
 
   const Step& step;
   const Region& region;
   const ThreadSet& threads;
-  std::uint64_t origin;          ///< The byte of the region that offsets count from.
-  const std::uint32_t* offsets;  ///< By thread; in local memory they include the thread's own start.
+  std::uint64_t origin;         ///< The byte of the region that offsets count from.
+  const std::int32_t* offsets;  ///< By thread; in local memory they include the thread's own start.
   Shape shape = Shape::scattered;
   bool is_first = true, is_last = true;  ///< Among the accesses of this run of the step.
-  bool idle_offsets_valid = true;        ///< Idle lanes of occupied chunks have offset 0, and no other access follows.
+  bool idle_offsets_valid = true;  ///< Idle lanes of occupied chunks have valid offsets, and no other access follows.
   /// Afterwards: the lanes whose compare-and-swap or mbarrier test failed, or whose arrival completed no phase.
   mutable ThreadSet failed;
 

@@ -26,6 +26,7 @@ LaneMask Observation::passing_guard(isa::CodePoint code, unsigned warp, LaneMask
 std::optional<bool> Observation::run_segment(Pc pc, const ThreadSet& threads, FlowCounts& counts) {
   const Segment& segment = block_.program.segments[pc];
   block_.for_each_warp(threads, [&](unsigned warp, LaneMask) { shown_[warp].running_at = segment.start; });
+  block_.clock += segment.instructions;
   if (segment.instructions == 0) {
     for (const Step& step : segment.steps) block_.run(step, threads);
   }

@@ -61,8 +61,7 @@ void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) 
   const bool is_shared = access.region.space == isa::Space::shared;
   const Job job{access, *view.shadow,          view.skew, view.skew + access.origin,
                 stamp,  access.form().bytes(), is_shared, !is_shared && block_.context.workers > 1};
-  const bool has_runs =
-      access.shape == Access::Shape::consecutive && access.form().strength != AccessForm::Strength::atomic;
+  const bool has_runs = access.shape == Shape::consecutive && access.form().strength != AccessForm::Strength::atomic;
   unsigned first = 0, count = 0;
   for (const unsigned chunk : access.threads.chunks()) {
     if (!has_runs || access.threads.masks[chunk] != whole_chunk) {
@@ -70,8 +69,7 @@ void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) 
       continue;
     }
     for (unsigned thread = chunk * chunk_lanes; thread < (chunk + 1) * chunk_lanes; thread += half_chunk) {
-      if (count == 0 || thread != first + count ||
-          access.offsets[thread] != access.offsets[first] + count * job.bytes) {
+      if (count == 0 || thread != first + count || access.offset(thread) != access.offset(first) + count * job.bytes) {
         record_consecutive(job, std::exchange(first, thread), std::exchange(count, 0));
       }
       count += half_chunk;
@@ -130,7 +128,7 @@ bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, unsigned b
 }
 
 void AccessRecorder::record_lanes(const Job& job, unsigned chunk, ChunkMask lanes) {
-  const std::uint32_t* offsets = job.access.offsets + chunk * chunk_lanes;
+  const std::int32_t* offsets = job.access.offsets + chunk * chunk_lanes;
   const Stamp who = layout_.who(), what = layout_.what(), one_thread = layout_.by_thread(1);
   const Stamp base = job.stamp + layout_.by_thread(chunk * chunk_lanes);
   const bool may_share = job.access.form().action != Action::writes;

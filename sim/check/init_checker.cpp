@@ -21,22 +21,22 @@ std::uint64_t undefined_bits(const std::byte* shadow, unsigned bytes) {
 /// size.
 template <class T, class Visit>
 void for_each_piece(const Access& access, Visit&& visit) {
-  constexpr unsigned half_chunk = chunk_lanes / 2;
+  constexpr int half_chunk = chunk_lanes / 2;
   using Sixteen = std::uint64_t __attribute__((vector_size(16), aligned(1)));
-  const unsigned bytes = access.form().bytes();
+  const auto bytes = static_cast<int>(access.form().bytes());
   for (const unsigned chunk : access.threads.chunks()) {
-    const std::uint32_t* offsets = access.offsets + chunk * chunk_lanes;
+    const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
     ChunkMask lanes = access.threads.masks[chunk];
-    if (lanes == whole_chunk && access.shape == Access::Shape::consecutive) {
-      for (unsigned at = 0; at < half_chunk * bytes; at += sizeof(Sixteen)) {
+    if (lanes == whole_chunk && access.shape == Shape::consecutive) {
+      for (int at = 0; at < half_chunk * bytes; at += sizeof(Sixteen)) {
         visit(offsets[0] + at, Sixteen{});
         visit(offsets[half_chunk] + at, Sixteen{});
       }
       continue;
     }
-    if (lanes == whole_chunk && access.shape == Access::Shape::same) lanes = 1 | 1 << half_chunk;
+    if (lanes == whole_chunk && access.shape == Shape::same) lanes = 1 | 1 << half_chunk;
     for (const unsigned lane : SetBits{lanes}) {
-      for (unsigned at = 0; at < bytes; at += sizeof(T)) visit(offsets[lane] + at, T{});
+      for (int at = 0; at < bytes; at += sizeof(T)) visit(offsets[lane] + at, T{});
     }
   }
 }
@@ -49,7 +49,7 @@ void for_each_piece(const Access& access, Visit&& visit) {
 
 bool is_all_defined(const Access& access, const std::byte* shadow) {
   std::uint64_t undefined = 0;
-  for_each_piece(access, [&, start = shadow + access.origin](std::uint32_t offset, auto piece) {
+  for_each_piece(access, [&, start = shadow + access.origin](std::int32_t offset, auto piece) {
     std::memcpy(&piece, start + offset, sizeof piece);
     if constexpr (sizeof piece == 16) {
       undefined |= ~(piece[0] & piece[1]);
@@ -111,7 +111,7 @@ class InitChecker final : public Monitor {
     }
     if (block_.watch_steps) taints_.define(step.results, access.threads);
     if (!form.writes() || memory->complete()) return;
-    for_each_piece(access, [start = memory->bits() + access.origin](std::uint32_t offset, auto piece) {
+    for_each_piece(access, [start = memory->bits() + access.origin](std::int32_t offset, auto piece) {
       std::memset(start + offset, 0xff, sizeof piece);
     });
     if (access.region.space == Space::shared) memory->update_complete();

@@ -79,7 +79,7 @@ class RaceChecker final : public Monitor {
   void on_copies_awaited(const ThreadSet& threads, unsigned groups_left) override {
     if (copies_.empty()) return;
     has_ticked_ = false;
-    std::array<std::uint32_t, hardware::threads_per_block> offsets;
+    std::array<std::int32_t, hardware::threads_per_block> offsets;
     threads.for_each([&](unsigned thread) {
       ThreadSet own;
       own.insert(thread);

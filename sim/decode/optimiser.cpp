@@ -184,7 +184,8 @@ bool drop_unwanted(std::vector<Step>& steps, std::vector<bool>& wanted, Outlives
   std::vector<Step> kept;
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
     const auto is_wanted = [&](Value result) { return wanted[result] || outlives(result); };
-    if (step->is_pure() && std::ranges::none_of(step->results, is_wanted)) continue;
+    step->access.needs_result = std::ranges::any_of(step->results, is_wanted);
+    if (step->is_pure() && !step->access.needs_result) continue;
     for (const Value result : step->results) wanted[result] = step->guard != no_value;
     for_each_read(*step, [&](Value value) { wanted[value] = true; });
     kept.push_back(std::move(*step));
@@ -213,12 +214,60 @@ void drop_dead_steps(Program& program) {
   }
 }
 
+void mark_forward_skips(Program& program) {
+  constexpr Pc longest = 8;
+  std::vector<Segment>& segments = program.segments;
+  for (Pc pc = 0; pc < segments.size(); ++pc) {
+    const Pc join = segments[pc].rejoin;
+    const auto skips = [&](const Segment& segment) {
+      return segment.exit == Segment::Exit::branch && segment.taken == join && segment.rejoin == join &&
+             segment.early_return == Segment::EarlyReturn::none;
+    };
+    bool is_simple = skips(segments[pc]) && join > pc + 1 && join <= pc + longest;
+    for (Pc inner = pc + 1; is_simple && inner < join; ++inner) {
+      const Segment& segment = segments[inner];
+      is_simple =
+          !segment.polls && segment.next == inner + 1 && (segment.exit == Segment::Exit::jump || skips(segment));
+    }
+    segments[pc].skips_forward = is_simple;
+  }
+}
+
 }  // namespace
 
 void optimise(Program& program) {
   Hoisting(program).run();
   Forwarding(program).run();
   drop_dead_steps(program);
+  mark_forward_skips(program);
+}
+
+void share_address_patterns(Program& program) {
+  using Key = std::tuple<Value, bool, unsigned, unsigned>;
+  std::map<Key, std::uint32_t> fixed;
+  for (Segment& segment : program.segments) {
+    std::array<std::optional<Key>, AccessForm::changing_patterns> held;
+    std::array<const Step*, AccessForm::changing_patterns> last_user{};
+    for (Step& step : segment.steps) {
+      if (AccessForm& form = step.access; step.kind == Step::Kind::memory) {
+        const Key key{step.sources[0], form.signed_index, form.index_shift, form.bytes()};
+        if (program.values[step.sources[0]].is_fixed()) {
+          form.pattern = fixed.try_emplace(key, AccessForm::changing_patterns + fixed.size()).first->second;
+        } else {
+          const auto found = std::ranges::find(held, key);
+          form.reuses_pattern = found != held.end() && step.guard == no_value;
+          form.pattern =
+              form.reuses_pattern ? found - held.begin() : std::ranges::min_element(last_user) - last_user.begin();
+          held[form.pattern] = step.guard == no_value ? std::optional(key) : std::nullopt;
+          last_user[form.pattern] = &step;
+        }
+      }
+      for (std::optional<Key>& key : held) {
+        if (key && std::ranges::count(step.results, std::get<0>(*key)) != 0) key.reset();
+      }
+    }
+  }
+  program.patterns += fixed.size();
 }
 
 }  // namespace warpsim::sim

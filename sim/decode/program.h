@@ -52,6 +52,8 @@ struct Segment {
   bool polls = false;                  ///< It reads what another thread may change, or sleeps.
   bool in_cycle = false;
   EarlyReturn early_return = EarlyReturn::none;
+  bool skips_forward =
+      false;  ///< A branch around segments that only compute, access memory and branch to the same place.
   bool returns_first = false;  ///< The early return runs before the other side.
   std::uint32_t instructions = 0;
   Pc next = no_pc;
@@ -95,6 +97,7 @@ struct Program {
   std::vector<Value> unset_values;              ///< May be read before they are written.
   std::vector<Value> staging;  ///< By operand and width, for a collective whose lanes meet from several places.
   std::size_t register_bytes = 0;
+  std::uint32_t patterns = AccessForm::changing_patterns;
 
   std::vector<Window> shared, local;
   std::map<std::uint32_t, Address> variable_addresses;  ///< Generic, of shared, local and parameter variables.

@@ -44,19 +44,20 @@ Located locate_checked(const Step& step, unsigned thread, Block& block, isa::Spa
 
 [[gnu::noinline]] void access_lane_by_lane(const Step& step, const ThreadSet& threads, Block& block,
                                            Transfer transfer) {
+  constexpr std::uint64_t reach = std::uint64_t{1} << 30;
   struct Lane {
     const Region* region;
     std::uint64_t origin;
     unsigned thread;
   };
   std::array<Lane, hardware::threads_per_block> lanes;
-  alignas(64) std::array<std::uint32_t, hardware::threads_per_block> offsets;
+  alignas(64) std::array<std::int32_t, hardware::threads_per_block> offsets;
   auto end = lanes.begin();
   threads.for_each([&](unsigned thread) {
     const auto [region, offset] = locate_checked(step, thread, block, step.access.space,
                                                  address_in(step, block.registers(), thread), step.access.bytes());
-    offsets[thread] = offset % OffsetScan::reach + thread * region->thread_stride;
-    *end++ = {region, offset - offset % OffsetScan::reach, thread};
+    offsets[thread] = offset % reach + thread * region->thread_stride;
+    *end++ = {region, offset - offset % reach, thread};
   });
   const auto key = [](const Lane& lane) { return std::pair(lane.region->base, lane.origin); };
   std::ranges::sort(lanes.begin(), end, {}, key);

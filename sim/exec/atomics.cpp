@@ -23,7 +23,7 @@ void update_lanes(const Access& access, Block& block, Apply&& apply) {
     const ChunkReader<T> c(step.in[step.sources.size() - 1], block.registers(), chunk);
     std::array<WordFor<T>, chunk_lanes> unused;
     WordFor<T>* results = step.results.empty() ? unused.data() : step.out[0].in<WordFor<T>>(block.registers(), chunk);
-    const std::uint32_t* offsets = access.offsets + chunk * chunk_lanes;
+    const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
     for (const unsigned lane : SetBits{access.threads.masks[chunk]}) {
       results[lane] = apply(*reinterpret_cast<T*>(bytes + offsets[lane]), b[lane], c[lane], chunk * chunk_lanes + lane);
     }
@@ -34,8 +34,16 @@ template <class T>
 void add(const Access& access, Block& block) {
   if (is_contended(access, block)) {
     update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::atomic_ref(cell).fetch_add(b); });
-  } else {
+  } else if (access.form().needs_result) {
     update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::exchange(cell, cell + b); });
+  } else {
+    std::byte* bytes = access.region.bytes + access.origin;
+    for (const unsigned chunk : access.threads.chunks()) {
+      const ChunkReader<T> b(access.step.in[AccessForm::first_data], block.registers(), chunk);
+      const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
+      for_each_lane(access.threads.masks[chunk],
+                    [&](std::size_t lane) { *reinterpret_cast<T*>(bytes + offsets[lane]) += b[lane]; });
+    }
   }
 }
 

@@ -70,6 +70,30 @@ void write_lanes(Word* words, ChunkMask mask, Value&& value) {
   }
 }
 
+/// For scalar work that is too short to pay for a loop.
+template <class Visit>
+void for_each_lane(ChunkMask mask, Visit&& visit) {
+  if (mask == whole_chunk) {
+#pragma GCC unroll 32
+    for (std::size_t lane = 0; lane < chunk_lanes; ++lane) visit(lane);
+  } else {
+    for (const std::uint64_t lane : SetBits{std::uint64_t{mask}}) visit(lane);
+  }
+}
+
+/// Calls `visit(mask, bytes...)` for each chunk of `threads`, with that chunk of each slot.
+template <class Visit, std::same_as<Slot>... Slots>
+void walk_chunks(const ThreadSet& threads, std::byte* registers, Visit&& visit, Slots... slots) {
+  const unsigned first = *threads.chunks();
+  const ChunkMask* mask = &threads.masks[first];
+  [&](auto*... bytes) {
+    for (std::uint32_t rest = threads.occupied >> first; rest != 0; rest >>= 1, ++mask, ((bytes += slots.step), ...)) {
+      if ((rest & 1) != 0) [[likely]]
+        visit(*mask, bytes...);
+    }
+  }(slots.template in<std::byte>(registers, first)...);
+}
+
 inline void write_predicate(ChunkMask& predicate, ChunkMask mask, ChunkMask value) {
   predicate = (predicate & ~mask) | (value & mask);
 }
@@ -79,7 +103,8 @@ template <class T>
 class ChunkReader {
  public:
   ChunkReader(Slot slot, std::byte* registers, unsigned chunk) : words_(slot.in<WordFor<T>>(registers, chunk)) {}
-  T operator[](unsigned lane) const { return from_word<T>(words_[lane]); }
+  explicit ChunkReader(const std::byte* chunk) : words_(reinterpret_cast<const WordFor<T>*>(chunk)) {}
+  T operator[](std::size_t lane) const { return from_word<T>(words_[lane]); }
 
  private:
   const WordFor<T>* words_;
@@ -89,6 +114,7 @@ template <>
 class ChunkReader<bool> {
  public:
   ChunkReader(Slot slot, std::byte* registers, unsigned chunk) : lanes_(*slot.in<ChunkMask>(registers, chunk)) {}
+  explicit ChunkReader(const std::byte* chunk) : lanes_(*reinterpret_cast<const ChunkMask*>(chunk)) {}
   bool operator[](unsigned lane) const { return (lanes_ & lane_bits[lane]) != 0; }
 
  private:

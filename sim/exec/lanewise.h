@@ -31,46 +31,52 @@ struct Lanewise;
 template <class Result, class... Sources, Result (*Function)(Sources...)>
 struct Lanewise<Function> {
   static void all_lanes(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
-    const Slot out = operands.out[0];
     const ChunkMask idle = operands.keep_idle_lanes ? 0 : whole_chunk;
-    for_each_chunk(operands, threads, registers, [&](unsigned chunk, auto... sources) {
-      const ChunkMask mask = threads.masks[chunk] | idle;
+    const std::uint32_t mode = operands.mode;
+    const auto compute = [](ChunkMask mask, std::byte* out, auto... sources) {
       if constexpr (std::is_same_v<Result, bool>) {
         const ChunkMask holds = lanes_where([&](unsigned lane) { return Function(sources[lane]...); });
-        write_predicate(*out.in<ChunkMask>(registers, chunk), mask, holds);
+        write_predicate(*reinterpret_cast<ChunkMask*>(out), mask, holds);
       } else {
-        write_lanes(out.in<WordFor<Result>>(registers, chunk), mask,
+        write_lanes(reinterpret_cast<WordFor<Result>*>(out), mask,
                     [&](unsigned lane) { return to_word(Function(sources[lane]...)); });
       }
-    });
+    };
+    std::apply(
+        [&](auto... in) {
+          const auto visit = [&](ChunkMask mask, std::byte* out, auto*... bytes) {
+            compute(mask | idle, out, reader<Sources>(bytes, mode)...);
+          };
+          walk_chunks(threads, registers, visit, operands.out[0], in...);
+        },
+        source_slots(operands));
   }
 
   static void active_lanes(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
-    for_each_chunk(operands, threads, registers, [&](unsigned chunk, auto... sources) {
-      for (const unsigned lane : SetBits{threads.masks[chunk]}) {
+    const auto compute = [&](unsigned chunk, auto... sources) {
+      for (const unsigned lane : SetBits{threads.masks[chunk]})
         write(operands.out, registers, chunk, lane, Function(sources[lane]...));
-      }
-    });
+    };
+    std::apply(
+        [&](auto... in) {
+          for (const unsigned chunk : threads.chunks())
+            compute(chunk, reader<Sources>(in.template in<std::byte>(registers, chunk), operands.mode)...);
+        },
+        source_slots(operands));
   }
 
  private:
-  template <class Visit>
-  static void for_each_chunk(const Operands& operands, const ThreadSet& threads, std::byte* registers, Visit&& visit) {
-    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
-      // Copies, so that stores to the registers do not force reloads.
-      const std::array<Slot, sizeof...(Sources)> in{(std::is_same_v<Sources, Mode> ? Slot{} : operands.in[Index])...};
-      const std::uint32_t mode = operands.mode;
-      for (const unsigned chunk : threads.chunks()) visit(chunk, reader<Sources>(in[Index], mode, registers, chunk)...);
-    }
-    (std::index_sequence_for<Sources...>{});
+  static std::array<Slot, sizeof...(Sources)> source_slots([[maybe_unused]] const Operands& operands) {
+    [[maybe_unused]] std::size_t position = 0;
+    return {(std::is_same_v<Sources, Mode> ? Slot{} : operands.in[position++])...};
   }
 
   template <class T>
-  static ChunkReader<T> reader(Slot slot, std::uint32_t mode, std::byte* registers, unsigned chunk) {
+  static ChunkReader<T> reader(const std::byte* chunk, std::uint32_t mode) {
     if constexpr (std::is_same_v<T, Mode>) {
       return ChunkReader<Mode>(mode);
     } else {
-      return ChunkReader<T>(slot, registers, chunk);
+      return ChunkReader<T>(chunk);
     }
   }
 

@@ -8,13 +8,12 @@
 namespace warpsim::sim {
 namespace {
 
-using Shape = Access::Shape;
 constexpr unsigned half_chunk = chunk_lanes / 2;
 /// With more active lanes than this, loading the idle ones too is faster than picking.
-constexpr int few_lanes = 10;
+constexpr int few_lanes = 12;
 
 template <class T>
-const T& at(const std::byte* bytes, std::size_t offset) {
+const T& at(const std::byte* bytes, std::ptrdiff_t offset) {
   return *reinterpret_cast<const T*>(bytes + offset);
 }
 
@@ -23,7 +22,7 @@ void load_element(const Access& access, const std::byte* bytes, Slot out, std::b
   const bool may_clobber = !access.step.keep_idle_lanes && access.idle_offsets_valid;
   for (const unsigned chunk : access.threads.chunks()) {
     const ChunkMask mask = access.threads.masks[chunk];
-    const std::uint32_t* offsets = access.offsets + chunk * chunk_lanes;
+    const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
     auto* words = out.in<WordFor<T>>(registers, chunk);
     if (mask == whole_chunk && shape == Shape::consecutive) {
       for (unsigned first = 0; first < chunk_lanes; first += half_chunk) {
@@ -37,7 +36,8 @@ void load_element(const Access& access, const std::byte* bytes, Slot out, std::b
       std::fill_n(words, half_chunk, lower);
       std::fill_n(words + half_chunk, half_chunk, upper);
     } else if (mask == whole_chunk || (may_clobber && std::popcount(mask) > few_lanes)) {
-      for (unsigned lane = 0; lane < chunk_lanes; ++lane) words[lane] = to_word(at<T>(bytes, offsets[lane]));
+#pragma GCC unroll 32
+      for (std::size_t lane = 0; lane < chunk_lanes; ++lane) words[lane] = to_word(at<T>(bytes, offsets[lane]));
     } else {
       for (const unsigned lane : SetBits{mask}) words[lane] = to_word(at<T>(bytes, offsets[lane]));
     }
@@ -48,7 +48,7 @@ template <class T>
 void store_element(const Access& access, std::byte* bytes, Slot in, std::byte* registers, Shape shape) {
   for (const unsigned chunk : access.threads.chunks()) {
     const ChunkMask mask = access.threads.masks[chunk];
-    const std::uint32_t* offsets = access.offsets + chunk * chunk_lanes;
+    const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
     const auto* words = in.in<WordFor<T>>(registers, chunk);
     if (mask == whole_chunk && shape == Shape::consecutive) {
       for (unsigned first = 0; first < chunk_lanes; first += half_chunk) {
@@ -58,8 +58,8 @@ void store_element(const Access& access, std::byte* bytes, Slot in, std::byte* r
         for (std::size_t lane = 0; lane < half_chunk; ++lane) to[lane] = static_cast<T>(words[first + lane]);
       }
     } else {
-      for (const unsigned lane : SetBits{mask})
-        *reinterpret_cast<T*>(bytes + offsets[lane]) = static_cast<T>(words[lane]);
+      for_each_lane(
+          mask, [&](std::size_t lane) { *reinterpret_cast<T*>(bytes + offsets[lane]) = static_cast<T>(words[lane]); });
     }
   }
 }

@@ -36,6 +36,8 @@ struct AccessForm {
   enum class Role : std::uint8_t { data, async_copy, barrier_setup, barrier_arrive, barrier_test };
 
   static constexpr unsigned first_data = 2;
+  /// Patterns from this number on are of addresses that are the same in every block.
+  static constexpr unsigned changing_patterns = 4;
 
   isa::Space space = isa::Space::generic;
   Action action = Action::executes;
@@ -47,6 +49,9 @@ struct AccessForm {
   bool wide_address = false, signed_index = false;
   std::uint8_t index_shift = 0;
   bool struct_piece = false;  ///< One of several stores of unequal widths that copy one object.
+  bool needs_result = true;
+  bool reuses_pattern = false;  ///< An earlier step of the segment has made it.
+  std::uint32_t pattern = 0;    ///< Which of the block's AddressPattern it uses.
   std::int64_t offset = 0;
 
   unsigned bytes() const { return unsigned{element_bytes} * elements; }

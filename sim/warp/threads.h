@@ -29,6 +29,14 @@ struct SetBits {
 template <class Word>
 SetBits(Word) -> SetBits<Word>;
 
+/// std::popcount is a library call in code for the baseline of x86-64.
+constexpr unsigned lane_count(ChunkMask mask) {
+  if (mask == whole_chunk) return chunk_lanes;
+  mask -= mask >> 1 & 0x5555'5555;
+  mask = (mask & 0x3333'3333) + (mask >> 2 & 0x3333'3333);
+  return ((mask + (mask >> 4)) & 0x0f0f'0f0f) * 0x0101'0101 >> 24;
+}
+
 /// Some threads of a block.
 struct ThreadSet {
   std::uint32_t occupied = 0;                     ///< Bit n: chunk n has a thread in the set.
@@ -54,8 +62,7 @@ struct ThreadSet {
   bool contains(unsigned thread) const { return (mask(thread / chunk_lanes) >> thread % chunk_lanes & 1) != 0; }
   unsigned size() const {
     unsigned count = 0;
-    for (const unsigned chunk : chunks())
-      count += masks[chunk] == whole_chunk ? chunk_lanes : std::popcount(masks[chunk]);
+    for (const unsigned chunk : chunks()) count += lane_count(masks[chunk]);
     return count;
   }
 

@@ -24,6 +24,7 @@ void Warp::diverge(std::span<const Side> sides, Pc rejoin) {
   for (auto side = sides.rbegin(); side != sides.rend(); ++side) {
     if (side->pc != rejoin) stack_.push_back({side->lanes, side->pc, rejoin, parent.frame});
   }
+  note_depth(stack_.size());
   if (blocked_ != 0 || is_fragmented_) settle();
 }
 
@@ -39,6 +40,7 @@ void Warp::call(std::span<const Side> targets, Frame frame, Pc landing, Pc next)
   for (auto target = targets.rbegin(); target != targets.rend(); ++target) {
     stack_.push_back({target->lanes, target->pc, no_pc, frame});
   }
+  note_depth(stack_.size());
 }
 
 void Warp::remove_lanes(LaneMask lanes, std::uint32_t from_depth, Pc next) {
@@ -109,6 +111,7 @@ void Warp::lift(std::size_t index, LaneMask lanes) {
     stack_.erase(stack_.begin() + static_cast<std::ptrdiff_t>(index));
   }
   stack_.push_back(lifted);
+  note_depth(stack_.size());
   is_fragmented_ = true;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -52,6 +53,8 @@ class Warp {
   /// Whether lanes other than the running ones could run.
   bool has_other_paths() const { return can_run() && (live_ & ~blocked_ & ~top().mask) != 0; }
   LaneMask blocked() const { return blocked_; }
+  /// Of the stack, since this object was made.
+  std::uint32_t greatest_depth() const { return greatest_depth_; }
 
   /// The running path arrives at `pc`.
   void advance(Pc pc) {
@@ -60,6 +63,8 @@ class Warp {
   }
   /// The running path parts; the first side runs first. Without `rejoin` they meet where the path itself would end.
   void diverge(std::span<const Side> sides, Pc rejoin);
+  /// Some lanes have skipped to `rejoin` and the rest have followed, without the stack.
+  void note_divergence(Pc rejoin) { note_depth(stack_.size() + (rejoin != top().rejoin ? 1 : 0)); }
   /// `callers` enter the functions of `targets` and come back to `landing`. The other lanes wait at `next`.
   void call(std::span<const Side> targets, Frame frame, Pc landing, Pc next);
   /// Lanes of the running path leave the function, or the kernel. The others go on at `next`.
@@ -75,6 +80,7 @@ class Warp {
   void yield();
 
  private:
+  void note_depth(std::size_t depth) { greatest_depth_ = std::max<std::uint32_t>(greatest_depth_, depth); }
   void lift(std::size_t index, LaneMask lanes);
   void merge_with_top();
   bool try_merge(std::size_t index);
@@ -83,6 +89,7 @@ class Warp {
   std::vector<Path> stack_;
   LaneMask live_ = 0, blocked_ = 0;
   bool is_fragmented_ = false;  // Lanes have left a path before their turn, so that no entry would join them again.
+  std::uint32_t greatest_depth_ = 1;
   std::vector<Wait> waits_;
 };
 
