@@ -22,6 +22,7 @@ BlockMemory::BlockMemory(LaunchContext& context)
                   .size = context.parameters.size(),
                   .bytes = context.parameters.data(),
                   .name = "parameters"},
+      last_host_addresses_(context.program.sites.size()),
       patterns_(context.program.patterns),
       pattern_storage_(patterns_.size() * context.program.chunks * chunk_lanes * sizeof(std::int32_t)),
       local_windows_(context.program.local.size()) {

@@ -41,6 +41,7 @@ class BlockMemory {
   }
 
   AddressPattern& pattern(std::uint32_t index) { return patterns_[index]; }
+  std::uintptr_t& last_host_address(std::uint32_t site) { return last_host_addresses_[site]; }
   const std::vector<Region>& shared() const { return shared_; }
   std::uint64_t shared_bytes() const { return shared_bytes_; }
   /// Whether a local address was refused because the thread's local memory is used up.
@@ -58,6 +59,7 @@ class BlockMemory {
   LaunchContext& context_;
   Region parameters_;
   std::vector<Region> shared_;
+  std::vector<std::uintptr_t> last_host_addresses_;
   std::vector<AddressPattern> patterns_;
   Pages pattern_storage_, shared_storage_;
   std::uint64_t shared_bytes_ = 0;

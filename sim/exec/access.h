@@ -53,6 +53,26 @@ inline const AddressPattern& pattern_of(const Step& step, const ThreadSet& threa
   return pattern;
 }
 
+/// An access mostly moves by one stride from lap to lap or from block to block. Its lines are asked for two strides
+/// ahead, since a block touches too little at a time for the processor's own prefetcher.
+inline void prefetch_ahead(const Access& access, const AddressPattern& pattern, Block& block) {
+  constexpr std::uint64_t cache_line = 64, densest = 16;
+  const auto here = reinterpret_cast<std::uintptr_t>(access.region.bytes) + access.origin;
+  const std::uintptr_t stride = here - std::exchange(block.memory.last_host_address(access.step.site), here);
+  const std::uintptr_t ahead = here + 2 * stride;
+  const auto fetch = [](std::uintptr_t at) { __builtin_prefetch(reinterpret_cast<const void*>(at)); };
+  const std::uint64_t span = pattern.highest - pattern.lowest;
+  if (span < densest * chunk_lanes * block.program.chunks) {
+    // What this lap has covered is in the cache already.
+    for (std::uint64_t at = stride < span ? span - stride : 0; at <= span; at += cache_line)
+      fetch(ahead + pattern.lowest + at);
+  } else if (access.shape == Shape::consecutive) {
+    for (const unsigned chunk : access.threads.chunks()) {
+      for (const unsigned lane : {0, 16}) fetch(ahead + access.offsets[chunk * chunk_lanes + lane]);
+    }
+  }
+}
+
 /// The handler of a memory step. When all lanes are inside one region, one check serves them all.
 template <Transfer Move>
 void access_memory(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& block) {
@@ -70,6 +90,7 @@ void access_memory(const Operands& operands, const ThreadSet& threads, std::byte
 
   Access access(step, *region, threads, offset, pattern.distances);
   access.shape = pattern.shape;
+  if (region->space == isa::Space::global) prefetch_ahead(access, pattern, block);
   alignas(64) std::array<std::int32_t, hardware::threads_per_block> own_offsets;
   if (const std::uint32_t stride = region->thread_stride; stride != 0) {
     access.shape = Shape::scattered;

@@ -66,15 +66,21 @@ void setp(const Operands& operands, const ThreadSet& threads, std::byte* registe
   const Slot out = operands.out[0];
   const Slot first = operands.in[has(mode, swapped) ? 1 : 0], second = operands.in[has(mode, swapped) ? 0 : 1];
   const ChunkMask inversion = has(mode, inverted) ? whole_chunk : 0;
-  for (const unsigned chunk : threads.chunks()) {
-    const ChunkReader<T> a(first, registers, chunk), b(second, registers, chunk);
-    const ChunkMask outcome = lanes_where([&](unsigned lane) { return Test(a[lane], b[lane]); }) ^ inversion;
-    if (has(mode, combines | two_results)) [[unlikely]] {
+  const auto test = [&](const std::byte* left, const std::byte* right) {
+    const ChunkReader<T> a(left), b(right);
+    return lanes_where([&](unsigned lane) { return Test(a[lane], b[lane]); }) ^ inversion;
+  };
+  if (has(mode, combines | two_results)) [[unlikely]] {
+    for (const unsigned chunk : threads.chunks()) {
+      const ChunkMask outcome = test(first.in<std::byte>(registers, chunk), second.in<std::byte>(registers, chunk));
       write_outcomes(operands, registers, chunk, threads.masks[chunk], outcome, ~outcome);
-    } else {
-      write_predicate(*out.in<ChunkMask>(registers, chunk), threads.masks[chunk], outcome);
     }
+    return;
   }
+  const auto set = [&](ChunkMask mask, std::byte* predicate, const std::byte* left, const std::byte* right) {
+    write_predicate(*reinterpret_cast<ChunkMask*>(predicate), mask, test(left, right));
+  };
+  walk_chunks(threads, registers, set, out, first, second);
 }
 
 template <class Half, bool Pair>
