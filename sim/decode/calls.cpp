@@ -105,8 +105,9 @@ bool CallLowering::lower_builtin() {
 
   const std::optional<Builtin> builtin = find_builtin(callee.name);
   if (!builtin) {
-    builder_.refuse(fmt::format("`{}` is not defined in this module, and warpsim does not supply it", callee.name),
-                    "linking and dynamic parallelism are not supported: keep a kernel and what it calls in one file");
+    builder_.refuse(
+        fmt::format("`{}` is not defined in this module, and warpsim does not supply it", callee.name),
+        "a PTX file must define all that its kernel calls; name each .cu file of a program on the command line");
   }
   if (builtin->argument_count != operands[2].parts.size()) {
     builder_.refuse(fmt::format("`{}` takes {} arguments", callee.name, builtin->argument_count));

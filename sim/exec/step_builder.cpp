@@ -98,7 +98,7 @@ Value StepBuilder::address_of(std::uint32_t variable, std::uint64_t offset, Widt
     base = placed->second - address::generic_base(address::space_of(placed->second));
   } else if (loaded_.allocation_of(variable) == nullptr) {
     refuse(fmt::format("`{}` is not defined in this module", declared.name),
-           "linking is not supported: compile without -rdc, and keep a kernel and what it uses in one file");
+           "a PTX file must define all that its kernel uses; name each .cu file of a program on the command line");
   }
   const Value constant_part = fixed({.width = width,
                                      .source = ValueInfo::Source::constant,
