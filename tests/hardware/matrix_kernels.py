@@ -9,7 +9,8 @@ from kernel import FRACTION_BITS, ROW_BYTES, THREADS, Kernel, edge_float, random
 
 LAYOUTS = "{row,col}.{row,col}"
 WMMA_SHAPES = "{m16n16k16,m8n32k16,m32n8k16}"
-MMA = f"""m8n8k4.{LAYOUTS}.{{f16.f16.f16.f16,f32.f16.f16.f16,f32.f16.f16.f32}} m8n8k4.row.col{{,.rz,.rm,.rp}}.f64.f64.f64.f64
+MMA = f"""m8n8k4.{LAYOUTS}.{{f16.f16.f16.f16,f32.f16.f16.f16,f32.f16.f16.f32}}
+    m8n8k4.row.col{{,.rz,.rm,.rp}}.f64.f64.f64.f64
     m16n8k{{8,16}}.row.col.{{f16.f16.f16.f16,f32.f16.f16.f32,f32.bf16.bf16.f32}} m16n8k{{4,8}}.row.col.f32.tf32.tf32.f32
     {{m8n8k16,m16n8k16,m16n8k32}}.row.col{{,.satfinite}}.s32.{{s8,u8}}.{{s8,u8}}.s32
     {{m8n8k32,m16n8k32,m16n8k64}}.row.col{{,.satfinite}}.s32.{{s4,u4}}.{{s4,u4}}.s32

@@ -75,7 +75,8 @@ class RandomProgram:
     def compute(self) -> None:
         form = self.rng.choice(self.rng.choice(self.forms))
         result = self.pick(form.result, register_bits(form, form.result))
-        guard = f"{self.condition()} " if self.rng.random() < 0.1 and not form.opcode.startswith(LOSES_ITS_GUARD) else ""
+        is_guarded = self.rng.random() < 0.1 and not form.opcode.startswith(LOSES_ITS_GUARD)
+        guard = f"{self.condition()} " if is_guarded else ""
         statement = f"{guard}{form.opcode} {', '.join([result, *(self.source(form, kind) for kind in form.sources)])}"
         self.kernel.add(statement)
         if form.result == "f64" or (form.opcode.startswith(MAY_BECOME_A_MOVE) and form.result in FRACTION_BITS):

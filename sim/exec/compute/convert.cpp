@@ -187,7 +187,7 @@ To single_to_integer(float a) {
   constexpr auto lowest = static_cast<float>(std::numeric_limits<To>::min());
   constexpr float limit = std::is_signed_v<To> ? 0x1p31F : 0x1p32F;
   const float whole = Direction == Rounding::zero ? std::trunc(a) : std::nearbyint(a);
-  const auto fitting = static_cast<To>((whole >= lowest) & (whole < limit) ? whole : 0.0F);
+  const auto fitting = static_cast<To>(((whole >= lowest) & (whole < limit)) != 0 ? whole : 0.0F);
   return whole >= limit ? std::numeric_limits<To>::max() : whole < lowest ? std::numeric_limits<To>::min() : fitting;
 }
 

@@ -34,12 +34,14 @@ inline float zero_if(bool condition, float a) {
 
 /// A denormal becomes a zero of its sign.
 inline float flush(float a) { return zero_if(std::abs(a) < f32_least_normal, a); }
-inline float flush(float a, Mode mode) { return zero_if(has(mode, flag::ftz) & (std::abs(a) < f32_least_normal), a); }
+inline float flush(float a, Mode mode) {
+  return zero_if(std::abs(a) < (has(mode, flag::ftz) ? f32_least_normal : 0), a);
+}
 
 /// `.ftz` flushes a result that would be below the normal range if it were rounded with full precision, even where the
 /// coarser rounding of a denormal lifts it into that range. `doubled`, the same result scaled first, tells which.
 inline float flush_result(float result, float doubled) {
-  const bool tiny = (std::abs(result) <= f32_least_normal) & (std::abs(doubled) < 2 * f32_least_normal);
+  const bool tiny = std::abs(result) <= f32_least_normal && std::abs(doubled) < 2 * f32_least_normal;
   return settle_nan(zero_if(tiny, result));
 }
 
@@ -54,7 +56,7 @@ T saturate(T a) {
 template <class T, bool Greatest>
 T extreme(T a, T b) {
   const T of_equals = from_word<T>(Greatest ? to_word(a) & to_word(b) : to_word(a) | to_word(b));
-  const T chosen = (Greatest ? a > b : a < b) | std::isnan(b) ? a : b;
+  const T chosen = ((Greatest ? a > b : a < b) | std::isnan(b)) != 0 ? a : b;
   return settle_nan(a == b ? of_equals : chosen, a, b);
 }
 
