@@ -204,6 +204,23 @@ u32 to_half_pair(float high, float low, Mode mode) {
   return pair_of(to_half<Half>(low, mode), to_half<Half>(high, mode));
 }
 
+template <class Half>
+u32 to_nearest_half(float a) {
+  return Half::from_float(a);
+}
+
+template <class Half>
+u32 to_nearest_pair(float high, float low) {
+  return pair_of(Half::from_float(low), Half::from_float(high));
+}
+
+template <class Half>
+Binding bind_single_to_half(bool is_pair, Mode mode) {
+  if (low_bits(mode.bits, flag::count) == 0)
+    return is_pair ? vectorised<to_nearest_pair<Half>>() : vectorised<to_nearest_half<Half>>();
+  return is_pair ? lane_by_lane<to_half_pair<Half>>(mode.bits) : bind_general<float_to_float>(mode);
+}
+
 /// `.rna`: ties go away from zero.
 u32 to_tf32(float a, Mode mode) {
   constexpr u32 last_place = 0x2000;
@@ -235,8 +252,10 @@ Binding bind_float_to_integer(Type to, Type from, Mode mode) {
 Binding bind_float_to_float(Type to, Type from, Mode mode) {
   const auto is = [&](Type target, Type source) { return to == target && from == source; };
   if (to == Type::tf32) return lane_by_lane<to_tf32>(mode.bits);
-  if (to == Type::f16x2) return vectorised<to_half_pair<F16>>(mode.bits);
-  if (to == Type::bf16x2) return vectorised<to_half_pair<BF16>>(mode.bits);
+  if (from == Type::f32 && to != Type::f32 && to != Type::f64) {
+    return by_half_format(to,
+                          [&]<class Half>(Half) { return bind_single_to_half<Half>(isa::bits_of(to) == 32, mode); });
+  }
   if (is(Type::f32, Type::f32) && has(mode, flag::sat) && !has(mode, flag::whole | flag::ftz)) {
     return vectorised<saturate<float>>();
   }
@@ -248,8 +267,6 @@ Binding bind_float_to_float(Type to, Type from, Mode mode) {
   if (is(Type::f32, Type::f64)) return rounded<vectorised<narrow>>(mode);
   if (is(Type::f32, Type::f16)) return vectorised<f16_to_single>();
   if (is(Type::f32, Type::bf16)) return vectorised<BF16::to_float>();
-  if (is(Type::f16, Type::f32)) return vectorised<to_half<F16>>(mode.bits);
-  if (is(Type::bf16, Type::f32)) return vectorised<to_half<BF16>>(mode.bits);
   if (is(Type::f32, Type::f32) && has(mode, flag::whole)) return rounded<vectorised<whole_number<float>>>(mode);
   if (is(Type::f64, Type::f64) && has(mode, flag::whole)) return rounded<vectorised<whole_number<double>>>(mode);
   return bind_general<float_to_float>(mode);
