@@ -69,6 +69,20 @@ void require_rereadable(const std::string& path) {
   }
 }
 
+void refuse_overwriting_input(const ViewOptions& options) {
+  std::error_code ignored;
+  for (const std::string& output : {options.html_file, options.perfetto_file}) {
+    for (const std::string& input : {options.selection.path, options.other_trace}) {
+      if (std::filesystem::is_regular_file(output, ignored) && std::filesystem::equivalent(output, input, ignored)) {
+        throw isa::InputError(fmt::format("{} is the input, and would be overwritten", output));
+      }
+    }
+  }
+  if (!options.html_file.empty() && options.html_file == options.perfetto_file) {
+    throw isa::InputError(fmt::format("{} is named for two outputs", options.html_file));
+  }
+}
+
 bool print_stats(const trace::Selection& selection) {
   sim::Stats stats;
   unsigned warp_size = 32;
@@ -132,6 +146,7 @@ int view_command(const Words& words) {
     throw isa::InputError("`view` takes one trace file", "record one with `warpsim run KERNEL --trace FILE`");
   }
   options.selection.path = operands->files.front();
+  refuse_overwriting_input(options);
   options.listing.colour = report::wants_colour(STDOUT_FILENO);
   if (options.listing.thread && options.selection.filter.blocks.empty()) options.selection.filter.add("block=0");
 

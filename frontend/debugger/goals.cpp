@@ -15,8 +15,11 @@ struct SourcePosition {
         line(scene.code(path.pc).line),
         depth(path.call_depth, std::max<std::size_t>(inlined_calls(scene, path.pc).size(), 1)) {}
 
+  using Depth = std::pair<std::uint32_t, std::size_t>;  ///< Of real calls, then of inlined ones.
+  static constexpr Depth in_kernel{0, 1};
+
   std::uint32_t file, line;
-  std::pair<std::uint32_t, std::size_t> depth;  ///< Of real calls, then of inlined ones.
+  Depth depth;
 };
 
 bool ends_stride(const Scene& scene, Stride stride, const SourcePosition& from, const SourcePosition& to) {
@@ -40,7 +43,7 @@ bool touches(const sim::WarpEvent& event, unsigned lane, const sim::MemoryPlace&
 
 MomentTest stepping(const Scene& scene, const Timeline& timeline, Stride stride, std::uint64_t count) {
   SourcePosition from(scene, scene.running_path());
-  if (stride == Stride::out_of_function && from.depth == decltype(from.depth){0, 1}) {
+  if (stride == Stride::out_of_function && from.depth == SourcePosition::in_kernel) {
     throw CommandError("the warp is in no function but the kernel; use `continue`");
   }
   return [&scene, &timeline, stride, count, from](const Moment& moment) mutable {
@@ -64,9 +67,20 @@ MomentTest continuing(std::uint64_t count, bool stop_at_end) {
   };
 }
 
-Search stepping_back(const Scene& scene, std::uint64_t count) {
-  return {.fits = [&scene](const Moment& moment) { return moment.event != nullptr && scene.is_focused(*moment.event); },
-          .count = count};
+Search stepping_back(const Scene& scene, Stride stride, std::uint64_t count) {
+  const bool has_exited = scene.stack(scene.focus.warp).empty();
+  const auto deepest = has_exited ? SourcePosition::in_kernel : SourcePosition(scene, scene.running_path()).depth;
+  auto fits = [&scene, stride, deepest, latest = std::optional<SourcePosition>()](const Moment& moment) mutable {
+    if (moment.event == nullptr || !scene.is_focused(*moment.event)) return false;
+    if (stride == Stride::instruction) return true;
+    const SourcePosition here(scene, scene.running_path());
+    const bool is_passed_over =
+        here.depth > deepest && (stride != Stride::line || !scene.program().files[here.file].text);
+    if (here.line == 0 || is_passed_over) return false;
+    const std::optional<SourcePosition> before = std::exchange(latest, here);
+    return !before || before->line != here.line || before->file != here.file;
+  };
+  return {.fits = std::move(fits), .count = count};
 }
 
 Search continuing_back(std::uint64_t count) {

@@ -18,7 +18,8 @@ MomentTest stepping(const Scene& scene, const Timeline& timeline, Stride stride,
 /// The `count`th breakpoint or watchpoint from here.
 MomentTest continuing(std::uint64_t count, bool stop_at_end);
 
-Search stepping_back(const Scene& scene, std::uint64_t count);
+/// By lines, it goes to the start of this line, or from there to the start of the one before.
+Search stepping_back(const Scene& scene, Stride stride, std::uint64_t count);
 Search continuing_back(std::uint64_t count);
 /// The instruction that a site of a finding stands for. The finding was made at `tick`.
 Search site_of(const sim::Finding& finding, std::size_t site, std::uint64_t tick);

@@ -40,8 +40,8 @@ void Session::resume(Arguments arguments) {
   workspace_.is_continuing = true;
 }
 
-void Session::reverse_step(Arguments arguments) {
-  go_backwards(goals::stepping_back(scene_, count_in(arguments.text)));
+void Session::reverse_step_by(goals::Stride stride, Arguments arguments) {
+  go_backwards(goals::stepping_back(scene_, stride, count_in(arguments.text)));
   purpose_ = Purpose::focused_warp;
 }
 

@@ -53,7 +53,11 @@ class Session {
   }
   void step_by(goals::Stride stride, Arguments arguments);
   void resume(Arguments arguments);
-  void reverse_step(Arguments arguments);
+  template <goals::Stride stride>
+  void reverse_step(Arguments arguments) {
+    reverse_step_by(stride, arguments);
+  }
+  void reverse_step_by(goals::Stride stride, Arguments arguments);
   void reverse_resume(Arguments arguments);
   void other_side(Arguments arguments);
   void restart(Arguments arguments);

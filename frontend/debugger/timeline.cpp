@@ -1,5 +1,7 @@
 #include "frontend/debugger/timeline.h"
 
+#include <algorithm>
+
 namespace warpsim::debugger {
 namespace {
 
@@ -67,6 +69,7 @@ std::optional<sim::LaunchResult> Timeline::run_once() {
   const Target& target = scene_.target();
   scene_.reset();
   moment_ = {};
+  met_.clear();
   ended_blocks_ = prints_ = 0;
   must_run_again_ = false;
   sim::Options options = target.options;
@@ -115,6 +118,11 @@ void Timeline::on_instruction(const sim::WarpEvent& event) {
 }
 
 void Timeline::on_finding(const sim::Finding& finding) {
+  // In an unrolled loop one fault is found at many pairs of instructions, and one stop is enough.
+  std::vector<isa::SourceLine> lines;
+  for (const sim::Site& site : finding.sites) lines.push_back({site.source.file, site.source.line});
+  std::ranges::sort(lines);
+  if (!met_.emplace(finding.kind, finding.severity, std::move(lines)).second) return;
   findings_.try_emplace(moment_.tick + 1, finding);
   pass(nullptr, &finding);
 }

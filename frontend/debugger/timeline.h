@@ -3,6 +3,8 @@
 #include <deque>
 #include <functional>
 #include <optional>
+#include <set>
+#include <tuple>
 #include <vector>
 
 #include "frontend/debugger/breakpoints.h"
@@ -94,7 +96,8 @@ class Timeline final : private sim::Observer {
   std::uint64_t instruction_tick_ = 0, ended_blocks_ = 0, focused_instructions_ = 0;
   std::optional<std::uint64_t> last_tick_;
   std::uint64_t prints_ = 0, prints_shown_ = 0;
-  std::map<std::uint64_t, sim::Finding> findings_;  ///< By tick.
+  std::set<std::tuple<sim::FindingKind, sim::Severity, std::vector<isa::SourceLine>>> met_;  ///< In this run.
+  std::map<std::uint64_t, sim::Finding> findings_;                                           ///< Of all runs, by tick.
 };
 
 }  // namespace warpsim::debugger

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "frontend/trace/lanes.h"
 
@@ -49,24 +50,21 @@ sim::FlowCounts flow_of(const Event& step, const Program& program) {
 }
 
 sim::MemoryCounts memory_of(const Event& step, unsigned warp_size) {
+  std::map<std::pair<std::uint32_t, isa::Space>, std::vector<const Access*>> requests;
+  for (const Access& access : step.accesses) {
+    if (access.action != sim::Action::updates_atomically) requests[{access.part, access.space}].push_back(&access);
+  }
   sim::MemoryCounts counts;
-  for (const isa::Space space : {isa::Space::global, isa::Space::shared}) {
-    for (const sim::Action action : {sim::Action::reads, sim::Action::writes}) {
-      std::vector<const Access*> request;
-      for (const Access& access : step.accesses) {
-        if (access.space == space && access.action == action) request.push_back(&access);
-      }
-      if (request.empty()) continue;
-      const bool loads = action == sim::Action::reads;
-      if (space == isa::Space::global) {
-        ++(loads ? counts.global_load_requests : counts.global_store_requests);
-        (loads ? counts.global_load_sectors : counts.global_store_sectors) +=
-            units_touched(request, ~sim::LaneMask{0}, sector_bytes).size();
-      } else {
-        ++(loads ? counts.shared_load_requests : counts.shared_store_requests);
-        (loads ? counts.shared_load_wavefronts : counts.shared_store_wavefronts) +=
-            wavefronts(request, warp_size, counts.bank_conflicts);
-      }
+  for (const auto& [key, request] : requests) {
+    const bool loads = request.front()->action == sim::Action::reads;
+    if (key.second == isa::Space::global) {
+      ++(loads ? counts.global_load_requests : counts.global_store_requests);
+      (loads ? counts.global_load_sectors : counts.global_store_sectors) +=
+          units_touched(request, ~sim::LaneMask{0}, sector_bytes).size();
+    } else if (key.second == isa::Space::shared) {
+      ++(loads ? counts.shared_load_requests : counts.shared_store_requests);
+      (loads ? counts.shared_load_wavefronts : counts.shared_store_wavefronts) +=
+          wavefronts(request, warp_size, counts.bank_conflicts);
     }
   }
   return counts;

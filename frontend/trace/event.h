@@ -41,7 +41,8 @@ struct Access {
   sim::Address base = 0;
   std::uint32_t element_bytes = 1, bytes = 1;
   sim::LaneMask lanes = 0;
-  LaneBits offsets;  ///< From `base`; only those of `lanes` are set.
+  std::uint32_t part = 0;  ///< Of an instruction that goes to memory several times, such as `wmma.load`.
+  LaneBits offsets;        ///< From `base`; only those of `lanes` are set.
 };
 
 struct StackEntry {

@@ -175,6 +175,7 @@ void read_access(Element json, sim::LaneMask allowed, Access& access) {
   access.base = hex(field(json, "base"));
   access.element_bytes = below(json, "element", any_32_bits);
   access.bytes = below(json, "bytes", 1024);
+  access.part = optional_field(json, "part") ? below(json, "part", any_32_bits) : 0;
   access.lanes = mask(json, "mask", allowed);
   if (access.element_bytes == 0 || access.bytes == 0) refuse("bytes");
   read_lanes(field(json, "offsets"), access.lanes, isa::Type::u64, access.offsets);

@@ -91,6 +91,7 @@ void write_access(Line& line, const Access& access) {
        << word_for(space_names, access.space) << R"(","name":)" << json_string(access.name);
   (line << R"(,"base":)").hex(access.base)
       << R"(,"element":)" << access.element_bytes << R"(,"bytes":)" << access.bytes;
+  if (access.part != 0) line << R"(,"part":)" << access.part;
   (line << R"(,"mask":)").hex(access.lanes);
   write_lanes(line << R"(,"offsets":)", access.offsets, access.lanes, isa::Type::u64);
   line << "}";

@@ -15,13 +15,17 @@ bool continues(const StackEntry& before, const StackEntry& now) {
 }
 
 /// Splits an access by the variables and buffers that its lanes touch.
-void add_accesses(const sim::BlockView& block, const sim::LaneAccesses& touched, std::vector<Access>& accesses) {
+void add_accesses(const sim::WarpEvent& event, std::uint32_t part, std::vector<Access>& accesses) {
+  const sim::BlockView& block = event.block;
+  const sim::LaneAccesses& touched = event.accesses[part];
+  const bool is_of_mbarrier = event.instruction.mnemonic->name.find("mbarrier") != std::string::npos;
   for (sim::LaneMask left = touched.lanes; left != 0; left &= ~accesses.back().lanes) {
     const sim::Address first = touched.addresses[*lanes_of(left)];
     const sim::MemoryPlace place =
         block.place_of(first).value_or(sim::MemoryPlace{.space = sim::space_of(first), .size = touched.bytes});
     Access& access = accesses.emplace_back();
-    access.action = touched.action;
+    access.action = is_of_mbarrier ? sim::Action::updates_atomically : touched.action;
+    access.part = part;
     access.space = place.space;
     access.name = report::variable_name(place.name);
     access.base = first - place.offset;
@@ -137,7 +141,7 @@ void LaunchRecorder::on_instruction(const sim::WarpEvent& event) {
         read_values(event, step_);
       }
     }
-    for (const sim::LaneAccesses& touched : event.accesses) add_accesses(event.block, touched, step_.accesses);
+    for (std::uint32_t part = 0; part < event.accesses.size(); ++part) add_accesses(event, part, step_.accesses);
     emit(step_);
   }
   emit_findings();

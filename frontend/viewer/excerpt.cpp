@@ -18,7 +18,7 @@ using trace::Kind;
 /// A longer warp cannot be shown whole anyway, and is easier to explore in short pieces.
 constexpr std::uint64_t most_steps_shown_whole = 20'000, steps_of_a_piece = 2'000;
 constexpr std::uint64_t steps_before_anchor = 60;
-constexpr std::size_t most_stack_entries = 80, most_releases = 48;
+constexpr std::size_t most_stack_entries = 80;
 
 /// The lanes' texts with spaces between, or one of them if they agree.
 template <class Format>
@@ -134,7 +134,7 @@ std::string WarpExcerpt::finish() && {
 
 void BarrierChart::add(const Event& event, const std::vector<trace::WarpState>& warps) {
   rows_.resize(warps.size());
-  complete_ = complete_ && (event.kind != Kind::barrier || releases_.size() < most_releases);
+  complete_ = complete_ && (event.kind != Kind::barrier || releases_.size() < most_releases_);
   if (!complete_) return;
   if (event.kind == Kind::barrier) {
     std::uint64_t now = 0;

@@ -47,6 +47,8 @@ class WarpExcerpt {
 /// When each warp of one block worked and waited at barriers, on the clocks of trace::WarpState.
 class BarrierChart {
  public:
+  explicit BarrierChart(std::size_t most_releases) : most_releases_(most_releases) {}
+
   /// Takes each of the block's events, with its warps after that event.
   void add(const trace::Event& event, const std::vector<trace::WarpState>& warps);
   /// The members `releases`, `warps` and `complete` of a JSON object.
@@ -56,10 +58,11 @@ class BarrierChart {
   struct Row {
     std::uint64_t start = 0, end = 0;  ///< Of the work since its latest barrier.
     trace::Pc pc = 0;
-    std::string_view state = "running";
+    std::string_view state = "unrecorded";
     std::vector<std::string> spans;
   };
 
+  std::size_t most_releases_;
   std::vector<Row> rows_;
   std::vector<std::string> releases_;
   bool complete_ = true;

@@ -17,8 +17,9 @@ namespace {
 using trace::json_list;
 using trace::json_string;
 
-/// For the code and the steps. The rest of 10 MB is for the template, counts, findings and barrier charts.
-constexpr std::size_t page_bytes = 7'500'000, least_step_bytes = 1'000'000;
+/// For the code, its counts and the steps. The rest of 10 MB is for the template, findings and barrier charts.
+constexpr std::size_t page_bytes = 7'500'000, least_step_bytes = 1'000'000, count_bytes = 16;
+constexpr std::size_t most_releases = 48, barrier_chart_spans = 50'000;
 
 struct Gathered {
   std::map<WarpId, WarpExcerpt> warps;
@@ -51,8 +52,14 @@ std::set<std::uint64_t> anchors_of(const LaunchSurvey& launch, const WarpTally& 
 
 std::map<std::uint64_t, Gathered> share_out(const Survey& survey, std::size_t bytes) {
   std::vector<std::uint64_t> issued;
+  std::size_t chart_rows = 1;
   for (const auto& [number, launch] : survey.launches) {
-    for (const auto& [id, warp] : launch.chosen) issued.push_back(warp.issued);
+    std::set<std::uint64_t> blocks;
+    for (const auto& [id, warp] : launch.chosen) {
+      issued.push_back(warp.issued);
+      blocks.insert(id.block);
+    }
+    chart_rows += blocks.size() * launch.launch.warps_per_block();
   }
   const std::uint64_t fair = fair_steps(issued, bytes);
   std::uint64_t claimed = 0;
@@ -62,7 +69,7 @@ std::map<std::uint64_t, Gathered> share_out(const Survey& survey, std::size_t by
     Gathered& into = gathered[number];
     for (const auto& [id, warp] : launch.chosen) {
       into.warps.try_emplace(id, anchors_of(launch, warp), warp.issued, bytes * std::min(warp.issued, fair) / claimed);
-      into.blocks.try_emplace(id.block);
+      into.blocks.try_emplace(id.block, std::min(most_releases, barrier_chart_spans / chart_rows));
     }
   }
   return gathered;
@@ -143,6 +150,7 @@ Page page_of(const trace::Selection& selection) {
   std::size_t bytes = page_bytes;
   for (auto& [number, launch] : survey.launches) {
     launch.launch.filtered = launch.launch.filtered || !selection.filter.passes_everything();
+    bytes -= std::min(bytes - least_step_bytes, launch.counts.size() * count_bytes);
     if (!program_numbers.emplace(launch.launch.program.get(), programs.size()).second) continue;
     programs.push_back(embeddable(trace::program_line(*launch.launch.program, programs.size())));
     bytes -= std::min(bytes - least_step_bytes, programs.back().size());

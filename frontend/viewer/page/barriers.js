@@ -9,6 +9,7 @@ const BARRIERS = { left: 62, right: 136, top: 20 };
  */
 function describeEnd(program, chart, row) {
   if (!chart.complete) return "…";
+  if (row.state === "unrecorded") return "not recorded";
   if (row.state === "exited") return "exits";
   return `${row.state === "waiting" ? "waits on" : "stops at"} ${nameLine(program, row.pc)}`;
 }

@@ -24,7 +24,7 @@ function isBetweenWarps({ sites }) {
  */
 function stepOfSite(warp, finding, site) {
   const last = warp.steps.length - 1;
-  const isStuckThere = finding.kind === "deadlock" && stackAt(warp, warp.steps[last]).some(({ pc }) => pc === site.pc);
+  const isStuckThere = finding.kind === "deadlock" && warp.steps[last].pc === site.pc;
   return isStuckThere || site.step === null ? last : warp.steps.findIndex((step) => step.n === site.step);
 }
 

@@ -89,21 +89,22 @@ function narrateLastState({ launch, program, warp }) {
 }
 
 /**
- * What the chosen site's own lane does, where that is an access.
+ * What the lane of a race's site does; null for any other finding.
  * @param {View} view
  * @param {Finding} finding
  * @param {Site} site
  */
-function narrateSite({ program, step }, finding, site) {
+function narrateRace({ program, step }, finding, site) {
   const access = step.accesses?.find(({ mask }) => lanesOf(mask).includes(site.lane));
   if (!access || !finding.kind.endsWith("race")) return null;
   const own = { ...access, mask: "1", offsets: byLane(access.mask, access.offsets).get(site.lane) ?? "0" };
   const side = finding.sites.indexOf(site);
   const other = finding.sites[1 - side] ?? site;
   const where = other.block === site.block ? `warp ${other.warp}` : `block ${other.block}, warp ${other.warp}`;
+  const order = finding.kind === "race" ? "no synchronisation" : "only running in lockstep";
   return [
     `side ${side + 1} of the race: lane ${site.lane} of warp ${site.warp} ${describeAccess(own)}`,
-    `no synchronisation orders this against lane ${other.lane} of ${where} on ${nameLine(program, other.pc)}`,
+    `${order} orders this against lane ${other.lane} of ${where} on ${nameLine(program, other.pc)}`,
   ];
 }
 
@@ -112,10 +113,12 @@ function narrate(view) {
   const { program, warp, index, step, finding, site } = view;
   const isAtSite = finding && site && isSiteOf(warp, site) && index === stepOfSite(warp, finding, site);
   if (step.state === "left" || (isAtSite && finding.kind === "deadlock")) return narrateLastState(view);
-  const ofSite = isAtSite && narrateSite(view, finding, site);
-  if (ofSite) return ofSite;
-  if (step.state === "fault") return [`this instruction of ${nameLine(program, step.pc)} faults, and the launch stops`];
-  return [...narrateArrival(view), ...(program.code[step.pc].branch ? narrateBranch(view) : narrateWork(view))];
+  const ofRace = isAtSite && narrateRace(view, finding, site);
+  if (ofRace) return ofRace;
+  const cited = isAtSite ? [`site ${finding.sites.indexOf(site) + 1} of the finding: ${site.text}`] : [];
+  if (step.state === "fault") return [...cited, "this instruction faults, and the launch stops"];
+  const work = program.code[step.pc].branch ? narrateBranch(view) : narrateWork(view);
+  return [...cited, ...narrateArrival(view), ...work];
 }
 
 /** @param {View} view */

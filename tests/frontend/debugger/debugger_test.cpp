@@ -78,6 +78,12 @@ TEST_CASE_FIXTURE(Debugging, "step enters a call, next passes over it, and finis
   CHECK_SAYS(said[8], "loop at loop.ptx:34");
 }
 
+TEST_CASE_FIXTURE(Debugging, "reverse-step enters a call, and reverse-next passes over it") {
+  const auto said = answers(loop_launch, "break 34;continue;delete;reverse-step;finish;reverse-next");
+  CHECK_SAYS(said[4], "twice at loop.ptx:8");
+  CHECK_SAYS(said[6], "loop at loop.ptx:33");
+}
+
 TEST_CASE_FIXTURE(Debugging, "the stack, the warps and the focus") {
   const auto said = answers(loop_launch + "--warp-size 4", "stepi 5;info stack;thread 7;info warps;list");
   CHECK_SAYS(said[2], "2  .###   pc 5 (loop.ptx:22)         pc 8 (loop.ptx:26)         runs");
@@ -105,6 +111,14 @@ TEST_CASE_FIXTURE(Debugging, "it stops at a race, and goes to either side") {
   CHECK_SAYS(said[2] + said[3], "ld.shared.u32 %value, [%slot]\n");
   CHECK_SAYS(said[2] + said[3], "warp 0, lane");
   CHECK_SAYS(said[2] + said[3], "warp 1, lane");
+}
+
+TEST_CASE_FIXTURE(Debugging, "one race stops it once, however many instructions its lines have") {
+  write("twice.ptx", R"(.entry twice() { .shared .u32 s[2]; .reg .u32 %t; mov.u32 %t, %tid.x;
+    st.shared.u32 [s], %t; st.shared.u32 [s+4], %t; })");
+  const auto said = answers("twice.ptx", "continue;continue", 1);
+  CHECK_SAYS(said[1], "error[race]");
+  CHECK_SAYS(said[2], "The launch has ended");
 }
 
 TEST_CASE_FIXTURE(Debugging, "a deadlock or fault can be inspected, and gone back from") {

@@ -42,9 +42,17 @@ TEST_CASE_FIXTURE(KernelFolder, "who touched an address") {
 }
 
 TEST_CASE_FIXTURE(KernelFolder, "counts from a trace are those of --stats") {
-  for (const std::string& launch : {loop_launch, safe_launch}) {
-    for (const char* options : {"", "--model independent", "--warp-size 8", "--warp-size 64"}) {
-      const std::string stats = output("warpsim run " + launch + options + " --stats --trace t.zst");
+  write("parts.ptx", R"(.entry parts(.param .u64 data) {
+    .shared .align 8 .u64 arrivals; .reg .u64 %a, %phase; .reg .b32 %m<8>; .reg .pred %p;
+    ld.param.u64 %a, [data]; mov.u32 %m0, %tid.x; setp.eq.u32 %p, %m0, 0;
+    @%p mbarrier.init.shared.b64 [arrivals], 32; bar.sync 0;
+    mbarrier.arrive.shared.b64 %phase, [arrivals]; mbarrier.test_wait.shared.b64 %p, [arrivals], %phase;
+    wmma.load.c.sync.aligned.row.m16n16k16.global.f32 {%m0, %m1, %m2, %m3, %m4, %m5, %m6, %m7}, [%a], 16;
+    wmma.store.d.sync.aligned.row.m16n16k16.global.f32 [%a+1024], {%m0, %m1, %m2, %m3, %m4, %m5, %m6, %m7}, 16; })");
+  for (const std::string& launch : {loop_launch, safe_launch, std::string("parts.ptx --arg 'data=f32[512]:iota' ")}) {
+    for (const std::string options : {"", "--model independent", "--warp-size 8", "--warp-size 64"}) {
+      if (launch.starts_with("parts") && options.starts_with("--warp-size")) continue;
+      const std::string stats = output(report::join({"warpsim run", launch, options, "--stats --trace t.zst"}, " "));
       const std::string counted = output("warpsim view t.zst --stats");
       CHECK(contains(counted, "global stores"));
       for (const std::string_view line : report::split(counted, '\n'))
@@ -89,6 +97,13 @@ TEST_CASE_FIXTURE(KernelFolder, "--diff names the first value that differs, howe
   CHECK(contains(difference, "block (0,0,0), thread (37,0,0)\n  sum.ptx:6"));
   CHECK(contains(difference, "a.zst: %wanted = 1"));
   CHECK(contains(difference, "b.zst: %wanted = 2"));
+}
+
+TEST_CASE_FIXTURE(KernelFolder, "a view never overwrites its trace") {
+  output("warpsim run waits.ptx --trace t.jsonl");
+  const std::string before = read("t.jsonl");
+  output("warpsim view t.jsonl --html ./t.jsonl", 2);
+  CHECK(read("t.jsonl") == before);
 }
 
 TEST_CASE_FIXTURE(KernelFolder, "escapes and markup in the source stay text") {
