@@ -1,4 +1,4 @@
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${WARPSIM_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-pragmas> $<$<BOOL:${WARPSIM_WERROR}>:-Werror>)
 
 # Makes the current folder includable as "FOLDER/...". The project's root is never on the include path,
 # so a layer sees only the layers that it links to, and a backward include fails to build.

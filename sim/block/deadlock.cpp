@@ -7,13 +7,23 @@ namespace {
 
 constexpr std::size_t most_warps_shown = 64;
 
-void add_site(Finding& finding, const Block& block, const Stand& stand, Action action) {
-  Site site = block.site(stand);
+void add_site(Finding& finding, Site site, Action action) {
   site.action = action;
   const auto on_same_line = [&](const Site& other) {
     return other.source.line == site.source.line && other.source.file == site.source.file;
   };
   if (std::ranges::none_of(finding.sites, on_same_line)) finding.sites.push_back(std::move(site));
+}
+
+void cite_starved_lanes(Finding& finding, const Block& block, unsigned index) {
+  const Warp& warp = block.warps[index];
+  LaneMask seen = warp.blocked() | warp.top().mask;
+  for (auto path = warp.stack().rbegin(); path != warp.stack().rend(); seen |= path++->mask) {
+    const Segment& segment = block.program.segments[path->pc];
+    if ((path->mask & ~seen) == 0 || (segment.exit == Segment::Exit::exit && segment.instructions == 1)) continue;
+    const unsigned thread = block.first_thread(index) + std::countr_zero(path->mask & ~seen);
+    add_site(finding, block.site(segment.start, thread, path->frame.user_call, block.index), Action::waits);
+  }
 }
 
 }  // namespace
@@ -26,7 +36,8 @@ Finding describe_deadlock(std::span<const StuckBlock> blocks, std::uint64_t unst
   for (const StuckBlock& stuck : blocks) {
     const Block& block = stuck.interpreter->block();
     const auto cite = [&](const Stand& stand, Action action) {
-      if (stand.step != nullptr && cited.insert(Block::key_of(stand)).second) add_site(finding, block, stand, action);
+      if (stand.step != nullptr && cited.insert(Block::key_of(stand)).second)
+        add_site(finding, block.site(stand), action);
     };
     waits_for_grid |= stuck.reads_global_memory && !stuck.polls.empty();
     for (const Stand& poll : stuck.polls) cite(poll, Action::spins);
@@ -40,8 +51,9 @@ Finding describe_deadlock(std::span<const StuckBlock> blocks, std::uint64_t unst
         const unsigned thread = block.first_thread(index) + std::countr_zero(wait.lanes);
         cite({&block.program.segments[wait.segment].last, wait.frame.user_call, thread}, Action::waits);
       }
-      if (finding.stuck_warps++ < most_warps_shown)
-        finding.warps.push_back(describe_warp(block, stuck.interpreter->barriers(), index));
+      if (finding.stuck_warps++ >= most_warps_shown) continue;
+      finding.warps.push_back(describe_warp(block, stuck.interpreter->barriers(), index));
+      if (warp.has_other_paths() && block.context.model == Model::stack) cite_starved_lanes(finding, block, index);
     }
   }
   if (spins) finding.cause = waits_for_grid && unstarted != 0 ? Cause::not_resident : Cause::endless_spin;

@@ -55,7 +55,7 @@ class Monitor {
   /// Only while Block::watch_steps is set: every step and exit, with the threads that reach it and that pass its guard.
   virtual void before_step(const Step& /*step*/, const ThreadSet& /*active*/, const ThreadSet& /*executed*/) {}
   /// Only while Block::watch_steps is set, or if a thread's source took no part. `sources` is by thread.
-  virtual void on_shuffle(const Step& /*step*/, const ThreadSet& /*threads*/, const std::uint16_t* /*sources*/) {}
+  virtual void on_shuffle(const Step& /*step*/, const ThreadSet& /*threads*/, const std::uint32_t* /*sources*/) {}
   virtual void on_print(const Step& /*step*/, unsigned /*thread*/, const Region& /*region*/, std::uint64_t /*offset*/,
                         unsigned /*bytes*/) {}
   /// A function is entered, so these threads' copies of its local variable hold nothing yet.

@@ -117,7 +117,7 @@ class InitChecker final : public Monitor {
     if (access.region.space == Space::shared) memory->update_complete();
   }
 
-  void on_shuffle(const Step& step, const ThreadSet& threads, const std::uint16_t* sources) override {
+  void on_shuffle(const Step& step, const ThreadSet& threads, const std::uint32_t* sources) override {
     std::vector<Taint> received;
     threads.for_each([&](unsigned thread) {
       Taint taint = taints_.of(step.sources[1], thread);
@@ -187,11 +187,18 @@ class InitChecker final : public Monitor {
     const std::uint64_t bits = memory.complete() ? 0 : undefined_bits(memory.bits() + offset, bytes);
     if (bits == 0) return {};
     const auto stored = stored_.find(word_of(region, offset + std::countr_zero(bits) / 8));
-    Taint taint = stored != stored_.end()
-                      ? stored->second
-                      : Taint{0, fetch(step, thread, &region, offset - std::uint64_t{thread} * region.thread_stride)};
-    taint.bits = bits;
-    return taint;
+    if (stored != stored_.end()) {
+      Taint taint = stored->second;
+      taint.bits = bits;
+      return taint;
+    }
+    constexpr std::uint64_t widest_padding = 16;
+    const std::uint64_t start = std::uint64_t{thread} * region.thread_stride, own = offset - start;
+    const std::byte* near = memory.bits() + start;
+    const bool is_isolated =
+        std::all_of(near + own - std::min(own, widest_padding), near + std::min(own + bytes, region.size),
+                    [](std::byte defined) { return defined == std::byte{0}; });
+    return {.bits = bits, .origin = fetch(step, thread, &region, own), .is_isolated = is_isolated};
   }
 
   void follow_lane(const Access& access, Definedness& memory, unsigned thread) {
@@ -230,8 +237,8 @@ class InitChecker final : public Monitor {
         std::ranges::any_of(elements, [&](const Taint& taint) { return taint.bits != whole; });
     std::uint64_t offset = access.offset(thread);
     for (Taint& taint : elements) {
-      const bool is_padding =
-          !taint.computed && (form.struct_piece || (has_defined_bits && (!taint.widened || taint.bits == whole)));
+      const bool is_padding = !taint.computed && ((form.struct_piece && !taint.is_isolated) ||
+                                                  (has_defined_bits && (!taint.widened || taint.bits == whole)));
       if (taint.bits != 0 && access.region.space == Space::global && !is_padding) {
         report(Cause::stored_to_global, access.step, thread, std::exchange(taint, {}));
       }

@@ -12,6 +12,7 @@ void absorb(Taint& whole, const Taint& part) {
   if (whole.bits == 0) whole.origin = part.origin;
   whole.bits |= part.bits;
   whole.computed |= part.computed;
+  whole.is_isolated |= part.is_isolated;
   whole.widened |= part.widened;
 }
 

@@ -11,6 +11,7 @@ struct Taint {
   std::uint64_t bits = 0;
   std::uint32_t origin = 0;  ///< The fetch that they came from, as the initialisation checker numbers them.
   bool computed = false;     ///< More was done with them than moving, so they are no mere padding.
+  bool is_isolated = false;  ///< Nothing just before them in memory was written, so they are no padding either.
   bool widened = false;      ///< They were a whole value before it was extended.
 };
 

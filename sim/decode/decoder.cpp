@@ -99,16 +99,19 @@ void mark_polls(Program& program) {
   }
 }
 
+/// An optimiser copies a struct in pieces of unequal widths. Without one, the pieces are one expression's stores.
 void mark_struct_pieces(Program& program) {
+  const bool is_optimised = program.module->target.find("debug") == std::string::npos;
   for (Segment& segment : program.segments) {
     std::map<std::pair<Value, std::uint32_t>, std::vector<AccessForm*>> copies;
     for (Step& step : segment.steps) {
-      if (step.access.action == Action::writes)
-        copies[{step.sources[0], step.instruction->location}].push_back(&step.access);
+      if (step.access.action != Action::writes) continue;
+      copies[{is_optimised ? step.sources[0] : no_value, step.instruction->location}].push_back(&step.access);
     }
     for (const auto& [object, pieces] : copies) {
       const unsigned first_width = pieces[0]->bytes();
-      if (std::ranges::all_of(pieces, [&](const AccessForm* piece) { return piece->bytes() == first_width; })) continue;
+      const auto is_as_wide = [&](const AccessForm* piece) { return piece->bytes() == first_width; };
+      if (is_optimised ? std::ranges::all_of(pieces, is_as_wide) : pieces.size() == 1) continue;
       for (AccessForm* piece : pieces) piece->struct_piece = true;
     }
   }

@@ -48,7 +48,7 @@ struct AccessForm {
   bool releases = false, block_scope = false;
   bool wide_address = false, signed_index = false;
   std::uint8_t index_shift = 0;
-  bool struct_piece = false;  ///< One of several stores of unequal widths that copy one object.
+  bool struct_piece = false;  ///< One of several stores that copy one object.
   bool needs_result = true;
   bool reuses_pattern = false;  ///< An earlier step of the segment has made it.
   std::uint32_t pattern = 0;    ///< Which of the block's AddressPattern it uses.

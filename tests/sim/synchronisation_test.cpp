@@ -56,7 +56,7 @@ TEST_CASE("blocks that wait for each other finish on one thread, under any seed"
     CHECK(run.data[1] == 3200);
   }
   const Run crowded = run_body(body, {.grid = {50}, .options = {.resident_blocks = 49}});
-  REQUIRE(crowded.summary() == "error:deadlock 2");
+  REQUIRE(crowded.summary() == "error:deadlock 2,3");
   CHECK(crowded.findings[0].cause == sim::Cause::not_resident);
 }
 
@@ -67,7 +67,7 @@ TEST_CASE("a spin lock starves its own warp on the stack alone") {
     membar.gl; atom.global.exch.b32 %r0, [%data], 0;
     bar.sync 0; activemask.b32 %r0; st.global.u32 [%mine+8], %r0;)";
   const Run stack = run_body(body, {.grid = {3}, .block = {64}});
-  REQUIRE(stack.summary() == "error:deadlock 1");
+  REQUIRE(stack.summary() == "error:deadlock 1,2");
   CHECK(stack.findings[0].cause == sim::Cause::starved_lanes);
   CHECK(stack.findings[0].other_model_finishes == true);
   CHECK(stack.data[1] == 0);

@@ -48,6 +48,18 @@ TEST_CASE("padding moves silently, and stays unwritten") {
   CHECK(after_fetch("ld.local.u8 %r2, [own+9]; st.global.u32 [%mine], %r2;") == "error:uninitialized 2,2");
 }
 
+TEST_CASE("unoptimised code copies a struct word by word, padding too") {
+  const auto copying = [](const std::string& written) {
+    return run_ptx(kernel_around(".local .align 8 .b8 own[8];" + written + R"(.loc 1 4 1
+      ld.local.u32 %r0, [own]; ld.local.u32 %r1, [own+4]; add.u64 %rd0, %data, 4; st.u32 [%rd0], %r1; st.u32 [%data], %r0;)",
+                                 ".version 7.8 .target sm_80, debug .file 1 \"a.cu\"\n"),
+                   {.block = {1}})
+        .summary();
+  };
+  CHECK(copying("st.local.u32 [own], 1;").empty());
+  CHECK(copying("") == "error:uninitialized 4,4");
+}
+
 TEST_CASE("the first fetch is remembered through memory, shuffles and calls") {
   CHECK(after_fetch("st.local.u32 [own+8], %r1;\nld.local.u32 %r2, [own+8];" + branch_on_r2) ==
         "error:uninitialized 1,3");
