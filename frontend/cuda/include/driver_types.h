@@ -78,6 +78,11 @@ enum cudaMemoryAdvise : int {
   cudaMemAdviseSetAccessedBy,
   cudaMemAdviseUnsetAccessedBy,
 };
+enum cudaMemLocationType : int { cudaMemLocationTypeInvalid, cudaMemLocationTypeDevice, cudaMemLocationTypeHost };
+struct cudaMemLocation {
+  cudaMemLocationType type;
+  int id;
+};
 enum cudaMemPoolAttr : int { cudaMemPoolAttrReleaseThreshold = 4 };
 enum cudaLimit : int { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 enum cudaComputeMode : int {

@@ -24,6 +24,8 @@ cudaPitchedPtr allocate_pitched(Context& context, cudaExtent extent) {
 
 cudaMemPool_t default_pool() { return static_cast<cudaMemPool_t>(pointer_to(1)); }
 
+void require_pool(cudaMemPool_t pool) { require(pool == default_pool(), "that is no memory pool"); }
+
 cudaMemoryType type_of(MemoryKind kind) {
   if (kind == MemoryKind::pageable) return cudaMemoryTypeUnregistered;
   if (kind == MemoryKind::device) return cudaMemoryTypeDevice;
@@ -133,10 +135,24 @@ cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
   });
 }
 
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) { return cudaDeviceGetDefaultMemPool(pool, device); }
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  const cudaError_t error = api_call([&](Context&) { require_pool(pool); });
+  return error != cudaSuccess ? error : cudaMallocAsync(pointer, bytes, stream);
+}
+
+// The pool holds no memory back.
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytes_to_keep*/) {
+  return api_call([&](Context&) { require_pool(pool); });
+}
+
 // The attributes only say when freed memory may be used again.
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*attribute*/, void* value) {
-  return api_call(
-      [&](Context&) { require(pool == default_pool() && value != nullptr, "that is no pool, or no value"); });
+  return api_call([&](Context&) {
+    require_pool(pool);
+    require(value != nullptr, "the value is null");
+  });
 }
 
 // The later parameters of these two differ between versions of CUDA.
@@ -153,6 +169,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, siz
 }
 
 WARPSIM_ALIAS(cudaMallocAsync, _ptsz);
+WARPSIM_ALIAS(cudaMallocFromPoolAsync, _ptsz);
 WARPSIM_ALIAS(cudaFreeAsync, _ptsz);
 WARPSIM_ALIAS(cudaMemPrefetchAsync, _ptsz);
 WARPSIM_ALIAS(cudaMemPrefetchAsync, _v2);

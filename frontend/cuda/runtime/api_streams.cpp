@@ -60,6 +60,13 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
   return api_call([&](Context& context) { pointee(priority) = context.stream(stream).priority; });
 }
 
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return api_call([&](Context& context) {
+    context.stream(stream);
+    pointee(id) = address_of(stream);
+  });
+}
+
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
   return api_call([&](Context& context) {
     context.stream(stream);
@@ -158,6 +165,7 @@ WARPSIM_ALIAS(cudaStreamQuery, _ptsz);
 WARPSIM_ALIAS(cudaStreamWaitEvent, _ptsz);
 WARPSIM_ALIAS(cudaStreamGetFlags, _ptsz);
 WARPSIM_ALIAS(cudaStreamGetPriority, _ptsz);
+WARPSIM_ALIAS(cudaStreamGetId, _ptsz);
 WARPSIM_ALIAS(cudaStreamGetDevice, _ptsz);
 WARPSIM_ALIAS(cudaStreamIsCapturing, _ptsz);
 WARPSIM_ALIAS(cudaLaunchHostFunc, _ptsz);

@@ -138,6 +138,18 @@ void refusals() {
   EXPECT(cudaFree(device) == cudaErrorInvalidValue);
 }
 
+void pools_and_hints() {
+  cudaMemPool_t pool;
+  int *pooled, *managed;
+  OK(cudaDeviceGetMemPool(&pool, 0));
+  OK(cudaMallocFromPoolAsync((void**)&pooled, sizeof(int), pool, 0));
+  OK(cudaMemsetAsync(pooled, 1, sizeof(int)));
+  EXPECT(at(pooled) == 0x01010101);
+  OK(cudaMemPoolTrimTo(pool, 0));
+  OK(cudaMallocManaged(&managed, sizeof(int)));
+  OK(cudaMemPrefetchAsync(managed, sizeof(int), cudaMemLocation{cudaMemLocationTypeDevice, 0}, 0));
+}
+
 void after_reset() {
   int last = 0;
   OK(cudaDeviceReset());
@@ -166,6 +178,7 @@ int main(int argc, char**) {
     host_threads();
     queries();
     refusals();
+    pools_and_hints();
     after_reset();
   }
   printf("done\n");
