@@ -41,7 +41,7 @@ bool describes_launch(const LaunchRequest& request) {
 }  // namespace
 
 void add_cuda_options(CommandLine& line, CudaOptions& options) {
-  line.section("CUDA source");
+  line.section("CUDA source (-I and -D are for shaders too)");
   line.option("compiler", "nvcc|clang", "Default: nvcc where it is on the PATH.",
               [&](const std::string& text) { options.compiler = parse_compiler(text); });
   line.option("include,I", "FOLDER", "Look for headers there too.", options.include_folders);

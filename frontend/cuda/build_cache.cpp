@@ -116,7 +116,7 @@ CachedFile build_or_reuse(const fs::path& cache, const Recipe& recipe) {
   remove_all(scratch);
 
   std::ranges::sort(record.inputs);
-  record.inputs.erase(std::ranges::unique(record.inputs).begin(), record.inputs.end());
+  record.inputs.erase(std::unique(record.inputs.begin(), record.inputs.end()), record.inputs.end());
   const std::string state = manifest_of(record.inputs, recipe);
   if (std::ranges::none_of(record.inputs, [&](const std::string& input) { return may_have_changed(input, started); })) {
     write_whole(messages, record.messages);

@@ -144,6 +144,7 @@ class Collector {
     for (const report::Diagnostic& diagnostic : launch.findings()) {
       if (report_.add(diagnostic)) report::write_stderr(report::render(diagnostic, settings_.colour) + '\n');
     }
+    for (const report::Diagnostic& diagnostic : launch.suppressed()) report_.add_suppressed(diagnostic);
     report_.add(launch.stats());
     if (launch.interrupted()) report_.mark_interrupted();
   }

@@ -75,7 +75,7 @@ UnitHandle& Registry::add_binary(const void* wrapper) {
   if (!fat_binary::at(binary)) {
     if (open_text_image_ == nullptr || open_text_image_->module) open_text_image_ = &images_.emplace_back();
     open_text_image_->units.push_back(binary);
-    return handles_.emplace_back(open_text_image_, open_text_image_->units.size() - 1);
+    return handles_.emplace_back(UnitHandle{open_text_image_, open_text_image_->units.size() - 1});
   }
   Image& image = images_.emplace_back();
   if (version == 2) {
@@ -83,7 +83,7 @@ UnitHandle& Registry::add_binary(const void* wrapper) {
   } else {
     image.units.push_back(binary);
   }
-  return handles_.emplace_back(&image, 0);
+  return handles_.emplace_back(UnitHandle{&image, 0});
 }
 
 void Registry::add_kernel(UnitHandle& unit, const void* stub, const char* name) {
@@ -97,14 +97,14 @@ void Registry::add_variable(UnitHandle& unit, void* shadow, const char* name, si
   if (address_of(shadow) - address_of(managed_section_.data()) >= managed_section_.size()) return;
   // Nothing will announce the host's first use of it.
   load(*unit.image, device);
-  bind(*unit.image, unit.image->managed.emplace_back(unit.unit, name, shadow), device);
+  bind(*unit.image, unit.image->managed.emplace_back(Image::ManagedVariable{unit.unit, name, shadow}), device);
 }
 
 void* Registry::add_managed_variable(UnitHandle& unit, const char* name, std::size_t bytes) {
   // It lives as long as the program.
   void* const storage = operator new (bytes, std::align_val_t{256});
   std::memset(storage, 0, bytes);
-  unit.image->managed.emplace_back(unit.unit, name, storage);
+  unit.image->managed.push_back({unit.unit, name, storage});
   variable_names_.insert_or_assign(storage, Symbol{unit, name});
   return storage;
 }

@@ -8,6 +8,7 @@
 
 #include "frontend/cli/kernels.h"
 #include "frontend/cli/progress_bar.h"
+#include "frontend/cuda/library_races.h"
 #include "frontend/cuda/runtime/launch_scope.h"
 #include "frontend/report/files.h"
 #include "frontend/report/json.h"
@@ -106,7 +107,7 @@ cudaError_t Session::launch(const sim::Launch& launch, Image& image, sim::Device
   if (!is_picked)
     std::erase_if(result.findings, [](const sim::Finding& finding) { return error_of(finding) == cudaSuccess; });
   if (is_picked && options.profile) report_line_counts(result.stats, launch.kernel, context);
-  report_launch(result, context, memory);
+  report_launch(result, image.module->functions[launch.kernel], context, memory);
   if (debugger_ && debugger_->has_quit()) end_process(debugger_->script_failed() ? bad_input_status : 0);
   return error_of(result);
 }
@@ -147,10 +148,18 @@ sim::LaunchResult Session::debug(const sim::Launch& launch, sim::Options options
   return debugger_->debug({launch, options, context, run_from_start});
 }
 
-void Session::report_launch(const sim::LaunchResult& result, const report::LaunchContext& context, Memory& memory) {
+void Session::report_launch(const sim::LaunchResult& result, const isa::Function& kernel,
+                            const report::LaunchContext& context, Memory& memory) {
   report::Report report;
   report.add(result.stats);
-  for (const sim::Finding& finding : result.findings) report.add(describe_in_program(finding, context, memory));
+  for (const sim::Finding& finding : result.findings) {
+    report::Diagnostic diagnostic = describe_in_program(finding, context, memory);
+    if (is_library_look_back(finding, kernel)) {
+      report.add_suppressed(std::move(diagnostic));
+    } else {
+      report.add(std::move(diagnostic));
+    }
+  }
   const bool interrupted = result.end == sim::LaunchResult::End::interrupted && !(debugger_ && debugger_->has_quit());
   if (interrupted) report.mark_interrupted();
   if (!result.findings.empty()) std::fflush(stdout);
@@ -162,14 +171,15 @@ void Session::report_launch(const sim::LaunchResult& result, const report::Launc
 
 void Session::report_line_counts(const sim::Stats& stats, std::uint32_t kernel, const report::LaunchContext& context) {
   const isa::Function& function = context.module.functions[kernel];
-  std::map<isa::CodePoint, sim::InstructionCounts>& totals = instruction_counts_[&function];
+  auto& totals = instruction_counts_[&function];
   for (const sim::InstructionCounts& counts : stats.instructions) {
-    sim::InstructionCounts& total = totals.try_emplace(counts.code, counts.code).first->second;
+    sim::InstructionCounts& total = totals[&context.module.at(counts.code)];
+    total.code = counts.code;
     total.flow += counts.flow;
     total.memory += counts.memory;
   }
   sim::Stats all_launches;
-  for (const auto& [code, counts] : totals) all_launches.instructions.push_back(counts);
+  for (const auto& [instruction, counts] : totals) all_launches.instructions.push_back(counts);
   send(Topic::line_counts,
        fmt::format("kernel {}\n{}", report::terminal_safe(report::demangle(function.name)),
                    report::render_lines(all_launches, settings_.machine.warp_size, kernel, context).substr(1)));

@@ -38,7 +38,8 @@ class Session {
                         sim::Device& device, trace::Recorder* recorder);
   sim::LaunchResult debug(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
                           sim::Device& device);
-  void report_launch(const sim::LaunchResult& result, const report::LaunchContext& context, Memory& memory);
+  void report_launch(const sim::LaunchResult& result, const isa::Function& kernel, const report::LaunchContext& context,
+                     Memory& memory);
   void report_line_counts(const sim::Stats& stats, std::uint32_t kernel, const report::LaunchContext& context);
   void send(Topic topic, std::string_view body = {});
   /// Keeps warpsim's messages in order with what the program writes next.
@@ -50,7 +51,7 @@ class Session {
   RuntimeSettings settings_;
   std::string printed_;
   std::map<const isa::Function*, bool> picked_;
-  std::map<const isa::Function*, std::map<isa::CodePoint, sim::InstructionCounts>> instruction_counts_;
+  std::map<const isa::Function*, std::map<const isa::Instruction*, sim::InstructionCounts>> instruction_counts_;
   std::unique_ptr<trace::Recorder> recorder_;
   std::unique_ptr<debugger::Debugger> debugger_;
 };

@@ -169,7 +169,7 @@ TEST_CASE("binaries that cannot be simulated get the flag that mends them") {
 
 TEST_CASE("several source files share device code, and take -I, -D and arguments") {
   const Outcome outcome =
-      run("linked/main.cpp linked/caller.cu linked/callee.cu -I linked/include '-DGREETING=\"a, b\"' -O1 -- 'c d'");
+      run("linked/main.cc linked/caller.cu linked/callee.cu -I linked/include '-DGREETING=\"a, b\"' -O1 -- 'c d'");
   CHECK(outcome.out == "a, b 241 c d\n");
   CHECK(outcome.status == 0);
 }
