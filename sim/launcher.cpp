@@ -108,10 +108,30 @@ void finish_profile(Stats& stats) {
   for (const auto& [code, total] : totals) stats.instructions.push_back(total);
 }
 
+/// A buffer that has no more bytes than the grid could write at a few stores a thread will probably be filled.
+void plan_warming(LaunchContext& context, RaceDetection* races) {
+  constexpr std::uint64_t bytes_per_thread = 16, fewest_threads = 1 << 16;
+  const std::uint64_t threads =
+      std::min(context.launch.grid.volume(), address::largest_allocation) * context.launch.block.volume();
+  if (context.workers == 1 || threads < fewest_threads) return;
+  for (Allocation* allocation :
+       races != nullptr ? races->footprint.written_allocations() : Footprint(context).written_allocations()) {
+    const std::uint64_t size = allocation->region.size;
+    if (size > threads * bytes_per_thread || allocation->freed) continue;
+    if (races != nullptr)
+      context.warming.add(reinterpret_cast<std::byte*>(&races->shadow_of(*allocation).line(0)),
+                          size / Line::bytes * sizeof(Line));
+    if (allocation->definedness.complete()) continue;
+    context.warming.add(allocation->region.bytes, size);
+    if (context.options.checks.init) context.warming.add(allocation->definedness.bits(), size);
+  }
+}
+
 LaunchResult run_checked(LaunchContext& context) {
   const Options& options = context.options;
   std::optional<RaceDetection> races;
   if (options.checks.race) races.emplace(context);
+  plan_warming(context, races ? &*races : nullptr);
   return run_grid(context, [&](Interpreter& interpreter) {
     Block& block = interpreter.block();
     if (options.checks.init) interpreter.add_monitor(make_init_checker(block));

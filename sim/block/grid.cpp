@@ -7,7 +7,6 @@
 #include <cfenv>
 #include <condition_variable>
 #include <deque>
-#include <thread>
 
 #include "sim/block/block_order.h"
 #include "sim/block/deadlock.h"
@@ -61,6 +60,8 @@ class Grid {
 
   void work() {
     const DefaultFloatEnvironment environment;
+    context_.warming.share();
+    Resident* own = nullptr;  // Kept from batch to batch, since its registers are in this worker's cache.
     std::unique_lock lock(mutex_);
     try {
       for (bool has_finished = false; !is_over();) {
@@ -68,7 +69,7 @@ class Grid {
           has_finished = false;
           resume(lock);
         } else if (can_start()) {
-          has_finished = start_batch(lock);
+          has_finished = start_batch(lock, own);
         } else if (busy_ == 0) {
           seek_deadlock();
         } else {
@@ -126,11 +127,16 @@ class Grid {
   }
 
   /// True if every block of the batch has finished.
-  bool start_batch(std::unique_lock<std::mutex>& lock) {
+  bool start_batch(std::unique_lock<std::mutex>& lock, Resident*& own) {
     Batch batch = claim();
+    if (own == nullptr && !idle_.empty()) {
+      own = idle_.back();
+      idle_.pop_back();
+    }
     ++busy_;
     lock.unlock();
-    Resident& resident = idle_resident();
+    if (own == nullptr) own = &new_resident();
+    Resident& resident = *own;
     Outcome outcome = Outcome::finished;
     std::uint64_t finished = 0;
     for (; batch.begin != batch.end && outcome == Outcome::finished; ++batch.begin) {
@@ -143,23 +149,12 @@ class Grid {
     lock.lock();
     --busy_;
     if (batch.begin != batch.end) returned_.push_back(batch);
-    count_finished(finished - (outcome == Outcome::finished ? 1 : 0));
-    settle(resident, outcome);
+    count_finished(finished);
+    if (outcome != Outcome::finished) settle(*std::exchange(own, nullptr), outcome);
     return outcome == Outcome::finished;
   }
 
-  /// Prefers the one that this worker used last, whose registers are in its cache.
-  Resident& idle_resident() {
-    {
-      const std::scoped_lock lock(mutex_);
-      auto found = std::ranges::find(idle_.rbegin(), idle_.rend(), std::this_thread::get_id(), &Idle::worker);
-      if (found == idle_.rend() && idle_.size() >= context_.workers) found = idle_.rbegin();
-      if (found != idle_.rend()) {
-        Resident& resident = *found->resident;
-        idle_.erase(std::next(found).base());
-        return resident;
-      }
-    }
+  Resident& new_resident() {
     auto resident = std::make_unique<Resident>(context_);
     equip_(resident->interpreter);
     const std::scoped_lock lock(mutex_);
@@ -205,6 +200,7 @@ class Grid {
     if (count == 0) return;
     if (context_.options.progress != nullptr) context_.options.progress->finished_blocks = finished_ + count;
     finished_ += count;
+    changed_.notify_all();
     spins_in_a_row_ = 0;
   }
 
@@ -212,7 +208,7 @@ class Grid {
     Interpreter& interpreter = resident.interpreter;
     changed_.notify_all();
     if (outcome == Outcome::finished) {
-      idle_.push_back({&resident, std::this_thread::get_id()});
+      idle_.push_back(&resident);
       return count_finished(1);
     }
     parked_.push_back(&resident);
@@ -279,11 +275,6 @@ class Grid {
     }
   }
 
-  struct Idle {
-    Resident* resident;
-    std::thread::id worker;
-  };
-
   LaunchContext& context_;
   const std::function<void(Interpreter&)>& equip_;
   const std::uint64_t blocks_;
@@ -297,7 +288,7 @@ class Grid {
   std::size_t busy_ = 0, spins_in_a_row_ = 0;
   std::deque<Batch> returned_;  // Claimed, but left when an earlier block of the batch gave way.
   std::vector<std::unique_ptr<Resident>> residents_;
-  std::vector<Idle> idle_;
+  std::vector<Resident*> idle_;
   std::deque<Resident*> parked_;
   std::optional<Finding> fault_;
   std::vector<StuckBlock> stuck_;

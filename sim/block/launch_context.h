@@ -19,6 +19,7 @@ struct LaunchContext {
   unsigned workers = 1;
   std::vector<std::byte> parameters;
   Address grid_workspace = 0;
+  PageWarming warming;
 
   Model model = options.model;
   bool is_trial = false;  ///< What runs now is a what-if that nobody may see.

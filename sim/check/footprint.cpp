@@ -45,7 +45,7 @@ std::optional<Footprint::Source> Footprint::source_of(const ValueInfo& value, co
   if (value.source != ValueInfo::Source::parameter || value.width != Width::double_word) return std::nullopt;
   Address pointer = 0;
   std::memcpy(&pointer, context.parameters.data() + value.number, sizeof pointer);
-  const Allocation* allocation = context.memory.find(pointer);
+  Allocation* allocation = context.memory.find(pointer);
   return allocation != nullptr ? std::optional(Source{allocation, {}}) : std::nullopt;
 }
 
@@ -100,6 +100,16 @@ void Footprint::add_global_uses(const Step& step) {
 Footprint::Uses Footprint::of(const Allocation& allocation) const {
   const auto found = global_uses_.find(&allocation);
   return uses_anywhere_ | (found != global_uses_.end() ? found->second : 0);
+}
+
+std::vector<Allocation*> Footprint::written_allocations() const {
+  std::vector<Allocation*> written;
+  for (const Source& source : sources_) {
+    const auto found = global_uses_.find(source.allocation);
+    if (source.allocation != nullptr && found != global_uses_.end() && (found->second & writes) != 0)
+      written.push_back(source.allocation);
+  }
+  return written;
 }
 
 std::vector<Footprint::Uses> Footprint::shared_uses_from(Pc start) const {

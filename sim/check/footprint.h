@@ -25,6 +25,8 @@ class Footprint {
   explicit Footprint(const LaunchContext& context);
 
   Uses of(const Allocation& allocation) const;
+  /// Those that the kernel's stores are known to point into.
+  std::vector<Allocation*> written_allocations() const;
   /// By shared variable: from the start of the kernel, or from a barrier without a thread count, to the next such.
   const std::vector<Uses>& after(const Step* barrier) const { return intervals_.at(barrier); }
 
@@ -35,7 +37,7 @@ class Footprint {
   /// Bit n: the value may be made from source n. The last bit stands for an address of unknown origin.
   using Origins = std::uint64_t;
   struct Source {
-    const Allocation* allocation = nullptr;
+    Allocation* allocation = nullptr;
     std::optional<std::uint32_t> shared_variable;
   };
 

@@ -30,9 +30,28 @@ void update_lanes(const Access& access, Block& block, Apply&& apply) {
   }
 }
 
+/// Neighbours that add to one word make one update between them, since each takes the line from the other CPUs.
+template <class T>
+void add_in_groups(const Access& access, Block& block) {
+  for (const unsigned chunk : access.threads.chunks()) {
+    const ChunkReader<T> b(access.step.in[AccessForm::first_data], block.registers(), chunk);
+    const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
+    T sum = 0;
+    for (ChunkMask rest = access.threads.masks[chunk]; rest != 0;) {
+      const unsigned lane = std::countr_zero(rest);
+      rest &= rest - 1;
+      sum += b[lane];
+      if (sum == 0 || (rest != 0 && offsets[std::countr_zero(rest)] == offsets[lane])) continue;
+      std::atomic_ref(*reinterpret_cast<T*>(access.bytes(chunk * chunk_lanes + lane))).fetch_add(std::exchange(sum, 0));
+    }
+  }
+}
+
 template <class T>
 void add(const Access& access, Block& block) {
-  if (is_contended(access, block)) {
+  if (is_contended(access, block) && !access.form().needs_result) {
+    add_in_groups<T>(access, block);
+  } else if (is_contended(access, block)) {
     update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::atomic_ref(cell).fetch_add(b); });
   } else if (access.form().needs_result) {
     update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::exchange(cell, cell + b); });

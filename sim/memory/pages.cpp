@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -29,6 +30,18 @@ Pages::Pages(std::size_t size, Use use) {
   if (!block_) throw std::bad_alloc();
   void* start = block_.get();
   bytes_ = static_cast<std::byte*>(std::align(alignment, size, start, space));
+}
+
+void PageWarming::add(std::byte* bytes, std::size_t size) {
+  if (size < huge_page) return;
+  for (std::size_t start = 0; start < size; start += huge_page)
+    pages_.emplace_back(bytes + start, std::min(huge_page, size - start));
+}
+
+void PageWarming::share() {
+  // Only a hint: if it fails, the pages are faulted in when they are used.
+  for (std::size_t next = taken_++; next < pages_.size(); next = taken_++)
+    madvise(pages_[next].data(), pages_[next].size(), MADV_POPULATE_WRITE);
 }
 
 void Pages::Release::operator()(void* block) const {

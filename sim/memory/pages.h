@@ -1,7 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
+#include <span>
+#include <vector>
 
 namespace warpsim::sim {
 
@@ -27,6 +30,19 @@ class Pages {
 
   std::unique_ptr<void, Release> block_;
   std::byte* bytes_ = nullptr;
+};
+
+/// Memory that a launch is about to fill. Neighbouring blocks run at once, so left to themselves all workers would
+/// fault on the same huge page and wait for each other. Here each takes pages of its own.
+class PageWarming {
+ public:
+  void add(std::byte* bytes, std::size_t size);
+  /// Every worker calls it, and it returns when no page is left to take.
+  void share();
+
+ private:
+  std::vector<std::span<std::byte>> pages_;
+  std::atomic<std::size_t> taken_ = 0;
 };
 
 }  // namespace warpsim::sim
