@@ -32,7 +32,9 @@ class Walker {
       for (const Inst& phi : block.phis) phi_slots_[phi.result] = reserve(phi.type);
     }
     paths_.open(id, Gathers::always);
+    visited_.emplace_back();
     run(function.blocks.at(0).label);
+    visited_.pop_back();
     // After a function that never returns, the caller's code is unreachable but harmless.
     paths_.close();
     Value result(context_.slots.begin() + first_slot, context_.slots.begin() + end_of_result);
@@ -98,6 +100,7 @@ class Walker {
   }
 
   Id lower_block(const Block& block) {
+    if (!visited_.back().insert(block.label).second) context_.refuse("control flow that joins without a merge block");
     for (const Inst& phi : block.phis) {
       const auto first = context_.slots.begin() + phi_slots_.at(phi.result);
       context_.define(phi, Value(first, first + context_.type(phi.type).leaves));
@@ -189,6 +192,24 @@ class Walker {
     return take(block.label, if_false);
   }
 
+  // A case that falls through to another must be lowered before it, and a depth-first search finishes it after.
+  std::vector<Id> cases_last_first(const Block& block) const {
+    const std::vector<Id> targets = context_.program.successors(block);
+    std::vector<Id> cases;
+    std::set<Id> seen;
+    for (std::vector<std::pair<Id, bool>> work{{block.label, false}}; !work.empty();) {
+      const auto [label, is_finished] = work.back();
+      work.pop_back();
+      if (is_finished) {
+        cases.push_back(label);
+      } else if (!paths_.ends_a_construct(label) && seen.insert(label).second) {
+        if (std::ranges::count(targets, label) != 0) work.emplace_back(label, true);
+        for (const Id next : context_.program.successors(context_.program.block(label))) work.emplace_back(next, false);
+      }
+    }
+    return cases;
+  }
+
   // Each case starts where a construct ends, and these nest, so that one case can fall through to the next.
   Id multiway(const Block& block) {
     if (!block.merge) context_.fail("malformed SPIR-V: a switch has no merge block");
@@ -200,12 +221,8 @@ class Walker {
       condition = code_.either(condition, code_.compare(Compare::eq, selector, constant(selector.rep, value)));
     }
     paths_.open((*block.merge)[0], Gathers::always);
-    std::vector<const Block*> cases;
-    for (const auto& [target, condition] : conditions) {
-      if (!paths_.ends_a_construct(target)) cases.push_back(&context_.program.block(target));
-    }
-    std::ranges::sort(cases, std::greater{});
-    for (const Block* each : cases) paths_.open(each->label, Gathers::never);
+    const std::vector<Id> cases = cases_last_first(block);
+    for (const Id each : cases) paths_.open(each, Gathers::never);
 
     Id otherwise = last[1];
     for (const auto& [target, condition] : conditions) {
@@ -228,8 +245,10 @@ class Walker {
   bool lap(const Block& header, Id continuing) {
     paths_.open(header.label, Gathers::never);
     if (continuing != header.label) paths_.open(continuing, Gathers::once_awaited);
+    visited_.emplace_back();
     run(lower_block(header));
     if (continuing != header.label) run(close());
+    visited_.pop_back();
     return paths_.close();
   }
 
@@ -290,6 +309,7 @@ class Walker {
   Paths paths_;
   std::vector<Frame> frames_;
   std::map<Id, std::size_t> phi_slots_;
+  std::vector<std::set<Id>> visited_;  ///< The blocks lowered so far in each open call and lap.
   std::set<Id> rolled_;
   std::uint64_t instructions_ = 0;
 };

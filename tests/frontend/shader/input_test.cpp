@@ -56,16 +56,19 @@ TEST_CASE("optimised SPIR-V runs: it has phis, and loads and stores through one 
     int list[3] = int[](1, 2, 3), sum = 0;
     list[me] += 10;
     for (int i = 0; i <= me; ++i) sum += i == 1 ? 100 : list[i];
+    switch (me) { case 0: sum += 1000; default: break; }  // The optimiser puts the default first.
     results[me] = sum;
   })")));
   REQUIRE(cuda::run_to_end({"spirv-opt", "-O", path, "-o", path}).status == 0);
-  CHECK(run("optimised.spv", report::read_file(path), {"0=i32[3]"}).buffer() == Ints{11, 101, 114});
+  CHECK(run("optimised.spv", report::read_file(path), {"0=i32[3]"}).buffer() == Ints{1011, 101, 114});
 }
 
 TEST_CASE("errors and refusals name their cause and line") {
   CHECK(refusal("typo.comp", glsl(1, "void main() {\n  results[0] = nothing;\n}"))
             .starts_with("typo.comp:2: 'nothing' : undeclared"));
   CHECK(refusal("typo.hlsl", "[numthreads(1,1,1)]\nvoid main() {\n  nothing = 1;\n}").starts_with("typo.hlsl:3: "));
+  CHECK(refusal("lost.compute", "\n#include \"lost.cginc\"\n[numthreads(1,1,1)] void K() {}")
+            .starts_with("lost.compute:2: "));
   CHECK(contains(refusal("paint.frag", ""), "a fragment shader is not supported"));
   CHECK(contains(refusal("place.glsl", "#version 450\nvoid main() { gl_Position = vec4(0); }"), "a vertex shader"));
   CHECK(contains(refusal("huge.comp", "#version 450\nlayout(local_size_x = 64, local_size_y = 64) in; void main() {}"),
