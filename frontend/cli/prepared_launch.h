@@ -19,13 +19,14 @@ struct PreparedLaunch {
 
   /// By name or alias. Throws isa::InputError, which lists the names.
   const Buffer& buffer(const std::string& name) const;
-  report::LaunchContext context(sim::Model model) { return {*module, sources, model, language}; }
+  report::LaunchContext context(sim::Model model) { return {*module, sources, model, language, name_place}; }
 
   std::shared_ptr<const isa::Module> module;
   std::unique_ptr<sim::Device> device;
   sim::Launch launch;
   std::vector<Buffer> buffers;
   std::optional<report::Language> language;  ///< Default: by the extension of a finding's file.
+  report::PlaceNamer name_place;
   report::SourceFiles sources;
 };
 

@@ -56,7 +56,10 @@ struct Target {
     return field == nullptr ? title_of(*resource)
                             : fmt::format("{} `{}` of {}", field->type, field->name, title_of(*resource));
   }
-  auto operator<=>(const Target&) const = default;
+  bool operator==(const Target&) const = default;
+  bool operator<(const Target& other) const {
+    return std::pair(resource, field) < std::pair(other.resource, other.field);
+  }
 };
 
 std::string example_for(const Target& target) {
@@ -92,6 +95,12 @@ class Binder {
     if (const std::string number = std::to_string(resource.binding.value_or(0));
         candidates(number) == std::vector{target}) {
       buffer.aliases.push_back(number);
+    }
+    if (resource.kind == Resource::Kind::image) {
+      prepared_.name_place = [resource, buffer, others = prepared_.name_place](const sim::MemoryPlace& place) {
+        const bool is_texel = place.space == isa::Space::global && place.name == buffer.name;
+        return is_texel ? texel_name(resource, buffer, place) : others(place);
+      };
     }
     given_[target] = {};
     buffers_[&resource] = prepared_.buffers.emplace_back(std::move(buffer));
@@ -248,6 +257,7 @@ std::optional<std::uint64_t> specialisation(const shader::SpecConstant& constant
 }
 
 void bind_resources(PreparedLaunch& prepared, const shader::Lowered& shader, const std::vector<Assignment>& arguments) {
+  prepared.name_place = shader.name_place;
   Binder binder(prepared, shader);
   for (const Assignment& argument : arguments) for_argument(argument, [&] { binder.take(argument); });
   binder.require_all();

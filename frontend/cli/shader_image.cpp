@@ -85,7 +85,7 @@ Buffer converted(sim::Device& device, const Buffer& data, Type type) {
 }
 
 Buffer from_array(sim::Device& device, const shader::Resource& image, const std::string& value) {
-  const Buffer data = make_buffer(device, image.names[0], value);
+  Buffer data = make_buffer(device, image.names[0], value);
   const bool has_channels = data.shape.size() == image.dimensions + 1 && data.shape.back() <= 4;
   if ((data.shape.size() != image.dimensions && !has_channels) || data.count() == 0 || data.count() > UINT32_MAX) {
     constexpr std::array<std::string_view, 3> shapes{"width", "height,width", "depth,height,width"};
@@ -110,6 +110,17 @@ Buffer make_image(sim::Device& device, const shader::Resource& image, const std:
   Buffer buffer = is_png ? from_png(device, image, value.substr(1)) : from_array(device, image, value);
   if (image.dimensions == 2) buffer.formats.push_back({".png", write_png});
   return buffer;
+}
+
+std::string texel_name(const shader::Resource& image, const Buffer& texels, const sim::MemoryPlace& place) {
+  const std::uint64_t channels = image_extent(image, texels, shader::Parameter::Part::channels);
+  const std::uint64_t scalar = place.offset / isa::bytes_of(texels.type);
+  std::vector<std::uint64_t> coordinates;
+  for (std::uint64_t axis = image.dimensions, rest = scalar / channels; axis-- > 0; rest /= texels.shape[axis]) {
+    coordinates.push_back(rest % texels.shape[axis]);
+  }
+  const std::string texel = fmt::format("{}[({})]", texels.name, fmt::join(coordinates, ","));
+  return channels == 1 ? texel : fmt::format("{}.{}", texel, "xyzw"[scalar % channels]);
 }
 
 std::uint32_t image_extent(const shader::Resource& image, const Buffer& texels, shader::Parameter::Part part) {

@@ -9,6 +9,9 @@ namespace warpsim::cli {
 /// Throws isa::InputError.
 Buffer make_image(sim::Device& device, const shader::Resource& image, const std::string& value);
 
+/// Such as `picture[(3,5)].y`, with x first.
+std::string texel_name(const shader::Resource& image, const Buffer& texels, const sim::MemoryPlace& place);
+
 /// The number of channels, or a width, height or depth.
 std::uint32_t image_extent(const shader::Resource& image, const Buffer& texels, shader::Parameter::Part part);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,12 +32,16 @@ struct Diagnostic {
   std::string help;                ///< What to do.
 };
 
+/// Names bytes as the source does, such as `items[3].mass`, where it knows better than `element_name`.
+using PlaceNamer = std::function<std::optional<std::string>(const sim::MemoryPlace&)>;
+
 /// The launch that a finding came from.
 struct LaunchContext {
   const isa::Module& module;
   SourceFiles& sources;
   sim::Model model = sim::Model::stack;
   std::optional<Language> language;  ///< Default: by the extension of the first site's file.
+  PlaceNamer name_place;             ///< May be empty.
 };
 
 Diagnostic describe(const sim::Finding& finding, const LaunchContext& context);

@@ -84,7 +84,8 @@ std::string Wording::element() const {
                                  : place.space == isa::Space::constant ? "constant"
                                  : place.space == isa::Space::param    ? "parameter"
                                                                        : "local";
-  return fmt::format("{} `{}`", space, element_name(place));
+  const std::optional<std::string> name = context.name_place ? context.name_place(place) : std::nullopt;
+  return fmt::format("{} `{}`", space, name.value_or(element_name(place)));
 }
 
 void Wording::note_launch(std::string_view tally) {

@@ -102,7 +102,7 @@ Compiled compile_hlsl(const std::string& path, const StagedSources& sources, con
     words = with_defines(std::move(words), defines);
   }
   const GlslangResult result = run_glslang(sources, words);
-  if (contains(result.messages, "Entry point not found")) {
+  if (contains(result.messages, "Entry point not found") && !contains(result.messages, "ERROR: ")) {
     throw isa::InputError("there is no function `" + entry + "`", "choose the entry point with `--kernel`",
                           {.file = path});
   }

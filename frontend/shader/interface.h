@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/report/diagnostic.h"
 #include "isa/type.h"
 
 namespace warpsim::shader {
@@ -71,6 +72,8 @@ struct Lowered {
   std::vector<Resource> resources;
   std::vector<Parameter> parameters;
   std::vector<SpecConstant> spec_constants;
+  report::PlaceNamer
+      name_place;  ///< For shared and local variables, and storage buffers labelled with their first name.
 };
 
 /// The first line of a resource's description, such as "storage buffer `sums` (block Sums, binding 1)".

@@ -11,8 +11,7 @@ namespace {
 using Kind = Type::Kind;
 
 void select_member(Pointer& pointer, std::uint64_t index) {
-  const std::string& member = pointer.type().members.at(index).name;
-  if (!member.starts_with('@')) pointer.name += (pointer.name.empty() ? "" : ".") + member;
+  pointer.name = with_member(pointer.name, pointer.type().members.at(index));
   if (pointer.resource && !pointer.field) pointer.field = index;
 }
 

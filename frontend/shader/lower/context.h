@@ -83,10 +83,11 @@ struct Context {
   std::map<Id, Type> types;
   std::unordered_map<Id, Value> values;
   std::unordered_map<Id, Pointer> pointers;
-  std::map<Id, std::string> unsupported;           ///< Globals that are refused once they are used.
-  std::map<Id, std::string> local_symbols;         ///< By variable.
-  std::map<std::size_t, const Type*> images;       ///< By resource.
-  std::map<const Inst*, Scalar> corrected_stores;  ///< What these store in place of their operand.
+  std::map<Id, std::string> unsupported;                           ///< Globals that are refused once they are used.
+  std::map<Id, std::string> local_symbols;                         ///< By variable.
+  std::map<std::pair<isa::Space, std::string>, Pointer> memories;  ///< By the name that a finding gives.
+  std::map<std::size_t, const Type*> images;                       ///< By resource.
+  std::map<const Inst*, Scalar> corrected_stores;                  ///< What these store in place of their operand.
   /// What the variables in registers hold on the path that is being lowered.
   Value slots;
   std::map<std::size_t, std::string> slot_names;

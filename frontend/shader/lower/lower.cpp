@@ -40,6 +40,17 @@ void lower_extended(Context& context, const Inst& inst) {
   }
 }
 
+report::PlaceNamer place_namer(Context& context) {
+  // The pointers refer to the types, which a move of the map leaves in place.
+  const auto types = std::make_shared<std::map<Id, Type>>(std::move(context.types));
+  return [types, memories = std::move(context.memories)](const sim::MemoryPlace& place) -> std::optional<std::string> {
+    const auto found = memories.find({place.space, place.name});
+    if (found == memories.end() || place.offset < 0) return std::nullopt;
+    const std::string name = found->second.placed.name_part(found->second.name, place.offset, place.access_bytes);
+    return name.empty() ? std::nullopt : std::optional(name);
+  };
+}
+
 }  // namespace
 
 void lower_instruction(Context& context, const Inst& inst) {
@@ -71,6 +82,7 @@ Lowered lower(const Compiled& shader, const LowerOptions& options) {
     const std::vector<Statement> code = context.code.finish();
     context.result.ptx =
         context.text.print(code, context.code.registers(), context.result.workgroup_size, shader.files);
+    context.result.name_place = place_namer(context);
     return std::move(context.result);
   }
 }

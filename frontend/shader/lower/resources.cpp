@@ -77,6 +77,7 @@ void declare_block(Context& context, const Inst& inst, Pointer& pointer, Resourc
   const bool is_structured = pointer.type().count == 1 && pointer.type().members[0].name == "@data";
   pointer.placed.packed = context.shader.wants_direct3d && is_structured;
   describe_block(context, pointer, resource);
+  std::ranges::replace(pointer.name, '@', '.');
   const bool by_value = resource.is_uniform() && resource.size <= largest_block_by_value;
   pointer.space = by_value ? isa::Space::param : isa::Space::global;
 }
@@ -141,6 +142,7 @@ void declare_resource(Context& context, const Inst& inst) {
     if (type.kind == Kind::image) declare_image(context, pointer, resource);
   }
   if (resource.names.empty()) resource.names.push_back(fmt::format("resource{}", context.result.resources.size()));
+  if (pointer.space == isa::Space::global) context.memories[{isa::Space::global, resource.names[0]}] = pointer;
   if (type.kind != Kind::sampler) {
     pointer.resource = context.result.resources.size();
     context.result.resources.push_back(std::move(resource));

@@ -27,6 +27,7 @@ std::string declare_memory(Context& context, const Pointer& pointer, isa::Space 
   const isa::Type element = type.scalar().stored_as();
   const bool is_even = type.packed_size == type.leaves * isa::bytes_of(element);
   std::string symbol = context.text.identifier(pointer.name);
+  context.memories[{space, symbol}] = pointer;
   context.text.declare_variable(
       fmt::format(".{} .align 16 .{} {}{}", isa::name_of(space), is_even ? isa::name_of(element) : "b8", symbol,
                   type.is_composite() ? fmt::format("[{}]", is_even ? type.leaves : type.packed_size) : ""));

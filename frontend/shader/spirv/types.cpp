@@ -72,6 +72,11 @@ std::string Type::spelling(bool hlsl) const {
   }
 }
 
+std::string with_member(std::string name, const Type::Member& member) {
+  if (member.name.starts_with('@')) return name;
+  return name.empty() ? member.name : name + '.' + member.name;
+}
+
 void measure(Type& type) {
   if (type.kind == Kind::structure) {
     type.count = type.members.size();
@@ -126,6 +131,24 @@ std::uint64_t Placed::size() const {
     end = std::max(end, inner.offset + inner.size());
   }
   return end - offset;
+}
+
+std::string Placed::name_part(std::string name, std::uint64_t first, std::uint64_t bytes) const {
+  const auto holds = [&](const Placed& part) {
+    const bool is_endless = part.type->kind == Kind::runtime_array;
+    return first >= part.offset && (is_endless || first + bytes <= part.offset + part.size());
+  };
+  for (std::uint64_t index = 0; type->kind == Kind::structure && index < type->count; ++index) {
+    if (holds(child(index)))
+      return child(index).name_part(with_member(std::move(name), type->members[index]), first, bytes);
+  }
+  if (!type->is_composite() || type->kind == Kind::structure || stride() == 0) return name;
+  // The columns of a row-major matrix interleave.
+  const std::uint64_t period = type->kind == Kind::matrix && row_major ? child(0).stride() : UINT64_MAX;
+  const std::uint64_t index = (first - offset) % period / stride();
+  if (!holds(child(index))) return name;
+  name += type->kind == Kind::vector && index < 4 ? fmt::format(".{}", "xyzw"[index]) : fmt::format("[{}]", index);
+  return child(index).name_part(std::move(name), first, bytes);
 }
 
 std::vector<Placed> Placed::leaves() const {

@@ -49,6 +49,9 @@ struct Type {
   std::string spelling(bool hlsl) const;
 };
 
+/// `name.member`. A block may have no name, and an HLSL buffer's one member has none that the user knows.
+std::string with_member(std::string name, const Type::Member& member);
+
 /// Works out leaves and the packed layout, once the kind and the children are set.
 void measure(Type& type);
 
@@ -68,6 +71,8 @@ struct Placed {
   /// Up to the end of the last scalar. A runtime array counts as empty.
   std::uint64_t size() const;
   std::vector<Placed> leaves() const;
+  /// `name`, followed by the indices and members that lead to the smallest part that holds these bytes.
+  std::string name_part(std::string name, std::uint64_t first, std::uint64_t bytes) const;
 };
 
 }  // namespace warpsim::shader

@@ -16,6 +16,23 @@ TEST_CASE("a fence is no barrier") {
   CHECK(fenced.result.findings[0].place.value_or(sim::MemoryPlace{}).name == "work");
 }
 
+TEST_CASE("a finding names the element as the shader does") {
+  const auto headline = [](const std::string& code, const cli::Words& arguments = {}) {
+    Outcome outcome = run("named.comp", glsl(2, code), arguments);
+    return report::describe(outcome.result.findings.at(0), outcome.prepared.context(sim::Model::stack)).headline;
+  };
+  CHECK(contains(headline("struct P { vec3 at; bool b; }; shared P ps[2][3]; void main() { ps[1][2].at.y = me; }"),
+                 "`ps[1][2].at.y`"));
+  CHECK(contains(
+      headline(
+          "layout(binding = 1, row_major) buffer B { int n; mat3x2 all[]; } b; void main() { b.all[1][2].y = me; }",
+          {"b=f32[64]"}),
+      "`b.all[1][2].y`"));
+  CHECK(contains(headline("layout(rg32f) uniform image2D i; void main() { imageStore(i, ivec2(3, 1), vec4(me)); }",
+                          {"i=f32[2,4,2]"}),
+                 "`i[(3,1)]."));
+}
+
 TEST_CASE("a barrier that some invocations miss") {
   CHECK(run_glsl("void main() { if (me > 40) return;\nbarrier(); results[me] = 1; }").findings() ==
         "barrier-divergence:2");
