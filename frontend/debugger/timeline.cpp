@@ -119,8 +119,8 @@ void Timeline::on_instruction(const sim::WarpEvent& event) {
 
 void Timeline::on_finding(const sim::Finding& finding) {
   // In an unrolled loop one fault is found at many pairs of instructions, and one stop is enough.
-  std::vector<isa::SourceLine> lines;
-  for (const sim::Site& site : finding.sites) lines.push_back({site.source.file, site.source.line});
+  Lines lines;
+  for (const sim::Site& site : finding.sites) lines.emplace_back(site.source.file, site.source.line);
   std::ranges::sort(lines);
   if (!met_.emplace(finding.kind, finding.severity, std::move(lines)).second) return;
   findings_.try_emplace(moment_.tick + 1, finding);

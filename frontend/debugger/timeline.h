@@ -65,6 +65,7 @@ class Timeline final : private sim::Observer {
 
  private:
   enum class Motion : std::uint8_t { forwards, searching, returning, leaving };
+  using Lines = std::vector<std::pair<std::string, std::uint32_t>>;
 
   void on_block_start(const sim::BlockView& block) override;
   void on_block_end(const sim::BlockView& block) override;
@@ -96,8 +97,8 @@ class Timeline final : private sim::Observer {
   std::uint64_t instruction_tick_ = 0, ended_blocks_ = 0, focused_instructions_ = 0;
   std::optional<std::uint64_t> last_tick_;
   std::uint64_t prints_ = 0, prints_shown_ = 0;
-  std::set<std::tuple<sim::FindingKind, sim::Severity, std::vector<isa::SourceLine>>> met_;  ///< In this run.
-  std::map<std::uint64_t, sim::Finding> findings_;                                           ///< Of all runs, by tick.
+  std::set<std::tuple<sim::FindingKind, sim::Severity, Lines>> met_;  ///< In this run.
+  std::map<std::uint64_t, sim::Finding> findings_;                    ///< Of all runs, by tick.
 };
 
 }  // namespace warpsim::debugger

@@ -56,7 +56,7 @@ void for_each_value(const Event& event, const Launch& launch, Visit&& visit) {
 
 struct BlockDigest {
   std::uint64_t launch = 0, block = 0, hash = 0;
-  auto operator<=>(const BlockDigest&) const = default;
+  auto operator<=>(const BlockDigest&) const = default;  // NOLINT(modernize-use-nullptr): it has no pointer
 };
 
 struct Digest {

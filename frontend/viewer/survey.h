@@ -14,7 +14,7 @@ namespace warpsim::viewer {
 struct WarpId {
   std::uint64_t block = 0;
   std::uint32_t warp = 0;
-  auto operator<=>(const WarpId&) const = default;
+  auto operator<=>(const WarpId&) const = default;  // NOLINT(modernize-use-nullptr): it has no pointer
 };
 
 struct WarpTally {

@@ -72,7 +72,7 @@ function reveal(panel, element) {
   if (!element) return;
   const outer = panel.getBoundingClientRect();
   const inner = element.getBoundingClientRect();
-  const margin = 24;
+  const margin = 64;
   if (inner.top >= outer.top + margin && inner.bottom <= outer.bottom - margin) return;
   panel.scrollTop += inner.top + inner.height / 2 - (outer.top + outer.height / 2);
 }

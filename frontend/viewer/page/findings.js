@@ -97,7 +97,7 @@ function showNotices(data, launch, warp) {
       `This page holds ${launch.warps.length} of ${counted(launch.warpCount, "warp")}: the first, the most divergent, and those in findings. Percentages count them all.`,
     warp &&
       embedded < warp.issued &&
-      `It holds ${embedded.toLocaleString("en")} of this warp's ${counted(warp.issued, "step")}: the start, the end, and those around findings.`,
+      `This page holds ${embedded.toLocaleString("en")} of this warp's ${counted(warp.issued, "step")}: the start, the end, and those around findings.`,
     launch.findingsLeftOut > 0 && `${counted(launch.findingsLeftOut, "more finding")} did not fit.`,
   ].filter(Boolean);
   byId("notices").replaceChildren(notices.length > 0 ? html("p", { class: "notice" }, [notices.join(" ")]) : "");

@@ -136,6 +136,11 @@ TEST_CASE_FIXTURE(Debugging, "a deadlock or fault can be inspected, and gone bac
   CHECK_SAYS(said[2], "lane  8:   32");
 }
 
+TEST_CASE_FIXTURE(Debugging, "a variable that is spread over registers names them") {
+  write("split.ptx", ".entry k() { .reg .u32 %sum$0, %sum$1; mov.u32 %sum$0, 1; add.u32 %sum$1, %sum$0, 1; }");
+  CHECK_SAYS(answers("split.ptx", "print sum", 2)[1], "%sum$0, %sum$1");
+}
+
 TEST_CASE_FIXTURE(Debugging, "a replay does not print again") {
   write("hello.ptx", R"(.extern .func (.param .b32 n) vprintf(.param .b64 format, .param .b64 values);
     .global .b8 text[4] = {72, 105, 10, 0};
