@@ -105,7 +105,8 @@ std::optional<Value> composite_value(Context& context, const Inst& inst) {
     case spv::OpCopyObject: case spv::OpCopyLogical: case spv::OpCompositeConstruct:
       return concatenation(context, inst.operands);
     case spv::OpCompositeExtract:
-      return strided(context.value(inst[0]), first_leaf(context, inst[0], inst.from(1)), context.type(inst.type).leaves);
+      return strided(context.value(inst[0]), first_leaf(context, inst[0], inst.from(1)),
+                     context.type(inst.type).leaves);
     case spv::OpCompositeInsert: return insert(context, inst);
     case spv::OpVectorShuffle: return shuffle(context, inst);
     case spv::OpVectorExtractDynamic: case spv::OpVectorInsertDynamic: return index_dynamically(context, inst);

@@ -116,9 +116,11 @@ bool define_constant(Context& context, const Inst& inst) {
     case spv::OpConstantTrue: case spv::OpSpecConstantTrue: define_scalar_constant(context, inst, 1); break;
     case spv::OpConstantFalse: case spv::OpSpecConstantFalse: define_scalar_constant(context, inst, 0); break;
     case spv::OpConstant: case spv::OpSpecConstant: define_scalar_constant(context, inst, inst.number(0)); break;
-    case spv::OpConstantComposite: case spv::OpSpecConstantComposite: lower_as(spv::OpCompositeConstruct, inst.operands); break;
+    case spv::OpConstantComposite: case spv::OpSpecConstantComposite:
+      lower_as(spv::OpCompositeConstruct, inst.operands); break;
     case spv::OpSpecConstantOp: lower_as(inst[0], inst.from(1)); break;
-    case spv::OpConstantNull: case spv::OpUndef: context.define(inst, context.filled(context.type(inst.type), word(0))); break;
+    case spv::OpConstantNull: case spv::OpUndef:
+      context.define(inst, context.filled(context.type(inst.type), word(0))); break;
     default: return false;
   }
   // clang-format on

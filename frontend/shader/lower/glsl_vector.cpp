@@ -152,7 +152,8 @@ std::optional<Value> vector_function(Context& context, const Inst& inst) {
       return regroup_bits(code, each(2, [&](std::size_t at) { return code.to_half_bits(x.at(at)); }), 16, 32);
     case GLSLstd450UnpackHalf2x16:
       return each(2, [&](std::size_t at) { return code.from_half_bits(regroup_bits(code, x, 32, 16).at(at)); });
-    case GLSLstd450PackDouble2x32: case GLSLstd450UnpackDouble2x32: return bit_cast(context, inst[2], context.type(inst.type));
+    case GLSLstd450PackDouble2x32: case GLSLstd450UnpackDouble2x32:
+      return bit_cast(context, inst[2], context.type(inst.type));
     default: return std::nullopt;
   }
   // clang-format on

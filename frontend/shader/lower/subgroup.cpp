@@ -70,7 +70,8 @@ std::optional<Value> subgroup_value(Context& context, const Inst& inst) {
     case spv::OpGroupNonUniformAllEqual: case spv::OpSubgroupAllEqualKHR: return Value{all_equal(context, inst[first])};
     case spv::OpGroupNonUniformBroadcast: case spv::OpGroupNonUniformShuffle: case spv::OpSubgroupReadInvocationKHR:
       return from("idx", operand(1));
-    case spv::OpGroupNonUniformBroadcastFirst: case spv::OpSubgroupFirstInvocationKHR: return from("idx", first_lane(context));
+    case spv::OpGroupNonUniformBroadcastFirst: case spv::OpSubgroupFirstInvocationKHR:
+      return from("idx", first_lane(context));
     case spv::OpGroupNonUniformShuffleXor: return from("bfly", operand(1));
     case spv::OpGroupNonUniformShuffleUp: return from("up", operand(1));
     case spv::OpGroupNonUniformShuffleDown: return from("down", operand(1));
@@ -78,8 +79,10 @@ std::optional<Value> subgroup_value(Context& context, const Inst& inst) {
     case spv::OpGroupNonUniformQuadSwap: return from("bfly", code.integer(IntOp::add, operand(1), 1));
     case spv::OpGroupNonUniformBallot: case spv::OpSubgroupBallotKHR:
       return mask_value(context, ballot(context, code.in_register(operand(0))), context.type(inst.type));
-    case spv::OpGroupNonUniformInverseBallot: return Value{has_bit(code, mask_operand(context, inst[1]), lane_index(context))};
-    case spv::OpGroupNonUniformBallotBitExtract: return Value{has_bit(code, mask_operand(context, inst[1]), operand(1))};
+    case spv::OpGroupNonUniformInverseBallot:
+      return Value{has_bit(code, mask_operand(context, inst[1]), lane_index(context))};
+    case spv::OpGroupNonUniformBallotBitExtract:
+      return Value{has_bit(code, mask_operand(context, inst[1]), operand(1))};
     case spv::OpGroupNonUniformBallotBitCount: return Value{count_ballot(context, inst[1], inst[2])};
     case spv::OpGroupNonUniformBallotFindLSB: return Value{code.lowest_bit(mask_operand(context, inst[1]))};
     case spv::OpGroupNonUniformBallotFindMSB: return Value{code.highest_bit(mask_operand(context, inst[1]))};

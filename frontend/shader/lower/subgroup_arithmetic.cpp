@@ -40,8 +40,10 @@ Combiner combiner_for(Context& context, spv::Op op, const Type& type) {
     case spv::OpGroupNonUniformFMul: return floats("mul.rn", 1);
     case spv::OpGroupNonUniformFMin: return floats("min", infinity);
     case spv::OpGroupNonUniformFMax: return floats("max", -infinity);
-    case spv::OpGroupNonUniformBitwiseAnd: case spv::OpGroupNonUniformLogicalAnd: return integers(IntOp::bit_and, ones, "and.b32");
-    case spv::OpGroupNonUniformBitwiseOr: case spv::OpGroupNonUniformLogicalOr: return integers(IntOp::bit_or, 0, "or.b32");
+    case spv::OpGroupNonUniformBitwiseAnd: case spv::OpGroupNonUniformLogicalAnd:
+      return integers(IntOp::bit_and, ones, "and.b32");
+    case spv::OpGroupNonUniformBitwiseOr: case spv::OpGroupNonUniformLogicalOr:
+      return integers(IntOp::bit_or, 0, "or.b32");
     default: return integers(IntOp::bit_xor, 0, "xor.b32");
   }
   // clang-format on

@@ -120,7 +120,8 @@ Scalar perform(Context& context, const Inst& inst) {
     case spv::OpAtomicOr: return update("or.b");
     case spv::OpAtomicXor: return update("xor.b");
     case spv::OpAtomicFAddEXT: return update("add.f");
-    case spv::OpAtomicFMinEXT: case spv::OpAtomicFMaxEXT: return atomic.float_bound(inst.op == spv::OpAtomicFMinEXT, operand());
+    case spv::OpAtomicFMinEXT: case spv::OpAtomicFMaxEXT:
+      return atomic.float_bound(inst.op == spv::OpAtomicFMinEXT, operand());
     default: return atomic.update("cas.b", {context.scalar(inst[5]), context.scalar(inst[4])});
   }
   // clang-format on

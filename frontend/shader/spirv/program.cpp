@@ -95,7 +95,8 @@ bool Program::read_annotation(const Inst& inst) {
   // clang-format off
   switch (inst.op) {
     case spv::OpCapability: capabilities.push_back(static_cast<spv::Capability>(inst[0])); break;
-    case spv::OpEntryPoint: entry_points.push_back({static_cast<spv::ExecutionModel>(inst[0]), inst[1], inst.text(2)}); break;
+    case spv::OpEntryPoint:
+      entry_points.push_back({static_cast<spv::ExecutionModel>(inst[0]), inst[1], inst.text(2)}); break;
     case spv::OpExecutionMode: case spv::OpExecutionModeId: execution_modes.push_back(inst); break;
     case spv::OpString: case spv::OpExtInstImport: strings[inst.result] = inst.text(0); break;
     case spv::OpSource: is_hlsl |= inst[0] == spv::SourceLanguageHLSL; break;
@@ -123,7 +124,8 @@ void Program::read_code(Inst inst, Function& function) {
     case spv::OpPhi: block.phis.push_back(std::move(inst)); break;
     case spv::OpSelectionMerge: case spv::OpLoopMerge: block.merge = std::move(inst); break;
     case spv::OpBranch: case spv::OpBranchConditional: case spv::OpSwitch: case spv::OpReturn: case spv::OpReturnValue:
-    case spv::OpUnreachable: case spv::OpKill: case spv::OpTerminateInvocation: block.terminator = std::move(inst); break;
+    case spv::OpUnreachable: case spv::OpKill: case spv::OpTerminateInvocation:
+      block.terminator = std::move(inst); break;
     default: block.body.push_back(std::move(inst));
   }
   // clang-format on

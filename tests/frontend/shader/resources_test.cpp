@@ -27,7 +27,10 @@ TEST_CASE("uniforms are set by name, as a whole block, or by their initialisers"
     uniform bool flag;
     uniform float unused;
     layout(std140) uniform Table { int rows[20]; } table;
-    void main() { results[0] = pair.x + 10 * pair.y + (flag ? 100 : 0); results[1] = table.rows[gl_WorkGroupID.x + 2]; })";
+    void main() {
+      results[0] = pair.x + 10 * pair.y + (flag ? 100 : 0);
+      results[1] = table.rows[gl_WorkGroupID.x + 2];
+    })";
   CHECK(run("uniforms.glsl", text, {"results=i32[2]", "flag=true", "table=i32[80]:iota"}).buffer() == Ints{143, 8});
   CHECK(run("uniforms.glsl", text, {"results=i32[2]", "flag=0", "pair=-1,2", "table.rows=i32[20]:iota"}).buffer() ==
         Ints{19, 2});

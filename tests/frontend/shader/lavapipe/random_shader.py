@@ -62,8 +62,8 @@ class Generator:
     def assignment(self, scope: Scope) -> str:
         one, other = self.random.sample(VARIABLES, 2)
         value = self.expression(scope)
-        forms = [f"{one} += {value};", f"{one} = {other} ^ {value};", f"total += {value};", f"list[{one} % 5u] = {value};"]
-        forms += [f"{{ uint old = {one}; {one} = {other}; {other} = old; }}"]
+        forms = [f"{one} += {value};", f"{one} = {other} ^ {value};", f"total += {value};"]
+        forms += [f"list[{one} % 5u] = {value};", f"{{ uint old = {one}; {one} = {other}; {other} = old; }}"]
         if scope.callable_functions:
             function = self.random.randrange(scope.callable_functions)
             forms += [f"{{ uint result = f{function}({value}, {other}); {one} ^= result; }}"] * 2
