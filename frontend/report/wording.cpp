@@ -89,7 +89,11 @@ std::string Wording::element() const {
 }
 
 void Wording::note_launch(std::string_view tally) {
-  std::string text = say("in {kernel} `{}`", diagnostic.kernel);
+  // The template arguments of a library's kernel can run to thousands of characters.
+  constexpr std::size_t longest_name = 100;
+  const std::string& name = diagnostic.kernel;
+  const std::size_t cut = name.size() > longest_name ? name.find('<') : std::string::npos;
+  std::string text = say("in {kernel} `{}{}`", name.substr(0, cut), cut == std::string::npos ? "" : "<...>");
   const auto in_first_block = [&](const sim::Site& other) { return other.block == site(0).block; };
   if (!finding.sites.empty() && std::ranges::all_of(finding.sites, in_first_block)) {
     text += say(", {block} {}", coordinates(site(0).block));
