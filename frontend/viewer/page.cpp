@@ -106,7 +106,7 @@ std::string finding_json(const PlacedFinding& placed, const trace::Launch& launc
                      json_list(notes), json_string(found.help), json_list(sites));
 }
 
-std::string launch_json(std::uint64_t number, const LaunchSurvey& survey, Gathered gathered, std::size_t program) {
+std::string launch_json(std::uint64_t number, const LaunchSurvey& survey, Gathered&& gathered, std::size_t program) {
   const trace::Launch& launch = survey.launch;
   const auto block_name = [&](std::uint64_t block) { return report::coordinates(launch.grid.coordinates(block)); };
   std::vector<std::string> counts, warps, blocks, findings;

@@ -30,7 +30,8 @@ TEST_CASE_FIXTURE(Debugging, "N steps forward and N back give the same state") {
   for (const std::string& launch : {loop_launch, loop_launch + "--model independent --seed 2", safe_launch}) {
     const std::string memory = launch == safe_launch ? "print tile;print data;" : "print out;";
     for (const auto& [start, steps] : {std::pair(1, 1), std::pair(2, 9), std::pair(5, 7), std::pair(11, 4)}) {
-      INFO(launch, " from ", start, " by ", steps);
+      const std::string context = fmt::format("{} from {} by {}", launch, start, steps);
+      INFO(context);
       const auto said =
           answers(launch, fmt::format("stepi {0};{1}stepi {2};{1}reverse-stepi {2};{1}", start, look + memory, steps));
       const std::ptrdiff_t looks = std::ranges::count(look + memory, ';');

@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(KernelFolder, "pushes and pops rebuild a stack whose top is ea
   for (const std::string& launch : {loop_launch, safe_launch, std::string("waits.ptx --block 40 ")}) {
     for (const std::string options : {"", "--model independent", "--warp-size 64", "--warp-size 32 --seed 3"}) {
       INFO(launch, options);
-      shell("warpsim run " + launch + options + " --trace t.jsonl");
+      shell(fmt::format("warpsim run {}{} --trace t.jsonl", launch, options));
       std::int64_t balance = 0, steps = 0, wrong = 0;
       read_all(path("t.jsonl"), [&](const Event& event, const Reader& reader) {
         balance += int{event.kind == Kind::push} - int{event.kind == Kind::pop};
@@ -92,7 +92,7 @@ TEST_CASE_FIXTURE(KernelFolder, "values that arrive after a wait are recorded wh
 
 TEST_CASE_FIXTURE(KernelFolder, "the same options give the same bytes, and compression changes no event") {
   for (const std::string name : {"a.jsonl", "b.jsonl", "a.zst", "b.zst"}) {
-    output("warpsim run " + loop_launch + "--seed 4 --trace " + name);
+    output(fmt::format("warpsim run {}--seed 4 --trace {}", loop_launch, name));
   }
   CHECK(read("a.jsonl") == read("b.jsonl"));
   CHECK(read("a.zst") == read("b.zst"));
