@@ -2,6 +2,7 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED COMPONENTS program_options)
 find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
 
 # The time goes into simulation, so optimising the front end harder only slows the build.
 add_compile_options($<$<CONFIG:Release>:-O1>)
@@ -10,7 +11,8 @@ add_compile_options($<$<CONFIG:Release>:-O1>)
 file(GLOB sources CONFIGURE_DEPENDS report/*.cpp)
 add_library(warpsim_report STATIC ${sources})
 warpsim_expose_layer(warpsim_report)
-target_link_libraries(warpsim_report PUBLIC warpsim_sim fmt::fmt PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+target_link_libraries(warpsim_report PUBLIC warpsim_sim fmt::fmt PRIVATE Boost::headers nlohmann_json::nlohmann_json
+                      spdlog::spdlog)
 set_source_files_properties(report/json.cpp cli/main.cpp PROPERTIES
                             COMPILE_DEFINITIONS WARPSIM_VERSION="${PROJECT_VERSION}")
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string_view>
 
 namespace warpsim::isa {
@@ -17,7 +18,9 @@ bool is_header(std::string_view path) {
 constexpr std::uint32_t no_file = ~std::uint32_t{0};
 
 std::uint32_t file_of(const Module& module, const Function& function) {
-  for (const Instruction& instruction : function.body) {
+  constexpr std::size_t longest_prologue = 256;
+  for (const Instruction& instruction :
+       std::span(function.body).first(std::min(function.body.size(), longest_prologue))) {
     if (instruction.location == 0) continue;
     const Location* outermost = &module.locations[instruction.location];
     while (outermost->inlined_at != 0) outermost = &module.locations[outermost->inlined_at];

@@ -7,6 +7,7 @@
 
 #include "frontend/cli/interrupt.h"
 #include "frontend/cli/progress_bar.h"
+#include "frontend/report/log.h"
 #include "frontend/report/render.h"
 #include "frontend/report/text.h"
 
@@ -41,6 +42,7 @@ sim::LaunchResult run_launch(PreparedLaunch& prepared, sim::Options machine, con
   const std::string kernel = report::function_name(prepared.module->functions[prepared.launch.kernel].name);
   const report::LaunchContext context = prepared.context(machine.model);
   sim::LaunchResult result = run_with_bar(prepared, std::move(machine), remark + kernel);
+  report::log(fmt::format("`{}` took {:.3f} s", kernel, result.stats.seconds));
   if (result.end == sim::LaunchResult::End::interrupted) {
     const std::string warps = report::describe_warps(result.running_warps, context);
     report::write_stderr(report::terminal_safe_lines(fmt::format("\nwarpsim: interrupted in `{}`\n{}", kernel, warps)));

@@ -2,12 +2,14 @@
 
 #include <bit>
 
+#include "frontend/report/log.h"
 #include "frontend/report/text.h"
+#include "sim/limits.h"
 
 namespace warpsim::cli {
 namespace {
 
-constexpr unsigned largest_warp = 64, most_cpu_threads = 4096;
+constexpr unsigned largest_warp = 64;
 
 sim::Model parse_model(const std::string& text) {
   const std::string name = report::lower_case(text);
@@ -96,7 +98,7 @@ void add_simulation_options(CommandLine& line, SimulationOptions& options, bool 
                 machine.warp_size = options.warp_sizes.front();
               });
   line.option("threads", "N", "CPU threads. Default: all cores.",
-              [&](const std::string& text) { machine.threads = parse_count(text, 1, most_cpu_threads); });
+              [&](const std::string& text) { machine.threads = parse_count(text, 1, sim::limits::threads); });
   line.option("check", "LIST",
               "all (default), none, or some of race,sync,init. Bounds, alignment and deadlock are always checked.",
               [&](const std::string& text) { machine.checks = parse_checks(text); });
@@ -117,6 +119,8 @@ void add_report_options(CommandLine& line, ReportOptions& options) {
                 options.suppress.push_back(text);
               });
   line.flag("stats", "Print divergence and memory statistics.", options.stats);
+  line.option("verbose", "", "Log the compilers and programs that are started, and the time of a kernel.",
+              [](const std::string&) { report::start_logging(); });
   line.option("report", "FILE", "Write the JSON report, whatever the run finds.", options.report_file);
   line.option("sarif", "FILE", "Write the findings as SARIF, for code scanning.", options.sarif_file);
 }

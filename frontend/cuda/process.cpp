@@ -9,6 +9,7 @@
 #include <array>
 #include <cstring>
 
+#include "frontend/report/log.h"
 #include "frontend/report/text.h"
 #include "isa/error.h"
 
@@ -51,6 +52,9 @@ std::optional<std::filesystem::path> find_on_path(std::string_view name) {
 }
 
 pid_t start(const Command& command, const Environment& environment, std::optional<int> output) {
+  std::string line = "starting";
+  for (const std::string& word : command) line.append(" ").append(report::shell_word(word));
+  report::log(line);
   const std::vector<std::string> entries = entries_of(environment);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

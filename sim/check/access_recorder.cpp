@@ -6,6 +6,7 @@ namespace warpsim::sim {
 namespace {
 
 constexpr unsigned half_chunk = chunk_lanes / 2;
+constexpr std::size_t most_sites_kept = 8;
 
 /// Holds one line at a time, if other CPU threads may want it.
 class LineLock {
@@ -227,11 +228,22 @@ bool AccessRecorder::is_same_kind(Stamp a, Stamp b) const {
   return sites[layout_.site(a)].group == sites[layout_.site(b)].group && layout_.user_call(a) == layout_.user_call(b);
 }
 
+/// Whatever would race with `earlier`, and is not ordered after `later`, races with that as badly.
+bool AccessRecorder::subsumes(Stamp later, Stamp earlier) const {
+  const auto form_of = [&](Stamp stamp) -> const AccessForm& {
+    return block_.program.sites[layout_.site(stamp)].step->access;
+  };
+  const AccessForm &a = form_of(later), &b = form_of(earlier);
+  return (a.writes() || !b.writes()) &&
+         (a.strength < b.strength || (a.strength == b.strength && a.block_scope == b.block_scope));
+}
+
 [[gnu::noinline]] void AccessRecorder::record_in_word(const Job& job, std::uint64_t word, Visit visit) {
   Cell& cell = job.shadow.cell(word);
   std::vector<Visit>& visits = visits_of(cell);
   const Stamp who = layout_.who();
   const unsigned thread = layout_.thread(visit.stamp) + std::countr_zero(visit.lanes);
+  const bool is_crowded = visits.size() >= most_sites_kept;
   LaneMask joined = 0;
   for (Visit& earlier : visits) {
     const Stamp common_bytes = earlier.stamp & visit.stamp & StampLayout::bytes;
@@ -241,7 +253,8 @@ bool AccessRecorder::is_same_kind(Stamp a, Stamp b) const {
     }
     if (earlier.stamp == visit.stamp) {
       joined |= std::exchange(earlier.lanes, 0);
-    } else if (common_bytes == (earlier.stamp & StampLayout::bytes) && is_same_kind(earlier.stamp, visit.stamp)) {
+    } else if (common_bytes == (earlier.stamp & StampLayout::bytes) &&
+               (is_same_kind(earlier.stamp, visit.stamp) || (is_crowded && subsumes(visit.stamp, earlier.stamp)))) {
       if (((earlier.stamp ^ visit.stamp) & who) == 0) earlier.lanes &= ~visit.lanes;
       if (earlier.lanes != 0) earlier.lanes = order_.unordered(judge_.moment_of(earlier.stamp), earlier.lanes, thread);
     }

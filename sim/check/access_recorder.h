@@ -15,7 +15,7 @@ struct ShadowView {
 /// Enters accesses in the shadow, and has each judged against those that are there.
 ///
 /// An access replaces only earlier ones of its own source line and kind, so the pairs of lines that are found do not
-/// depend on which ran first.
+/// depend on which ran first. Only where many lines touch one word does it replace those of other lines too.
 class AccessRecorder {
  public:
   /// Of the accesses of one line to one word that nothing orders, those of `other_warps` warps are kept besides the
@@ -50,6 +50,7 @@ class AccessRecorder {
   void keep(const Job& job, Cell& cell, std::vector<Visit>& visits);
   void thin_out(std::vector<Visit>& visits, const Visit& newest) const;
   bool is_same_kind(Stamp a, Stamp b) const;
+  bool subsumes(Stamp later, Stamp earlier) const;
   void commit(const Job& job, unsigned first, unsigned count) const;
 
   Block& block_;

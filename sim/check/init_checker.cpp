@@ -242,6 +242,9 @@ class InitChecker final : public Monitor {
       if (taint.bits != 0 && access.region.space == Space::global && !is_padding) {
         report(Cause::stored_to_global, access.step, thread, std::exchange(taint, {}));
       }
+      // The host may write mapped memory unseen, so nothing there can be known to be undefined.
+      if (access.region.allocation != nullptr && access.region.allocation->owner == Allocation::Owner::mapped)
+        taint = {};
       const std::uint64_t defined = ~taint.bits;
       if (taint.bits != 0 || !memory.complete()) {
         std::memcpy((taint.bits != 0 ? memory.bits_to_undefine() : memory.bits()) + offset, &defined,

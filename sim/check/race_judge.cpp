@@ -30,6 +30,9 @@ Moment RaceJudge::moment_of(Stamp stamp) const {
 }
 
 void RaceJudge::judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset) {
+  const bool is_own = ((earlier.stamp ^ current.stamp) & layout_.who()) == 0 && earlier.lanes == current.lanes &&
+                      (current.lanes & (current.lanes - 1)) == 0;
+  if (is_own) return;
   const Moment moment = moment_of(earlier.stamp);
   const bool same_block = moment.block == layout_.block(current.stamp);
   const AccessForm &before = step_of(earlier.stamp).access, &now = access.form();

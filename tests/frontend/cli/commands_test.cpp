@@ -44,6 +44,12 @@ TEST_CASE_FIXTURE(Workspace, "run prints and saves buffers") {
         "d = [\n  0, 1,\n  2, 3\n]\n");
 }
 
+TEST_CASE_FIXTURE(Workspace, "--verbose logs to standard error") {
+  const Outcome outcome = shell(scale("--verbose"));
+  CHECK(outcome.out.empty());
+  CHECK(contains(outcome.err, "`scale` took"));
+}
+
 TEST_CASE_FIXTURE(Workspace, "module variables are filled and shown by their plain names") {
   write("v.ptx", ".global .align 4 .b8 _ZN2ns5tableE[12];\n.global .u32 count = 7;\n.entry k() { ret; }");
   CHECK(shell("warpsim run v.ptx --global 'table=f32[]:1.5,2' --print ns::table --print count").out ==

@@ -100,6 +100,15 @@ TEST_CASE("the pairs of lines do not depend on which block runs first") {
   }
 }
 
+TEST_CASE("a word that many lines touch still races") {
+  std::string body;
+  for (unsigned line = 0; line < 2000; ++line) body += "ld.global.u32 %r0, [%mine]; st.global.u32 [%mine], %r0;\n";
+  CHECK(run_body(body, {.block = {64}}).summary().empty());
+  const Run run = run_body(body + "ld.global.u32 %r0, [%mine+128];", {.block = {64}});
+  CHECK(run.summary().ends_with("error:race 2000,2001"));
+  CHECK(run.findings.size() <= 8);
+}
+
 TEST_CASE("a buffer that is written through a pointer from memory is still checked") {
   const std::string body =
       ".local .align 8 .b8 held[8]; st.local.u64 [held], %mine; ld.local.u64 %rd0, [held];\n"
