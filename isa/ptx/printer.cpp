@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Operand::Kind;
 
-std::string quoted(std::string_view text) {
+std::string string_literal(std::string_view text) {
   std::string out = "\"";
   for (const unsigned char c : text) {
     out += c < ' ' || c == '"' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
@@ -197,7 +197,7 @@ std::string print_ptx(const Module& module) {
   std::string text = fmt::format(".version {}\n.target {}\n.address_size 64\n\n{}{}{}", module.version, module.target,
                                  declarations, variables, definitions);
   for (std::size_t index = 0; index < module.files.size(); ++index) {
-    text += fmt::format(".file {} {}\n", index + 1, quoted(module.files[index]));
+    text += fmt::format(".file {} {}\n", index + 1, string_literal(module.files[index]));
   }
   return text;
 }

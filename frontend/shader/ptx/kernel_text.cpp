@@ -15,7 +15,7 @@ std::string with_identifier_characters(std::string_view name) {
   return text;
 }
 
-std::string quoted(std::string_view path) {
+std::string string_literal(std::string_view path) {
   std::string text = "\"";
   for (const char letter : path) {
     if (letter == '"' || letter == '\\') text += '\\';
@@ -147,7 +147,7 @@ std::string KernelText::print(const std::vector<Statement>& code, const std::vec
     if (statement.kind != Statement::Kind::label && statement.line != line && files.contains(statement.line.file)) {
       line = statement.line;
       const auto [file, is_new] = file_numbers.try_emplace(line.file, file_numbers.size() + 1);
-      if (is_new) file_directives += fmt::format(".file {} {}\n", file->second, quoted(files.at(line.file)));
+      if (is_new) file_directives += fmt::format(".file {} {}\n", file->second, string_literal(files.at(line.file)));
       body += fmt::format("  .loc {} {} 0\n", file->second, line.number);
     }
     body += printer.print(statement);
