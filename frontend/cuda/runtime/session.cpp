@@ -128,7 +128,9 @@ sim::LaunchResult Session::run(const sim::Launch& launch, sim::Options options, 
                        launch.grid.volume());
   options.print = [&](std::string_view text) {
     printed_ += text;
-    if (printed_.size() > most_printed_bytes_held) bar.print(std::exchange(printed_, {}));
+    if (printed_.size() <= most_printed_bytes_held) return;
+    bar.print(printed_);
+    printed_.clear();
   };
   if (recorder != nullptr) options.observers.push_back(&recorder->begin_launch(launch, options, context));
   sim::LaunchResult result = device.launch(launch, options);
