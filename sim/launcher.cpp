@@ -1,7 +1,6 @@
 #include "sim/launcher.h"
 
 #include <fmt/core.h>
-#include <tbb/task_arena.h>
 
 #include <chrono>
 
@@ -12,6 +11,7 @@
 #include "sim/check/sync_checker.h"
 #include "sim/limits.h"
 #include "sim/profile/memory_profile.h"
+#include "sim/workers.h"
 
 namespace warpsim::sim {
 namespace {
@@ -88,8 +88,7 @@ std::vector<std::byte> pack_arguments(const Launch& launch, const Program& progr
 unsigned worker_count(const Launch& launch, const Options& options, std::uint64_t resident_blocks) {
   const std::uint64_t useful = std::min(launch.grid.volume(), resident_blocks);
   if (!options.observers.empty() || useful == 1) return 1;
-  return std::min<std::uint64_t>(options.threads != 0 ? options.threads : tbb::this_task_arena::max_concurrency(),
-                                 useful);
+  return std::min<std::uint64_t>(thread_count(options.threads), useful);
 }
 
 /// Adds up what the blocks have counted of each instruction.

@@ -6,6 +6,7 @@
 #include "frontend/cli/outputs.h"
 #include "frontend/cli/report_files.h"
 #include "frontend/report/statistics.h"
+#include "sim/workers.h"
 
 namespace warpsim::cli {
 namespace {
@@ -72,6 +73,7 @@ sim::LaunchResult run_once(PreparedLaunch& prepared, const sim::Options& machine
 int run_kernel(const RunOptions& options) {
   ReportFiles report_files(options.reporting);
   const LaunchFactory prepare = load_launch(options);
+  if (options.launch.grid.volume() > 1) sim::start_workers(options.simulation.machine.threads);
   sim::Options machine = options.simulation.machine;
   PreparedLaunch prepared = prepare(machine);
   BufferOutputs buffers(options, prepared);

@@ -1,9 +1,5 @@
 #include "sim/block/grid.h"
 
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
-#include <tbb/task_group.h>
-
 #include <cfenv>
 #include <condition_variable>
 #include <deque>
@@ -11,6 +7,7 @@
 #include "sim/block/block_order.h"
 #include "sim/block/deadlock.h"
 #include "sim/block/warp_state.h"
+#include "sim/workers.h"
 
 namespace warpsim::sim {
 namespace {
@@ -298,19 +295,7 @@ class Grid {
 
 LaunchResult run_grid(LaunchContext& context, const std::function<void(Interpreter&)>& equip) {
   Grid grid(context, equip);
-  if (context.workers == 1) {
-    grid.work();
-  } else {
-    std::optional<tbb::global_control> more_than_cores;
-    if (context.workers > static_cast<unsigned>(tbb::this_task_arena::max_concurrency())) {
-      more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, context.workers);
-    }
-    tbb::task_arena(static_cast<int>(context.workers)).execute([&] {
-      tbb::task_group workers;
-      for (unsigned worker = 1; worker < context.workers; ++worker) workers.run([&] { grid.work(); });
-      workers.run_and_wait([&] { grid.work(); });
-    });
-  }
+  run_workers(context.workers, [&] { grid.work(); });
   return grid.result();
 }
 

@@ -37,6 +37,7 @@ void Interpreter::start(std::uint64_t index, std::uint64_t position) {
   work_ = 0;
   turn_end_ = turn_length;
   has_polled_ = warps_run_alone_ = false;
+  is_at_start_ = true;
   random_ = Random(options_.seed.value_or(0) * 0x2545f4914f6cdd1d + index * 0x9e6c63d0676a9a99);
   for (Turn& turn : turns_) turn = {};
   barriers_.reset();
@@ -89,47 +90,73 @@ Interpreter::Outcome Interpreter::run_gangs() {
 }
 
 bool Interpreter::form_gang() {
-  const auto rank_of = [&](unsigned index) {
-    const Warp& warp = block_.warps[index];
-    return warp.can_run() && !turns_[index].is_over ? std::uint64_t{warp.top().pc} << 32 | warp.top().frame.user_call
-                                                    : not_ready;
-  };
-  const auto count = static_cast<unsigned>(turns_.size());
+  const bool is_at_start = std::exchange(is_at_start_, false);
   gang_.threads.occupied = 0;
   gang_.rejoins = gang_.warps = 0;
   gang_.next_ready = no_pc;
   if (warps_run_alone_ || options_.seed) [[unlikely]] {
-    const unsigned first = warps_run_alone_ ? 0 : random_.below(count);
-    for (unsigned tried = 0; tried < count && gang_.warps == 0; ++tried) {
-      if (const unsigned index = (first + tried) % count; rank_of(index) != not_ready) enlist(index);
-    }
+    enlist_one_warp();
+  } else if (is_at_start) {
+    gang_ = {block_.all_threads, block_.program.entry, no_pc, 0, static_cast<unsigned>(turns_.size()),
+             block_.thread_count};
+    block_.user_call = 0;
   } else {
-    std::array<std::uint64_t, hardware::threads_per_block> ranks;
-    std::uint64_t best = not_ready, second = not_ready;
-    for (unsigned index = 0; index < count; ++index) best = std::min(best, ranks[index] = rank_of(index));
-    if (best == not_ready) return false;
-    for (unsigned index = 0; index < count; ++index) {
-      if (ranks[index] == best) {
-        enlist(index);
-      } else {
-        second = std::min(second, ranks[index]);
-      }
-    }
-    gang_.next_ready = second >> 32;
+    enlist_hindmost_warps();
   }
   if (gang_.warps == 0) return false;
-  gang_.lanes = gang_.threads.size();
   block_.notify(&Monitor::on_gang, gang_.threads);
   return true;
 }
 
-inline void Interpreter::enlist(unsigned warp) {
-  const Path& path = block_.warps[warp].top();
-  block_.add_lanes(gang_.threads, warp, path.mask);
-  if (path.rejoin != no_pc) gang_.rejoins |= std::uint64_t{1} << path.rejoin % 64;
-  ++gang_.warps;
-  gang_.pc = path.pc;
-  block_.user_call = path.frame.user_call;
+inline std::uint64_t Interpreter::rank_of(unsigned index) const {
+  const Warp& warp = block_.warps[index];
+  return warp.can_run() && !turns_[index].is_over ? std::uint64_t{warp.top().pc} << 32 | warp.top().frame.user_call
+                                                  : not_ready;
+}
+
+void Interpreter::enlist_one_warp() {
+  const auto count = static_cast<unsigned>(turns_.size());
+  const unsigned first = warps_run_alone_ ? 0 : random_.below(count);
+  for (unsigned tried = 0; tried < count; ++tried) {
+    const unsigned index = (first + tried) % count;
+    if (rank_of(index) != not_ready) return enlist(std::span(&index, 1));
+  }
+}
+
+void Interpreter::enlist_hindmost_warps() {
+  std::array<unsigned, hardware::threads_per_block> hindmost;
+  std::uint64_t best = not_ready, second = not_ready;
+  std::size_t found = 0;
+  for (unsigned index = 0, count = turns_.size(); index < count; ++index) {
+    const std::uint64_t rank = rank_of(index);
+    if (rank > best) {
+      second = std::min(second, rank);
+      continue;
+    }
+    if (rank < best) {
+      second = std::exchange(best, rank);
+      found = 0;
+    }
+    hindmost[found++] = index;
+  }
+  if (best == not_ready) return;
+  gang_.next_ready = second >> 32;
+  enlist(std::span(hindmost).first(found));
+}
+
+void Interpreter::enlist(std::span<const unsigned> warps) {
+  const Warp* all = block_.warps.data();
+  std::uint64_t rejoins = 0;
+  for (const unsigned warp : warps) {
+    const Path& path = all[warp].top();
+    if (path.rejoin != no_pc) rejoins |= std::uint64_t{1} << path.rejoin % 64;
+    block_.add_lanes(gang_.threads, warp, path.mask);
+  }
+  gang_.rejoins = rejoins;
+  gang_.warps = warps.size();
+  gang_.lanes = gang_.threads.size();
+  gang_.pc = all[warps[0]].top().pc;
+  block_.user_call = all[warps[0]].top().frame.user_call;
 }
 
 void Interpreter::run_gang() {

@@ -58,7 +58,10 @@ class Interpreter {
   Outcome run_round();
   Outcome run_gangs();
   bool form_gang();
-  void enlist(unsigned warp);
+  std::uint64_t rank_of(unsigned index) const;
+  void enlist_one_warp();
+  void enlist_hindmost_warps();
+  void enlist(std::span<const unsigned> warps);
   void run_gang();
   std::optional<bool> run_segment(const Segment& segment);
   void run_steps(const Segment& segment, const ThreadSet& threads, unsigned warps, unsigned lanes) {
@@ -97,7 +100,7 @@ class Interpreter {
   std::vector<Turn> turns_;
   std::vector<Side> sides_;
   std::uint64_t position_ = 0, work_ = 0, turn_end_ = 0;
-  bool is_slow_ = false, has_polled_ = false, warps_run_alone_ = false;
+  bool is_at_start_ = false, is_slow_ = false, has_polled_ = false, warps_run_alone_ = false;
   Random random_;
 
   FlowCounts counts_;
