@@ -65,8 +65,9 @@ void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) 
   const bool has_runs = access.shape == Shape::consecutive && access.form().strength != AccessForm::Strength::atomic;
   unsigned first = 0, count = 0;
   for (const unsigned chunk : access.threads.chunks()) {
-    if (!has_runs || access.threads.masks[chunk] != whole_chunk) {
-      record_lanes(job, chunk, access.threads.masks[chunk]);
+    const ChunkMask lanes = access.threads.masks[chunk];
+    if (!has_runs || lanes != whole_chunk) {
+      record_lanes(job, chunk, has_runs && !is_shared ? record_edges(job, chunk, lanes) : lanes);
       continue;
     }
     for (unsigned thread = chunk * chunk_lanes; thread < (chunk + 1) * chunk_lanes; thread += half_chunk) {
@@ -77,6 +78,23 @@ void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) 
     }
   }
   record_consecutive(job, first, count);
+}
+
+/// At the edge of an array only a warp's first lanes take part. Cells for them would each cost a fresh page.
+/// Gives the lanes that form no run.
+ChunkMask AccessRecorder::record_edges(const Job& job, unsigned chunk, ChunkMask lanes) {
+  for (const ChunkMask half : {lanes & 0xffff, lanes & 0xffff'0000}) {
+    if (half == 0) continue;
+    const unsigned first = chunk * chunk_lanes + std::countr_zero(half),
+                   count = std::countr_one(half >> std::countr_zero(half));
+    bool is_run = count == lane_count(half);
+    for (unsigned next = 1; is_run && next < count; ++next)
+      is_run = job.access.offset(first + next) == job.access.offset(first) + next * job.bytes;
+    if (!is_run) continue;
+    record_consecutive(job, first, count);
+    lanes &= ~half;
+  }
+  return lanes;
 }
 
 void AccessRecorder::record_consecutive(const Job& job, unsigned first, unsigned count) {

@@ -40,6 +40,7 @@ class AccessRecorder {
     bool is_shared, is_contended;
   };
 
+  ChunkMask record_edges(const Job& job, unsigned chunk, ChunkMask lanes);
   void record_consecutive(const Job& job, unsigned first, unsigned count);
   bool add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end);
   void record_lanes(const Job& job, unsigned chunk, ChunkMask lanes);
