@@ -6,5 +6,5 @@ warpsim_add_tests(cuda ${CMAKE_CURRENT_SOURCE_DIR} warpsim_cuda zstd::libzstd_sh
 add_dependencies(test_cuda warpsim)
 target_compile_definitions(test_cuda PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:warpsim>"
                                              PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
-# In a sanitized build, programs that are not instrumented load a runtime library that is.
-set_tests_properties(cuda PROPERTIES ENVIRONMENT ASAN_OPTIONS=verify_asan_link_order=0)
+# In a sanitized build, programs that are not instrumented load a runtime library that is, and one crashes on purpose.
+set_tests_properties(cuda PROPERTIES ENVIRONMENT ASAN_OPTIONS=verify_asan_link_order=0:handle_segv=0)
