@@ -26,7 +26,7 @@ std::string read_source(const std::string& path) {
   if (text.find('\0') != std::string::npos) {
     throw isa::InputError("the file is binary, or text in UTF-16", "save shader source as UTF-8", {.file = path});
   }
-  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+  return std::string(report::without_byte_order_mark(text));
 }
 
 // Line feeds stay, so that the lines keep their numbers.

@@ -3,15 +3,12 @@
 #include <cstring>
 
 #include "sim/limits.h"
+#include "sim/memory/round_up.h"
 
 namespace warpsim::sim {
 namespace {
 
 using isa::Space;
-
-constexpr std::uint64_t aligned(std::uint64_t size, std::uint64_t alignment) {
-  return (size + alignment - 1) & -alignment;
-}
 
 }  // namespace
 
@@ -37,11 +34,11 @@ BlockMemory::BlockMemory(LaunchContext& context)
                        .index = index,
                        .name = window.name,
                        .element_bytes = window.element_bytes});
-    shared_bytes_ += aligned(shared_.back().size, 64);
+    shared_bytes_ += round_up(shared_.back().size, 64);
   }
   shared_storage_ = Pages(shared_bytes_);
   std::byte* next = shared_storage_.data();
-  for (Region& region : shared_) region.bytes = std::exchange(next, next + aligned(region.size, 64));
+  for (Region& region : shared_) region.bytes = std::exchange(next, next + round_up(region.size, 64));
 }
 
 void BlockMemory::reset() {
@@ -76,7 +73,7 @@ const Region* BlockMemory::local(std::uint64_t window, std::uint64_t activation)
   if (activations[activation] != nullptr) return activations[activation];
 
   const Window& declared = context_.program.local[window];
-  const auto stride = static_cast<std::uint32_t>(aligned(declared.size, declared.size < 32 ? 8 : 32));
+  const auto stride = static_cast<std::uint32_t>(round_up(declared.size, declared.size < 32 ? 8 : 32));
   if (activation > 1) {
     local_is_full_ = recursive_bytes_ + stride > hardware::local_bytes_per_thread;
     if (local_is_full_) return nullptr;

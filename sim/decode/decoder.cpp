@@ -11,15 +11,12 @@
 #include "sim/decode/optimiser.h"
 #include "sim/decode/slots.h"
 #include "sim/limits.h"
+#include "sim/memory/round_up.h"
 
 namespace warpsim::sim {
 namespace {
 
 using isa::Space;
-
-std::uint64_t round_up(std::uint64_t size, std::uint64_t alignment) {
-  return (size + alignment - 1) / alignment * alignment;
-}
 
 [[noreturn]] void refuse(const Program& program, std::uint32_t line, const std::string& message) {
   throw isa::InputError(message, {}, program.module->position(line));
