@@ -31,6 +31,10 @@ std::optional<Number> whole_text_as(std::string_view text, Base... base) {
 }
 
 std::optional<Constant> literal(std::string_view text) {
+  if (text.size() == 1 || text[0] != '0') {  // Most are plain decimals.
+    if (const auto value = whole_text_as<std::int64_t>(text))
+      return Constant{Type::s64, static_cast<std::uint64_t>(*value)};
+  }
   const char prefix = text.size() > 2 && text[0] == '0' ? static_cast<char>(text[1] | ('a' - 'A')) : '\0';
   if (prefix == 'f' || prefix == 'd') {
     const Type type = prefix == 'f' ? Type::f32 : Type::f64;
@@ -179,7 +183,10 @@ bool depends_on_warp_size(Lexer ahead) {
   return ahead.at("WARP_SZ");
 }
 
-Constant read_constant(Lexer& lexer) { return Evaluator(lexer).conditional(0); }
+Constant read_constant(Lexer& lexer) {
+  if (lexer.at(Token::Kind::number) && lexer.at_last_of_operand()) return read_literal(lexer, "a value");
+  return Evaluator(lexer).conditional(0);
+}
 
 std::uint64_t read_integer(Lexer& lexer) {
   const Token start = lexer.peek();

@@ -13,6 +13,7 @@ struct Constant {
   std::uint64_t bits = 0;
 };
 
+inline bool at_operand_end(const Lexer& lexer) { return lexer.at(",") || lexer.at(";") || lexer.at("]"); }
 /// Whether an operator comes next, other than the `|` of `d|p`.
 bool at_operator(const Lexer& lexer);
 /// Whether the expression that comes next uses `WARP_SZ`, which is not known before a launch.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <deque>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "isa/opcode.h"
@@ -17,7 +17,7 @@ struct ParseContext {
   Scopes scopes;
   Locations locations{module};
   std::vector<Signature> signatures;  ///< By function.
-  std::unordered_map<std::string_view, Opcode> opcodes;
+  NameMap<Opcode> opcodes;
   std::deque<std::string> made_names;  ///< Spellings and names that are not in the text as one piece.
   // Counted against the limits.
   std::uint64_t initialised_bytes = 0, numbered_variables = 0, branch_targets = 0;

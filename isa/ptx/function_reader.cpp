@@ -30,8 +30,7 @@ class FunctionReader {
       function_.parameters.push_back(declare_parameter(parameter));
     if (function_.is_defined) {
       const Token close = read_block();
-      if (can_run_off_end(function_))
-        add({.mnemonic = match_opcode("ret").mnemonic, .line = close.line, .column = close.column});
+      if (can_run_off_end(function_)) add(close).mnemonic = match_opcode("ret").mnemonic;
     }
     context_.scopes.close();
   }
@@ -74,21 +73,25 @@ class FunctionReader {
       read_block();
     } else if (lexer_.accept("@")) {
       Operand guard = instructions_.read_guard();
-      add(instructions_.read(lexer_.expect(Token::Kind::word, "an instruction")));
+      const Token opcode = lexer_.expect(Token::Kind::word, "an instruction");
+      instructions_.read(opcode, add(opcode));
       function_.body.back().guard = std::move(guard);
     } else if (!lexer_.accept(";")) {
       const Token word = lexer_.expect(Token::Kind::word, "an instruction");
       if (lexer_.accept(":")) {
         read_labelled(word);
       } else {
-        add(instructions_.read(word));
+        instructions_.read(word, add(word));
       }
     }
   }
 
-  void add(Instruction instruction) {
+  Instruction& add(const Token& start) {
+    Instruction& instruction = function_.body.emplace_back();
+    instruction.line = start.line;
+    instruction.column = start.column;
     instruction.location = location_;
-    function_.body.push_back(std::move(instruction));
+    return instruction;
   }
 
   void read_labelled(const Token& name) {

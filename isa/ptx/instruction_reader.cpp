@@ -38,15 +38,16 @@ Operand InstructionReader::read_guard() {
   }
 }
 
-Instruction InstructionReader::read(const Token& opcode) {
+void InstructionReader::read(const Token& opcode, Instruction& instruction) {
   const Opcode& matched = read_opcode(opcode);
-  Instruction instruction{.mnemonic = matched.mnemonic, .line = opcode.line, .column = opcode.column};
+  instruction.mnemonic = matched.mnemonic;
   const Lexer at_operands = lexer_;
-  std::string refused = matched.unsupported;
+  if (!matched.unsupported.empty()) return refuse(instruction, matched.unsupported);
+  std::string refused;
   try {
     if (instruction.category() == Category::call) {
       read_call(instruction);
-    } else if (refused.empty() && !read_operands(opcode, matched, instruction)) {
+    } else if (!read_operands(opcode, matched, instruction)) {
       refused = fmt::format("{} with {} operands", matched.mnemonic->spelling, instruction.operands.size());
     }
   } catch (const UnknownName& unknown) {
@@ -60,7 +61,6 @@ Instruction InstructionReader::read(const Token& opcode) {
     lexer_ = at_operands;
     refuse(instruction, std::move(refused));
   }
-  return instruction;
 }
 
 const Opcode& InstructionReader::read_opcode(const Token& token) {
@@ -70,9 +70,9 @@ const Opcode& InstructionReader::read_opcode(const Token& token) {
     while (lexer_.at(Token::Kind::directive)) joined += lexer_.take().text;
     spelling = joined;
   }
-  if (const auto known = context_.opcodes.find(spelling); known != context_.opcodes.end()) return known->second;
+  if (const Opcode* known = context_.opcodes.find(spelling)) return *known;
   try {
-    return context_.opcodes.emplace(spelling, match_opcode(spelling)).first->second;
+    return context_.opcodes.insert(spelling, match_opcode(spelling)).first;
   } catch (const InputError& error) {
     lexer_.fail(token, error.what(), error.help());
   }
@@ -87,31 +87,40 @@ bool InstructionReader::read_operands(const Token& token, const Opcode& opcode, 
   const bool has_operands = !lexer_.at(";") && !(rules.empty() && lexer_.peek().line > token.line);
   for (bool more = has_operands; more; more = lexer_.accept(",")) {
     starts_.push_back(lexer_.peek());
-    operands.push_back(read_operand(operands.size() < rules.size() ? &rules[operands.size()] : nullptr));
+    const auto shape = operands.size() < rules.size() ? rules[operands.size()].shape : OperandRule::Shape::scalar;
+    read_operand(shape, operands.emplace_back());
   }
   if (!lexer_.at(";") && has_operands && lexer_.peek().line == starts_.back().line) lexer_.fail_expected("`,` or `;`");
   lexer_.expect(";");
 
   if (opcode.has_refused_variant && operands.size() == rules.size() + 1) return false;
-  const std::size_t fewest = rules.size() - std::ranges::count(rules, true, &OperandRule::optional);
-  if (operands.size() < fewest || operands.size() > rules.size()) {
-    const std::string range = fewest == rules.size() ? "" : fmt::format("{} or ", fewest);
+  const bool has_all = operands.size() == rules.size();
+  const auto has_optional = [&] { return std::ranges::any_of(rules, &OperandRule::optional); };
+  if (!has_all && (operands.size() + 1 != rules.size() || !has_optional())) {  // No form has two optional operands.
+    const std::string range = has_optional() ? fmt::format("{} or ", rules.size() - 1) : "";
     lexer_.fail(token, fmt::format("`{}` takes {}{} operand{}, not {}", opcode.mnemonic->spelling, range, rules.size(),
                                    rules.size() == 1 ? "" : "s", operands.size()));
   }
   std::size_t next = 0;
   for (const OperandRule& rule : rules) {
-    if (rule.optional && operands.size() == fewest) continue;  // No form has two optional operands.
+    if (rule.optional && !has_all) continue;
     Validator(context_.module, function_, *opcode.mnemonic, lexer_, starts_[next]).check(operands[next], rule);
     ++next;
   }
   return true;
 }
 
-Operand InstructionReader::read_operand(const OperandRule* rule) {
-  const auto shape = rule != nullptr ? rule->shape : OperandRule::Shape::scalar;
-  if (shape == OperandRule::Shape::label) return labels_.use(lexer_.expect(Token::Kind::word, "a label"));
-  if (shape != OperandRule::Shape::labels) return operands_.read();
+void InstructionReader::read_operand(OperandRule::Shape shape, Operand& operand) {
+  if (shape == OperandRule::Shape::label) {
+    operand = labels_.use(lexer_.expect(Token::Kind::word, "a label"));
+  } else if (shape == OperandRule::Shape::labels) {
+    operand = read_target_list();
+  } else if (!operands_.read_plain_register(operand)) {
+    operand = operands_.read();
+  }
+}
+
+Operand InstructionReader::read_target_list() {
   const Token name = lexer_.peek();
   const Operand& list = branch_targets_[read_symbol(Symbol::Kind::branch_targets, "`.branchtargets` list").index];
   context_.branch_targets += list.parts.size();

@@ -14,7 +14,7 @@ class InstructionReader {
   /// From after the `@`.
   Operand read_guard();
   /// From after the opcode to after the `;`.
-  Instruction read(const Token& opcode);
+  void read(const Token& opcode, Instruction& instruction);
 
   // Each reads from after `name: .directive`.
   void read_prototype(const Token& name);
@@ -24,7 +24,8 @@ class InstructionReader {
  private:
   const Opcode& read_opcode(const Token& token);
   bool read_operands(const Token& token, const Opcode& opcode, Instruction& instruction);
-  Operand read_operand(const OperandRule* rule);
+  void read_operand(OperandRule::Shape shape, Operand& operand);
+  Operand read_target_list();
   void read_call(Instruction& instruction);
   const Signature* read_indirect_signature();
   const Symbol& read_symbol(Symbol::Kind kind, std::string_view what);

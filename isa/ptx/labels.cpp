@@ -11,15 +11,15 @@ void Labels::close_block(const Lexer& lexer) {
   blocks_.pop_back();
   for (const std::uint32_t index : block.open_uses) {
     Use& use = uses_[index];
-    if (const auto found = block.defined.find(use.name.text); found != block.defined.end()) {
-      use.instruction = found->second;
+    if (const std::uint32_t* found = block.defined.find(use.name.text)) {
+      use.instruction = *found;
     } else if (blocks_.empty()) {
       fail_unknown(lexer, use.name);
     } else {
       blocks_.back().open_uses.push_back(index);
     }
   }
-  if (!blocks_.empty()) return;
+  if (!blocks_.empty() || uses_.empty()) return;
   for (Instruction& instruction : function_.body) {
     if (instruction.category() == Category::branch) patch(instruction.operands.back());
   }
@@ -27,10 +27,10 @@ void Labels::close_block(const Lexer& lexer) {
 
 void Labels::define(const Lexer& lexer, const Token& name) {
   const auto instruction = static_cast<std::uint32_t>(function_.body.size());
-  if (!blocks_.back().defined.emplace(name.text, instruction).second) {
+  if (!blocks_.back().defined.insert(name.text, instruction).second) {
     lexer.fail(name, fmt::format("label `{}` is defined twice", name.text));
   }
-  function_.labels.push_back({names_.claim(std::string(name.text)), instruction});
+  function_.labels.push_back({names_.claim(name.text), instruction});
 }
 
 Operand Labels::use(const Token& name) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "isa/ptx/lexer.h"
@@ -27,7 +26,7 @@ class Labels {
     std::uint32_t instruction = 0;
   };
   struct Block {
-    std::unordered_map<std::string_view, std::uint32_t> defined;
+    NameMap<std::uint32_t> defined;
     std::vector<std::uint32_t> open_uses;
   };
 

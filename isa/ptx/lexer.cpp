@@ -5,14 +5,42 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 
 namespace warpsim::isa {
 namespace {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-constexpr bool is_name_part(char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '$'; }
-constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+enum class Class : std::uint8_t { other, name_part, blank, punctuation };
+
+constexpr std::array<Class, 256> classes = [] {
+  std::array<Class, 256> table{};
+  for (char c = 0; c < 127; ++c) {
+    if (is_letter(c) || is_digit(c) || c == '_' || c == '$') table[c] = Class::name_part;
+  }
+  for (const unsigned char c : std::string_view(" \t\n\v\f\r")) table[c] = Class::blank;
+  for (const unsigned char c : std::string_view(",;:@+-()[]{}")) table[c] = Class::punctuation;
+  return table;
+}();
+
+constexpr Class class_of(char c) { return classes[static_cast<unsigned char>(c)]; }
+constexpr bool is_name_part(char c) { return class_of(c) == Class::name_part; }
+
+const char* end_of_name(const char* at) {
+  while (is_name_part(*at)) ++at;
+  return at;
+}
+
+/// After its first dot, a word may have `::` too.
+const char* end_of_word(const char* at) {
+  at = end_of_name(at);
+  if (*at != '.' || !is_name_part(at[1])) return at;
+  do at = end_of_name(at + (*at == '.' ? 1 : 2));
+  while ((*at == '.' && is_name_part(at[1])) || (*at == ':' && at[1] == ':'));
+  return at;
+}
 
 }  // namespace
 
@@ -21,25 +49,13 @@ Lexer::Lexer(const Module& module)
   scan();
 }
 
-Token Lexer::take() {
-  previous_ = next_;
-  scan();
-  return previous_;
-}
-
-void Lexer::expect(std::string_view text) {
-  if (accept(text)) return;
+void Lexer::fail_missing(std::string_view text) const {
   if (text == ";" && next_.line > previous_.line) {
     Token gap = previous_;
     gap.column += gap.text.size();
     fail(gap, "expected `;` at the end of the statement");
   }
   fail_expected(fmt::format("`{}`", text));
-}
-
-Token Lexer::expect(Token::Kind kind, std::string_view what) {
-  if (!at(kind)) fail_expected(what);
-  return take();
 }
 
 Token Lexer::expect_name() {
@@ -65,20 +81,24 @@ std::string Lexer::expect_string() {
   return text;
 }
 
-void Lexer::skip_block() {
+std::size_t Lexer::skip_block() {
   if (!at("{")) fail_expected("`{`");
+  std::size_t semicolons = 0;
   for (std::size_t depth = 1; depth != 0;) {
+    cursor_ += std::strcspn(cursor_, "{};\"/\n");
     if (cursor_ == end_) fail(next_, "this `{` is never closed");
     if (*cursor_ == '"') {
       pass_string();
     } else if (*cursor_ != '/' || !pass_comment()) {
       if (*cursor_ == '{') ++depth;
       if (*cursor_ == '}') --depth;
+      if (*cursor_ == ';') ++semicolons;
       pass_character();
     }
   }
   previous_ = here();
   scan();
+  return semicolons;
 }
 
 void Lexer::fail(const Token& token, const std::string& message, const std::string& help) const {
@@ -95,21 +115,41 @@ Token Lexer::here() const {
 }
 
 void Lexer::scan() {
-  do {
-    while (is_blank(*cursor_)) pass_character();
-  } while (*cursor_ == '/' && pass_comment());
+  const char* start = cursor_;
+  for (; class_of(*start) == Class::blank; ++start) {
+    if (*start != '\n') continue;
+    ++line_;
+    line_start_ = start + 1;
+  }
+  const auto found = [&](Token::Kind kind, const char* end) {
+    next_ = {kind, {start, end}, line_, static_cast<std::uint32_t>(start - line_start_ + 1)};
+    cursor_ = end;
+  };
+  if (class_of(*start) == Class::punctuation) return found(Token::Kind::symbol, start + 1);
+  if (*start == '%' ? is_name_part(start[1]) : is_name_part(*start) && !is_digit(*start)) {
+    return found(Token::Kind::word, end_of_word(start + 1));
+  }
+  cursor_ = start;
+  scan_rare();
+}
+
+/// What is no word or punctuation mark. Kept apart so that scan() needs no stack frame.
+[[gnu::noinline]] void Lexer::scan_rare() {
+  if (*cursor_ == '/' && pass_comment()) {
+    do {
+      while (class_of(*cursor_) == Class::blank) pass_character();
+    } while (*cursor_ == '/' && pass_comment());
+    return scan();
+  }
   next_ = here();
   if (cursor_ == end_) return;
   const char* const start = cursor_;
   if (is_digit(*start) || (*start == '.' && is_digit(start[1]))) {
     next_.kind = Token::Kind::number;
     pass_number();
-  } else if (is_name_part(*start) || (*start == '%' && is_name_part(start[1]))) {
-    next_.kind = Token::Kind::word;
-    pass_word();
   } else if (*start == '.' && is_name_part(start[1])) {
     next_.kind = Token::Kind::directive;
-    for (++cursor_; is_name_part(*cursor_);) ++cursor_;
+    cursor_ = end_of_name(start + 1);
   } else if (*start == '"') {
     next_.kind = Token::Kind::string;
     pass_string();
@@ -138,20 +178,6 @@ bool Lexer::pass_comment() {
   }
   cursor_ += 2;
   return true;
-}
-
-void Lexer::pass_word() {
-  bool dotted = false;
-  for (++cursor_;; ++cursor_) {
-    if (is_name_part(*cursor_)) continue;
-    if (*cursor_ == '.' && is_name_part(cursor_[1])) {
-      dotted = true;
-    } else if (dotted && *cursor_ == ':' && cursor_[1] == ':') {
-      ++cursor_;
-    } else {
-      return;
-    }
-  }
 }
 
 void Lexer::pass_number() {

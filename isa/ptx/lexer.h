@@ -32,30 +32,43 @@ class Lexer {
   const Token& peek() const { return next_; }
   bool at(std::string_view text) const { return next_.text == text; }
   bool at(Token::Kind kind) const { return next_.kind == kind; }
-  Token take();
+  /// Whether `,` or `;` stands right behind the next token.
+  bool at_last_of_operand() const { return *cursor_ == ',' || *cursor_ == ';'; }
+  Token take() {
+    previous_ = next_;
+    scan();
+    return previous_;
+  }
   bool accept(std::string_view text) {
     if (!at(text)) return false;
-    take();
+    previous_ = next_;
+    scan();
     return true;
   }
-  void expect(std::string_view text);
-  Token expect(Token::Kind kind, std::string_view what);
+  void expect(std::string_view text) {
+    if (!accept(text)) fail_missing(text);
+  }
+  Token expect(Token::Kind kind, std::string_view what) {
+    if (!at(kind)) fail_expected(what);
+    return take();
+  }
   /// A word that can be declared.
   Token expect_name();
   /// The contents of a string, with its escapes undone.
   std::string expect_string();
-  /// Passes the `{` that comes next and all up to its `}`, without making tokens.
-  void skip_block();
+  /// Passes the `{` that comes next and all up to its `}`, without making tokens. Returns the number of `;` passed.
+  std::size_t skip_block();
 
   [[noreturn]] void fail(const Token& token, const std::string& message, const std::string& help = {}) const;
   [[noreturn]] void fail_expected(std::string_view what) const;
 
  private:
+  [[noreturn]] void fail_missing(std::string_view text) const;
   void scan();
+  void scan_rare();
   Token here() const;
   void pass_character();
   bool pass_comment();
-  void pass_word();
   void pass_number();
   void pass_string();
   void pass_symbol();

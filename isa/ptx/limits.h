@@ -7,7 +7,8 @@
 namespace warpsim::isa::limits {
 
 constexpr std::size_t file_bytes = std::size_t{256} << 20;
-constexpr std::size_t nesting = 128;  ///< Of blocks, of expressions and of array dimensions.
+constexpr std::size_t statements = 1U << 23;  ///< Of all functions together.
+constexpr std::size_t nesting = 128;          ///< Of blocks, of expressions and of array dimensions.
 constexpr std::uint64_t variable_bytes = std::uint64_t{1} << 34;
 constexpr std::uint64_t initialised_bytes = std::uint64_t{256} << 20;  ///< Of all variables together.
 constexpr std::uint32_t alignment = 1U << 24;

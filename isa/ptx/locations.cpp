@@ -35,8 +35,8 @@ std::uint32_t Locations::read_location(Lexer& lexer) {
     }
     lexer.expect("inlined_at");
     const Place call = read_place(lexer);
-    const auto found = latest_.find(call);
-    caller = found != latest_.end() ? found->second : add(call, 0);
+    const std::uint32_t* found = latest_.find(call);
+    caller = found != nullptr ? *found : add(call, 0);
   }
   if (depths_[caller] == limits::inlining) caller = module_.locations[caller].inlined_at;
   return add(place, caller);
@@ -45,12 +45,12 @@ std::uint32_t Locations::read_location(Lexer& lexer) {
 std::uint32_t Locations::add(const Place& place, std::uint32_t inlined_at) {
   const auto file = file_indices_.find(place[0]);
   if (file == file_indices_.end()) return 0;
-  const auto [entry, added] = known_.try_emplace({place, inlined_at}, module_.locations.size());
+  const auto [index, added] = known_.insert({place[0], place[1], place[2], inlined_at}, module_.locations.size());
   if (added) {
     module_.locations.push_back({file->second, place[1], place[2], inlined_at});
     depths_.push_back(depths_[inlined_at] + 1);
   }
-  return latest_[place] = entry->second;
+  return latest_.insert(place, 0).first = index;
 }
 
 }  // namespace warpsim::isa

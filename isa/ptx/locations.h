@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "isa/ptx/flat_map.h"
 #include "isa/ptx/lexer.h"
 
 namespace warpsim::isa {
@@ -24,9 +25,9 @@ class Locations {
 
   Module& module_;
   std::map<std::uint32_t, std::uint32_t> file_indices_;
-  std::map<Place, std::uint32_t> latest_;
-  std::map<std::pair<Place, std::uint32_t>, std::uint32_t> known_;
-  std::vector<std::uint32_t> depths_{0};  // By location.
+  FlatMap<Place, std::uint32_t> latest_;
+  FlatMap<std::array<std::uint32_t, 4>, std::uint32_t> known_;  // By place and caller.
+  std::vector<std::uint32_t> depths_{0};                        // By location.
 };
 
 }  // namespace warpsim::isa

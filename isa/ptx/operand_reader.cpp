@@ -43,6 +43,18 @@ Operand OperandReader::read() {
   return {.kind = Kind::pair, .parts = {std::move(first), read_leaf()}};
 }
 
+bool OperandReader::read_plain_register(Operand& operand) {
+  if (!lexer_.at(Token::Kind::word) || !lexer_.at_last_of_operand() || lexer_.at("_")) return false;
+  Symbol* symbol = context_.scopes.find(lexer_.peek().text);
+  if (symbol == nullptr || symbol->kind != Symbol::Kind::reg || symbol->vector_length != 1) return false;
+  if (symbol->index == Symbol::unused) number_register(*symbol, lexer_.peek().text, symbol->type);
+  operand.kind = Kind::reg;
+  operand.type = symbol->type;
+  operand.index = symbol->index;
+  lexer_.take();
+  return true;
+}
+
 Operand OperandReader::read_leaf() {
   if (lexer_.at(Token::Kind::word)) {
     const std::string_view name = lexer_.peek().text;
@@ -62,7 +74,7 @@ Operand OperandReader::read_leaf() {
       return predicate;
     }
   }
-  refuse_warp_size_expression();
+  if (!lexer_.at_last_of_operand()) refuse_warp_size_expression();
   const Constant constant = read_constant(lexer_);
   return {.kind = Kind::immediate, .type = constant.type, .value = constant.bits};
 }
@@ -122,7 +134,7 @@ Operand OperandReader::use_whole_register(Symbol& symbol, std::string_view name)
 }
 
 void OperandReader::refuse_warp_size_expression() const {
-  if (depends_on_warp_size(lexer_)) throw RefusedOperand{"WARP_SZ in an expression"};
+  if (!at_operand_end(lexer_) && depends_on_warp_size(lexer_)) throw RefusedOperand{"WARP_SZ in an expression"};
 }
 
 Operand OperandReader::read_variable(std::uint32_t index) {
@@ -154,11 +166,15 @@ Operand OperandReader::use_register(Symbol& symbol, std::string_view name, std::
   }
   Symbol& scalar = is_vector ? elements_[symbol.index + element] : symbol;
   if (scalar.index == Symbol::unused) {
-    scalar.index = function_.registers.size();
-    const std::string wanted = is_vector ? fmt::format("{}_{}", name, element) : std::string(name);
-    function_.registers.push_back({register_names_.claim(wanted), symbol.type});
+    if (is_vector) name = context_.made_names.emplace_back(fmt::format("{}_{}", name, element));
+    number_register(scalar, name, symbol.type);
   }
   return {.kind = Kind::reg, .type = symbol.type, .index = scalar.index};
+}
+
+void OperandReader::number_register(Symbol& symbol, std::string_view name, Type type) {
+  symbol.index = function_.registers.size();
+  function_.registers.push_back({register_names_.claim(name), type});
 }
 
 }  // namespace warpsim::isa

@@ -22,6 +22,8 @@ class OperandReader {
       : context_(context), lexer_(lexer), function_(function) {}
 
   Operand read();
+  /// A short cut for most operands. False, with nothing read, unless the operand is one scalar register.
+  bool read_plain_register(Operand& operand);
   /// A name or a constant.
   Operand read_leaf();
   Operand read_name();
@@ -34,7 +36,7 @@ class OperandReader {
 
  private:
   Operand read_address();
-
+  void number_register(Symbol& symbol, std::string_view name, Type type);
   void refuse_warp_size_expression() const;
   Operand read_variable(std::uint32_t index);
   Operand use_whole_register(Symbol& symbol, std::string_view name);

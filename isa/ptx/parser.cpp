@@ -96,7 +96,11 @@ class ModuleReader {
     function.is_defined = lexer_.at("{");
     add_function(name, std::move(function), std::move(signature));
     if (lexer_.at("{")) {
-      lexer_.skip_block();
+      const std::size_t statements = lexer_.skip_block();
+      if ((statements_ += statements) > limits::statements) {
+        lexer_.fail(name, fmt::format("the functions of a file have at most {} statements in all", limits::statements));
+      }
+      module_.functions[function_named(name).index].body.reserve(statements + 1);
     } else if (!lexer_.accept(";")) {
       lexer_.fail_expected("`{` or `;`");
     }
@@ -173,8 +177,11 @@ class ModuleReader {
   }
 
   void skip_initialiser() {
-    if (lexer_.at("{")) return lexer_.skip_block();
-    while (!lexer_.at(",") && !lexer_.at(";") && !lexer_.at(Token::Kind::end)) lexer_.take();
+    if (lexer_.at("{")) {
+      lexer_.skip_block();
+    } else {
+      while (!lexer_.at(",") && !lexer_.at(";") && !lexer_.at(Token::Kind::end)) lexer_.take();
+    }
   }
 
   Module& module_;
@@ -183,6 +190,7 @@ class ModuleReader {
   std::vector<Lexer> bodies_;  // By function.
   std::vector<Initialiser> initialisers_;
   std::vector<std::pair<Token, Token>> aliases_;
+  std::size_t statements_ = 0;
 };
 
 }  // namespace

@@ -98,7 +98,7 @@ class FunctionPrinter {
   }
 
  private:
-  void add_label(std::uint32_t instruction, const std::string& name) {
+  void add_label(std::uint32_t instruction, std::string_view name) {
     renaming_.labels.emplace(instruction, labels_.emplace(instruction, names_.claim(name))->second);
   }
 

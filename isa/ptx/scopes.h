@@ -1,12 +1,10 @@
 #pragma once
 
-#include <deque>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "isa/ptx/flat_map.h"
 #include "isa/ptx/lexer.h"
 
 namespace warpsim::isa {
@@ -35,10 +33,9 @@ class Scopes {
  public:
   void open() { scopes_.emplace_back(); }
   void close() { scopes_.pop_back(); }
-  std::size_t depth() const { return scopes_.size(); }
 
   /// Fails if the innermost scope has the name already.
-  Symbol& declare(const Lexer& lexer, const Token& name, Symbol symbol);
+  void declare(const Lexer& lexer, const Token& name, Symbol symbol);
   /// `prefix<count>`. Only the names that are looked up take memory.
   void declare_numbered(const Lexer& lexer, const Token& prefix, std::uint32_t count, Symbol symbol);
   /// Stays valid until its scope closes. `name` must outlive the scope too.
@@ -52,13 +49,13 @@ class Scopes {
     Symbol symbol;
   };
   struct Scope {
-    std::unordered_map<std::string_view, Symbol> names;
-    std::unordered_map<std::string_view, Numbered> numbered;
+    NameMap<Symbol> names;
+    NameMap<Numbered> numbered;
   };
 
   static const Numbered* numbered_holding(const Scope& scope, std::string_view name);
 
-  std::deque<Scope> scopes_ = std::deque<Scope>(1);
+  std::vector<Scope> scopes_ = std::vector<Scope>(1);
 };
 
 }  // namespace warpsim::isa

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <forward_list>
 #include <string>
-#include <unordered_map>
+
+#include "isa/ptx/flat_map.h"
 
 namespace warpsim::isa {
 
@@ -11,20 +13,25 @@ class UniqueNames {
   /// The names of `outer` count as taken too.
   explicit UniqueNames(const UniqueNames* outer = nullptr) : outer_(outer) {}
 
-  std::string claim(const std::string& wanted) {
-    std::string name = wanted;
-    while (is_taken(name)) name = wanted + '_' + std::to_string(++repeats_[wanted]);
-    repeats_.emplace(name, 0);
+  /// `wanted` must outlive this object.
+  std::string claim(std::string_view wanted) {
+    const auto [repeats, is_new] = repeats_.insert(wanted, 0);
+    if (is_new && (outer_ == nullptr || !outer_->is_taken(wanted))) return std::string(wanted);
+    std::string& name = numbered_.emplace_front();
+    do name = std::string(wanted) + '_' + std::to_string(++repeats);
+    while (is_taken(name));
+    repeats_.insert(name, 0);
     return name;
   }
 
  private:
-  bool is_taken(const std::string& name) const {
-    return repeats_.contains(name) || (outer_ != nullptr && outer_->is_taken(name));
+  bool is_taken(std::string_view name) const {
+    return repeats_.find(name) != nullptr || (outer_ != nullptr && outer_->is_taken(name));
   }
 
   const UniqueNames* outer_;
-  std::unordered_map<std::string, unsigned> repeats_;
+  NameMap<unsigned> repeats_;
+  std::forward_list<std::string> numbered_;
 };
 
 }  // namespace warpsim::isa

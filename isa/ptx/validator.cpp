@@ -23,7 +23,12 @@ bool is_compatible(Type declared, Type used, bool may_be_wider) {
   return (!is_float(declared) || declared == Type::f16x2) && !is_float(used);
 }
 
-Type untyped(Type type) { return type_named(fmt::format("b{}", bits_of(type))).value_or(type); }
+Type untyped(Type type) {
+  for (const Type bits : {Type::b32, Type::b64, Type::b16, Type::b8}) {
+    if (bits_of(bits) == bits_of(type)) return bits;
+  }
+  return type;
+}
 
 bool is_sized_like(const Operand& operand, Type type) {
   return operand.kind == Kind::immediate || bits_of(operand.type) == bits_of(type);
@@ -67,7 +72,7 @@ void Validator::check_scalar(Operand& operand, Type type, const OperandRule& rul
     fail_needs("a register to write");
   }
   if (operand.kind == Kind::reg) {
-    check_register(operand, type, rule.may_be_wider);
+    if (!is_compatible(operand.type, type, rule.may_be_wider)) fail_mismatch(operand, type);
   } else if (operand.kind == Kind::immediate) {
     if (is_float(type) && !is_float(operand.type) && operand.value != 0) {
       fail_needs(fmt::format("a `.{}`", name_of(type)), "write a float as `1.0`, or its bits as `0f3F800000`");
@@ -84,8 +89,7 @@ void Validator::check_scalar(Operand& operand, Type type, const OperandRule& rul
   operand.written = rule.written;
 }
 
-void Validator::check_register(const Operand& operand, Type type, bool may_be_wider) const {
-  if (is_compatible(operand.type, type, may_be_wider)) return;
+void Validator::fail_mismatch(const Operand& operand, Type type) const {
   const bool convertible = type != Type::pred && operand.type != Type::pred;
   lexer_.fail(
       start_,

@@ -22,11 +22,11 @@ class Validator {
 
  private:
   void check_scalar(Operand& operand, Type type, const OperandRule& rule) const;
-  void check_register(const Operand& operand, Type type, bool may_be_wider) const;
   void check_vector(Operand& operand, const OperandRule& rule) const;
   void check_parts(Operand& operand, const OperandRule& rule) const;
   void check_pair(Operand& operand, const OperandRule& rule) const;
   void check_address(Operand& operand) const;
+  [[noreturn]] void fail_mismatch(const Operand& operand, Type type) const;
   [[noreturn]] void fail_needs(std::string_view what, const std::string& help = {}) const;
 
   const Module& module_;
