@@ -20,12 +20,24 @@ namespace po = boost::program_options;
 
 constexpr unsigned help_width = 110, help_text_width = 80;
 
-/// As Boost names an option that it has matched.
-std::string key_of(const std::string& name) {
-  return name.starts_with(',') ? "-" + name.substr(1) : name.substr(0, name.find(','));
+po::options_description describe(const std::vector<OptionSyntax>& options) {
+  po::options_description all(help_width, help_text_width);
+  all.add_options()("help,h", "Show this text.");
+  for (auto next = options.begin(); next != options.end();) {
+    const std::string& title = next->section;
+    po::options_description group(title, help_width, help_text_width);
+    for (; next != options.end() && next->section == title; ++next) {
+      const std::string names = next->letter.empty() ? next->name : next->name + ',' + next->letter;
+      if (next->value_name.empty()) {
+        group.add_options()(names.c_str(), next->help.c_str());
+      } else {
+        group.add_options()(names.c_str(), po::value<std::string>()->value_name(next->value_name), next->help.c_str());
+      }
+    }
+    all.add(group);
+  }
+  return all;
 }
-
-std::string spelling_of(const std::string& key) { return key.starts_with('-') ? key : "--" + key; }
 
 std::vector<po::option> tokenise(const Words& words, const po::options_description& description) {
   // An abbreviation that works today would stop working when an option is added.
@@ -46,8 +58,12 @@ std::vector<po::option> tokenise(const Words& words, const po::options_descripti
 
 }  // namespace
 
-CommandLine::CommandLine(std::string usage, std::string examples)
-    : usage_(std::move(usage)), examples_(std::move(examples)) {}
+const OptionSyntax* Syntax::find(std::string_view name) const {
+  const auto found = std::ranges::find(options, name, &OptionSyntax::name);
+  return found == options.end() ? nullptr : &*found;
+}
+
+CommandLine::CommandLine(std::string usage, std::string examples) : syntax_{std::move(usage), std::move(examples)} {}
 
 void CommandLine::section(std::string title) { section_ = std::move(title); }
 
@@ -56,7 +72,15 @@ void CommandLine::flag(std::string name, std::string help, bool& target) {
 }
 
 void CommandLine::option(std::string name, std::string value_name, std::string help, Handler handler) {
-  options_.push_back({section_, std::move(name), std::move(value_name), std::move(help), std::move(handler)});
+  OptionSyntax& option = syntax_.options.emplace_back(OptionSyntax{
+      .section = section_, .name = std::move(name), .value_name = std::move(value_name), .help = std::move(help)});
+  if (const std::size_t comma = option.name.find(','); comma != std::string::npos) {
+    option.letter = option.name.substr(comma + 1);
+    option.name.resize(comma);
+  }
+  const std::vector<std::string_view> alternatives = report::split(option.value_name, '|');
+  if (alternatives.size() > 1) choices({alternatives.begin(), alternatives.end()});
+  handlers_.push_back(std::move(handler));
 }
 
 void CommandLine::option(std::string name, std::string value_name, std::string help, std::string& target) {
@@ -71,66 +95,56 @@ void CommandLine::option(std::string name, std::string value_name, std::string h
          [&target](const std::string& value) { target.push_back(value); });
 }
 
-po::options_description CommandLine::describe() const {
-  po::options_description all(help_width, help_text_width);
-  all.add_options()("help,h", "Show this text.");
-  for (auto next = options_.begin(); next != options_.end();) {
-    const std::string& title = next->section;
-    po::options_description group(title, help_width, help_text_width);
-    for (; next != options_.end() && next->section == title; ++next) {
-      if (next->value_name.empty()) {
-        group.add_options()(next->name.c_str(), next->help.c_str());
-      } else {
-        group.add_options()(next->name.c_str(), po::value<std::string>()->value_name(next->value_name),
-                            next->help.c_str());
-      }
-    }
-    all.add(group);
+void CommandLine::choices(Words values) { syntax_.options.back().choices = std::move(values); }
+
+std::optional<Request> CommandLine::read(const Words& words) const {
+  const auto dashes = std::ranges::find(words, "--");
+  const po::options_description description = describe(syntax_.options);
+  const std::vector<po::option> given = tokenise({words.begin(), dashes}, description);
+  if (std::ranges::find(given, "help", &po::option::string_key) != given.end()) {
+    std::ostringstream text;
+    text << syntax_.usage << '\n' << description << '\n' << syntax_.examples;
+    report::write_stdout(text.str());
+    return std::nullopt;
   }
-  return all;
+  Request request;
+  request.operands.trailing.assign(dashes == words.end() ? dashes : dashes + 1, words.end());
+  for (const po::option& option : given) {
+    const std::string value = option.value.empty() ? "" : option.value.front();
+    if (option.position_key >= 0) {
+      request.operands.files.push_back(value);
+    } else if (value.starts_with("--") && option.original_tokens.size() > 1) {
+      throw isa::InputError(fmt::format("`--{}` needs a value, but `{}` follows it", option.string_key, value));
+    } else {
+      request.settings.push_back({option.string_key, value});
+    }
+  }
+  return request;
 }
 
-void CommandLine::apply(const std::string& key, const std::string& value) const {
+void CommandLine::apply(const Setting& setting) const {
   try {
-    std::ranges::find(options_, key, [](const Option& option) { return key_of(option.name); })->handler(value);
+    handlers_[syntax_.find(setting.name) - syntax_.options.data()](setting.value);
   } catch (const isa::InputError& error) {
-    throw about_option(spelling_of(key), value, error);
+    throw about_option("--" + setting.name, setting.value, error);
   }
 }
 
 std::optional<Operands> CommandLine::parse(const Words& words) const {
-  const auto dashes = std::ranges::find(words, "--");
-  const po::options_description description = describe();
-  const std::vector<po::option> given = tokenise({words.begin(), dashes}, description);
-  if (std::ranges::find(given, "help", &po::option::string_key) != given.end()) {
-    std::ostringstream text;
-    text << report::trim(usage_) << "\n\n" << description << '\n';
-    const std::string_view examples = examples_;
-    if (!examples.empty() && examples.find("Examples:") == std::string_view::npos) text << "Examples:\n";
-    text << examples.substr(examples.starts_with('\n') ? 1 : 0) << (examples.ends_with('\n') ? "" : "\n");
-    report::write_stdout(text.str());
-    return std::nullopt;
-  }
-  Operands operands{.trailing = {dashes == words.end() ? dashes : dashes + 1, words.end()}};
-  for (const po::option& option : given) {
-    const std::string value = option.value.empty() ? "" : option.value.front();
-    if (option.position_key >= 0) {
-      operands.files.push_back(value);
-    } else if (value.starts_with("--") && option.original_tokens.size() > 1) {
-      throw isa::InputError(
-          fmt::format("`{}` needs a value, but `{}` follows it", spelling_of(option.string_key), value));
-    } else {
-      apply(option.string_key, value);
-    }
-  }
-  return operands;
+  std::optional<Request> request = read(words);
+  if (!request) return std::nullopt;
+  for (const Setting& setting : request->settings) apply(setting);
+  return std::move(request->operands);
 }
 
-isa::InputError about_option(std::string_view option, std::string_view value, const isa::InputError& error) {
+OptionError about_option(std::string_view option, std::string_view value, const isa::InputError& error) {
   constexpr std::size_t longest_value = 80;
-  return isa::InputError(fmt::format("{} {:.{}}{}: {}", option, value, longest_value,
-                                     value.size() > longest_value ? "..." : "", error.what()),
-                         error.help(), error.position());
+  const std::string message = fmt::format("{} {:.{}}{}: {}", option, value, longest_value,
+                                          value.size() > longest_value ? "..." : "", error.what());
+  OptionError result(message, error.help(), error.position());
+  result.option = option;
+  result.value = value;
+  return result;
 }
 
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {

@@ -11,10 +11,6 @@
 #include "isa/error.h"
 #include "sim/launch.h"
 
-namespace boost::program_options {
-class options_description;
-}
-
 namespace warpsim::cli {
 
 /// The words after the command's name.
@@ -25,7 +21,36 @@ struct Operands {
   Words trailing;  ///< Those after `--`.
 };
 
-/// The options of one command. Names are Boost.Program_options': `trace`, `include,I` or `,G`.
+struct OptionSyntax {
+  std::string section, name;
+  std::string letter;      ///< The short form, if it has one.
+  std::string value_name;  ///< Empty for a switch. FILE and FOLDER stand for paths.
+  std::string help;
+  Words choices;  ///< The values that a shell offers.
+};
+
+/// What `--help`, the man page, shell completion and the reader of config files know of a command.
+struct Syntax {
+  std::string usage, examples;
+  std::vector<OptionSyntax> options;
+  Words operand_choices;  ///< With none, the operands are files.
+
+  /// By long name; null if there is none.
+  const OptionSyntax* find(std::string_view name) const;
+};
+
+/// One occurrence of an option.
+struct Setting {
+  std::string name, value;
+  isa::Position origin;  ///< In a config file; empty for the command line.
+};
+
+struct Request {
+  std::vector<Setting> settings;
+  Operands operands;
+};
+
+/// The options of one command. Names are Boost.Program_options': `trace` or `include,I`.
 class CommandLine {
  public:
   using Handler = std::function<void(const std::string&)>;
@@ -43,24 +68,33 @@ class CommandLine {
   /// Every occurrence counts.
   void option(std::string name, std::string value_name, std::string help, Words& target);
 
+  /// Gives the latest option its OptionSyntax::choices. A value name such as `a|b` does so by itself.
+  void choices(Words values);
+
+  const Syntax& syntax() const { return syntax_; }
+
   /// None if `--help` was asked for, and has been printed. Throws isa::InputError.
+  std::optional<Request> read(const Words& words) const;
+  /// Calls the option's handler. Throws OptionError.
+  void apply(const Setting& setting) const;
+  /// Reads, and applies all.
   std::optional<Operands> parse(const Words& words) const;
 
  private:
-  struct Option {
-    std::string section, name, value_name, help;
-    Handler handler;
-  };
+  Syntax syntax_;
+  std::vector<Handler> handlers_;  ///< By Syntax::options.
+  std::string section_ = "Options";
+};
 
-  boost::program_options::options_description describe() const;
-  void apply(const std::string& key, const std::string& value) const;
+/// An error that one option's value caused.
+struct OptionError : isa::InputError {
+  using InputError::InputError;
 
-  std::string usage_, examples_, section_ = "Options";
-  std::vector<Option> options_;
+  std::string option, value;
 };
 
 /// `error`, with the option and value that caused it in front.
-isa::InputError about_option(std::string_view option, std::string_view value, const isa::InputError& error);
+OptionError about_option(std::string_view option, std::string_view value, const isa::InputError& error);
 
 /// A whole number in decimal or 0x form. Throws isa::InputError.
 std::uint64_t parse_count(std::string_view text, std::uint64_t least = 0,

@@ -48,6 +48,7 @@ void add_cuda_options(CommandLine& line, CudaOptions& options) {
   line.option("define,D", "NAME[=VALUE]", "Define a macro.", options.definitions);
   line.option("optimize,O", "LEVEL", "The compiler's -O, from 0 to 3.",
               [&](const std::string& text) { options.optimisation = parse_count(text, 0, 3); });
+  line.choices({"0", "1", "2", "3"});
   line.flag("device-debug,G", "Do not optimise device code, so that every access is kept.", options.device_debug);
   line.option("compiler-option", "WORD", "Give the compiler one more word: --compiler-option=-std=c++20.",
               options.extra_words);
@@ -67,8 +68,8 @@ std::optional<int> run_cuda_program(const RunOptions& options, const debugger::S
   const Words& files = options.launch.files;
   const bool has_main = check_and_find_main(files);
   if (describes_launch(options.launch) || (!has_main && options.program_arguments.empty())) return std::nullopt;
-  if (!options.prints.empty() || !options.saves.empty() || options.explore) {
-    throw isa::InputError("`--print`, `--save` and `--explore` are for one launch, not for a whole program",
+  if (!options.prints.empty() || !options.saves.empty() || !options.drawings.empty() || options.explore) {
+    throw isa::InputError("`--print`, `--save`, `--draw` and `--explore` are for one launch, not for a whole program",
                           "to launch one kernel of this file, give its `--block` and `--arg`");
   }
   ProgramRun run(options, debugging);

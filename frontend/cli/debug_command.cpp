@@ -1,5 +1,6 @@
 #include "frontend/cli/debug_command.h"
 
+#include "frontend/cli/config.h"
 #include "frontend/cli/interrupt.h"
 #include "frontend/cli/outputs.h"
 #include "frontend/cli/report_files.h"
@@ -17,7 +18,7 @@ has one, and it can go backwards. Type `help` at the prompt.
 
 constexpr const char* examples = R"(Examples:
   warpsim debug collatz.cu --arg 'steps=u32[32]'
-  warpsim debug race.cu --block 64 --arg 'data=i32[64]:iota' -x commands.txt --batch
+  warpsim debug race.cu --kernel faulty --block 64 --arg 'data=i32[64]:iota' -x commands.txt --batch
 )";
 
 debugger::Target target_of(PreparedLaunch& prepared, const sim::Options& machine) {
@@ -71,27 +72,38 @@ int debug_kernel(const RunOptions& options, const debugger::Settings& settings) 
   return debugger.script_failed() ? 2 : report.fails(options.reporting.strict) ? 1 : 0;
 }
 
-}  // namespace
-
-int debug_command(const Words& words) {
-  RunOptions options;
-  debugger::Settings settings;
+CommandLine command_line(RunOptions& options, debugger::Settings& settings) {
   CommandLine line(usage, examples);
+  add_config_option(line, options.config_files);
   line.section("Commands");
   line.option("command,x", "FILE", "Run the commands in FILE first. May be repeated.", settings.command_files);
   line.flag("batch", "Quit after them, instead of reading standard input.", settings.batch);
   add_input_options(line, options);
   line.section("Results, if the launch is run to its end");
-  line.option("print", "NAME[:TYPE]", "Show a buffer or module variable.", options.prints);
-  line.option("save", "NAME[:TYPE]=FILE", "Write it to a file.",
-              [&](const std::string& text) { options.saves.push_back(parse_assignment(text)); });
+  add_buffer_options(line, options);
   add_report_options(line, options.reporting);
-  if (!parse_run_options(line, words, options)) return 0;
-  refuse_clashing_paths(options);
-  if (is_cuda_source(options.launch.files.front())) {
-    if (const std::optional<int> status = run_cuda_program(options, &settings)) return *status;
-  }
-  return debug_kernel(options, settings);
+  return line;
+}
+
+}  // namespace
+
+Syntax debug_syntax() {
+  RunOptions options;
+  debugger::Settings settings;
+  return command_line(options, settings).syntax();
+}
+
+int debug_command(const Words& words) {
+  RunOptions options;
+  debugger::Settings settings;
+  return run_with_config("debug", command_line(options, settings), words, [&](Operands operands) {
+    take_operands(std::move(operands), options);
+    refuse_clashing_paths(options);
+    if (is_cuda_source(options.launch.files.front())) {
+      if (const std::optional<int> status = run_cuda_program(options, &settings)) return *status;
+    }
+    return debug_kernel(options, settings);
+  });
 }
 
 }  // namespace warpsim::cli

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "frontend/cli/config.h"
 #include "frontend/cli/outputs.h"
 #include "frontend/cli/program_run.h"
 
@@ -22,23 +23,23 @@ constexpr const char* examples = R"(Examples:
 Exit status: 1 if an error was found, 2 if the program needs what is unsupported, or else the program's own.
 )";
 
-}  // namespace
-
-int exec_command(const Words& words) {
-  RunOptions options;
+CommandLine command_line(RunOptions& options) {
   CommandLine line(usage, examples);
+  add_config_option(line, options.config_files);
   line.section("Launches");
   line.option("kernel", "NAME", "Check and trace only this kernel; the others just run.", options.launch.kernel);
   add_simulation_options(line, options.simulation);
   add_report_options(line, options.reporting);
   add_recording_options(line, options.recording);
-  const std::optional<Operands> operands = line.parse(words);
-  if (!operands) return 0;
-  if (!operands->files.empty() && !operands->trailing.empty()) {
-    throw isa::InputError(fmt::format("`{}` belongs to no option", operands->files.front()),
+  return line;
+}
+
+int run_program(const Operands& operands, RunOptions& options) {
+  if (!operands.files.empty() && !operands.trailing.empty()) {
+    throw isa::InputError(fmt::format("`{}` belongs to no option", operands.files.front()),
                           "the program and its arguments follow `--`");
   }
-  const Words& command = operands->trailing.empty() ? operands->files : operands->trailing;
+  const Words& command = operands.trailing.empty() ? operands.files : operands.trailing;
   if (command.empty()) throw isa::InputError("no program was given", "write `warpsim exec -- PROGRAM`");
   if (is_cuda_source(command.front())) {
     throw isa::InputError(fmt::format("`{}` is source code", command.front()), "`warpsim run` builds and runs it");
@@ -46,6 +47,19 @@ int exec_command(const Words& words) {
   options.launch.files = {command.front()};
   refuse_clashing_paths(options);
   return ProgramRun(options).run(command);
+}
+
+}  // namespace
+
+Syntax exec_syntax() {
+  RunOptions options;
+  return command_line(options).syntax();
+}
+
+int exec_command(const Words& words) {
+  RunOptions options;
+  return run_with_config("exec", command_line(options), words,
+                         [&](const Operands& operands) { return run_program(operands, options); });
 }
 
 }  // namespace warpsim::cli

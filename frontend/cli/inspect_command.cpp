@@ -7,8 +7,8 @@
 
 #include "frontend/cli/graph_dot.h"
 #include "frontend/cli/inspect_uniformity.h"
-#include "frontend/cli/kernels.h"
 #include "frontend/cli/run_options.h"
+#include "frontend/report/kernels.h"
 #include "frontend/report/text.h"
 #include "isa/analysis/call_graph.h"
 #include "isa/analysis/control_flow.h"
@@ -107,7 +107,7 @@ class Listing {
 
 void print_heading(const isa::Module& module, std::uint32_t index) {
   const isa::Function& function = module.functions[index];
-  print_line(fmt::format("{} {}", function.is_kernel ? "kernel" : "function", signature_of(module, index)));
+  print_line(fmt::format("{} {}", function.is_kernel ? "kernel" : "function", report::signature_of(module, index)));
   if (report::demangle(function.name) != function.name) print_line("  symbol " + function.name);
   print_line(fmt::format("  {}, {}{}", report::counted(function.body.size(), "instruction"),
                          report::counted(function.registers.size(), "register"),
@@ -130,7 +130,7 @@ void print_variables(const isa::Module& module) {
 /// The kernel and all that it may call, or every function.
 std::vector<std::uint32_t> functions_to_show(const isa::Module& module, const std::string& kernel) {
   if (!kernel.empty()) {
-    const isa::CallGraph calls(module, find_kernel(module, kernel));
+    const isa::CallGraph calls(module, report::find_kernel(module, kernel));
     return {calls.functions.rbegin(), calls.functions.rend()};
   }
   std::vector<std::uint32_t> shown;
@@ -140,19 +140,33 @@ std::vector<std::uint32_t> functions_to_show(const isa::Module& module, const st
   return shown;
 }
 
-}  // namespace
-
-int inspect_command(const Words& words) {
+struct InspectOptions {
   std::string kernel;
   bool brief = false, dot = false, ptx = false;
   CudaOptions cuda;
+};
+
+CommandLine command_line(InspectOptions& options) {
   CommandLine line(usage, examples);
-  line.option("kernel", "NAME", "Only this kernel, and the functions that it calls.", kernel);
-  line.flag("brief", "Only names, parameters and sizes.", brief);
-  line.flag("dot", "Print the control-flow graph for Graphviz.", dot);
-  line.flag("ptx", "Print the whole module as PTX.", ptx);
-  add_cuda_options(line, cuda);
-  std::optional<Operands> operands = line.parse(words);
+  line.option("kernel", "NAME", "Only this kernel, and the functions that it calls.", options.kernel);
+  line.flag("brief", "Only names, parameters and sizes.", options.brief);
+  line.flag("dot", "Print the control-flow graph for Graphviz.", options.dot);
+  line.flag("ptx", "Print the whole module as PTX.", options.ptx);
+  add_cuda_options(line, options.cuda);
+  return line;
+}
+
+}  // namespace
+
+Syntax inspect_syntax() {
+  InspectOptions options;
+  return command_line(options).syntax();
+}
+
+int inspect_command(const Words& words) {
+  InspectOptions options;
+  std::optional<Operands> operands = command_line(options).parse(words);
+  auto& [kernel, brief, dot, ptx, cuda] = options;
   if (!operands) return 0;
   Words& files = operands->files;
   files.insert(files.end(), operands->trailing.begin(), operands->trailing.end());

@@ -66,6 +66,12 @@ std::string reference(const std::string& opcode) {
 
 }  // namespace
 
+Syntax isa_syntax() {
+  Syntax syntax{usage, examples};
+  for (const isa::InstructionRow& row : isa::instruction_table()) syntax.operand_choices.emplace_back(row.name);
+  return syntax;
+}
+
 int isa_command(const Words& words) {
   const std::optional<Operands> operands = CommandLine(usage, examples).parse(words);
   if (!operands) return 0;

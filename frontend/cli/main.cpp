@@ -2,16 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <csignal>
 #include <new>
 
-#include "frontend/cli/debug_command.h"
-#include "frontend/cli/exec_command.h"
-#include "frontend/cli/inspect_command.h"
-#include "frontend/cli/isa_command.h"
-#include "frontend/cli/run_command.h"
-#include "frontend/cli/view_command.h"
+#include "frontend/cli/commands.h"
 #include "frontend/report/files.h"
 #include "frontend/report/render.h"
 #include "frontend/report/text.h"
@@ -22,25 +16,9 @@ namespace {
 
 constexpr int bad_input_status = 2;
 
-struct Command {
-  std::string_view name, operands, job;
-  int (*run)(const Words&);
-};
-
-constexpr std::array commands{
-    Command{"run", "FILE", "Launch a kernel or shader, or run a whole CUDA program, and check it", run_command},
-    Command{"exec", "-- PROGRAM", "Run a program built by `nvcc -cudart shared`, simulating its kernels", exec_command},
-    Command{"debug", "FILE", "As run, under the interactive debugger", debug_command},
-    Command{"view", "TRACE", "Show, filter or convert a recorded trace", view_command},
-    Command{"inspect", "FILE", "List kernels, parameters, instructions and reconvergence points", inspect_command},
-    Command{"isa", "[OPCODE]", "Print the instruction reference", isa_command},
-};
-
 std::string overview() {
-  std::string text =
-      "warpsim runs GPU kernels on the CPU, and finds their races and deadlocks.\n\n"
-      "Usage: warpsim COMMAND [options]\n\nCommands:\n";
-  for (const Command& command : commands) {
+  std::string text = fmt::format("warpsim {}.\n\nUsage: warpsim COMMAND [options]\n\nCommands:\n", program_job);
+  for (const Command& command : commands()) {
     text += fmt::format("  {:<17}{}\n", fmt::format("{} {}", command.name, command.operands), command.job);
   }
   return text + R"(
@@ -48,6 +26,7 @@ Examples:
   warpsim run main.cu
   warpsim run scale.ptx --block 8 --arg 'data=f32[8]:iota' --arg factor=2.5 --print data
   warpsim inspect scale.ptx
+  warpsim learn stack
 
 `warpsim COMMAND --help` lists a command's options, and `warpsim --version` prints the version.
 )";
@@ -69,7 +48,7 @@ int dispatch(const Words& words) {
     return 0;
   }
   Words names;
-  for (const Command& command : commands) {
+  for (const Command& command : commands()) {
     if (command.name == name) return command.run({words.begin() + 1, words.end()});
     names.emplace_back(command.name);
   }

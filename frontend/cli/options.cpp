@@ -97,11 +97,13 @@ void add_simulation_options(CommandLine& line, SimulationOptions& options, bool 
                   throw isa::InputError("only `run --explore` takes a list");
                 machine.warp_size = options.warp_sizes.front();
               });
+  line.choices({"1", "2", "4", "8", "16", "32", "64"});
   line.option("threads", "N", "CPU threads. Default: all cores.",
               [&](const std::string& text) { machine.threads = parse_count(text, 1, sim::limits::threads); });
   line.option("check", "LIST",
               "all (default), none, or some of race,sync,init. Bounds, alignment and deadlock are always checked.",
               [&](const std::string& text) { machine.checks = parse_checks(text); });
+  line.choices({"all", "none", "race", "sync", "init"});
   line.option("seed", "N", "Shuffle the schedule of blocks, warps and paths, repeatably.",
               [&](const std::string& text) { machine.seed = parse_count(text); });
   line.option("resident-blocks", "N", "Blocks that may be started and unfinished at once. Default: what an H100 holds.",

@@ -114,6 +114,7 @@ void refuse_clashing_paths(const RunOptions& options) {
   };
   std::set<fs::path> inputs, outputs;
   for (const std::string& path : options.launch.files) inputs.insert(identity(path));
+  for (const std::string& path : options.config_files) inputs.insert(identity(path));
   Words paths{options.reporting.report_file, options.reporting.sarif_file, options.recording.trace_file,
               options.recording.html_file};
   for (const Assignment& save : options.saves) paths.push_back(save.value);

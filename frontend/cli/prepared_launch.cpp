@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "frontend/cli/elements.h"
-#include "frontend/cli/kernels.h"
 #include "frontend/cli/values.h"
+#include "frontend/report/kernels.h"
 #include "frontend/report/text.h"
 
 namespace warpsim::cli {
@@ -30,7 +30,7 @@ std::vector<std::byte> bytes_of(sim::Address address) {
 bool holds_address(isa::Type type, std::uint64_t size) { return size == sizeof(sim::Address) && !isa::is_float(type); }
 
 /// NumPy makes 64-bit arrays unless told otherwise, and a kernel that expects 32 bits would read them as noise.
-void refuse_wide_elements(const Buffer& buffer, const Parameter& parameter) {
+void refuse_wide_elements(const Buffer& buffer, const report::Parameter& parameter) {
   const std::string& pointer = parameter.source_type;
   const auto points_to = [&](const std::string& type) { return pointer == type + '*' || pointer == type + " const*"; };
   const bool is_float = buffer.type == isa::Type::f64 && points_to("float");
@@ -41,7 +41,8 @@ void refuse_wide_elements(const Buffer& buffer, const Parameter& parameter) {
                                                                                                               : "i32"));
 }
 
-std::vector<std::byte> bind_argument(PreparedLaunch& prepared, const Assignment& argument, const Parameter& parameter) {
+std::vector<std::byte> bind_argument(PreparedLaunch& prepared, const Assignment& argument,
+                                     const report::Parameter& parameter) {
   if (!is_buffer_value(argument.value)) return make_scalar(argument.value, parameter.type, parameter.size);
   if (!holds_address(parameter.type, parameter.size))
     throw isa::InputError("it is a buffer, but the parameter is no pointer");
@@ -55,9 +56,10 @@ std::vector<std::byte> bind_argument(PreparedLaunch& prepared, const Assignment&
 
 void bind_arguments(PreparedLaunch& prepared, const std::vector<Assignment>& arguments) {
   const isa::Module& module = *prepared.module;
-  const std::vector<Parameter> parameters = parameters_of(module, prepared.launch.kernel);
+  const std::vector<report::Parameter> parameters = report::parameters_of(module, prepared.launch.kernel);
   const auto signature = [&] {
-    return "give one `--arg NAME=VALUE` for each parameter, in order:\n" + signature_of(module, prepared.launch.kernel);
+    return "give one `--arg NAME=VALUE` for each parameter, in order:\n" +
+           report::signature_of(module, prepared.launch.kernel);
   };
   if (arguments.size() != parameters.size()) {
     throw isa::InputError(fmt::format("kernel `{}` takes {}, but {} given",
@@ -158,7 +160,7 @@ const Buffer& PreparedLaunch::buffer(const std::string& name) const {
 }
 
 PreparedLaunch prepare_kernel(std::shared_ptr<const isa::Module> module, const LaunchRequest& request) {
-  const std::uint32_t kernel = find_kernel(*module, request.kernel);
+  const std::uint32_t kernel = report::find_kernel(*module, request.kernel);
   PreparedLaunch prepared(std::move(module));
   sim::Launch& launch = prepared.launch;
   launch.kernel = kernel;

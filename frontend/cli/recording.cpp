@@ -24,6 +24,7 @@ void add_filter_options(CommandLine& line, const std::string& prefix, const Comm
   add("warp", "LIST", "Only these warps of each block, such as 0,4-7.");
   add("lines", "LIST", "Only the instructions of these source lines, such as 10-20.");
   add("events", "LIST", "Only some of step, memory, branch, stack, barrier and finding.");
+  line.choices({"step", "memory", "branch", "stack", "barrier", "finding"});
 }
 
 void add_recording_options(CommandLine& line, RecordingOptions& options) {

@@ -1,5 +1,7 @@
 #include "frontend/cli/run_command.h"
 
+#include "frontend/cli/config.h"
+#include "frontend/cli/drawing.h"
 #include "frontend/cli/explore.h"
 #include "frontend/cli/interrupt.h"
 #include "frontend/cli/launcher.h"
@@ -32,29 +34,32 @@ Examples:
   warpsim run scale.ptx --block 8 --arg 'data=f32[8]:iota' --arg factor=2.5 --print data
   warpsim run blur.cu --grid 8,8 --block 16,16 --arg in=@in.npy --arg 'out=f32[128,128]' --save out=out.npy
   warpsim run sum.ptx --block 64 --arg 'data=i32[64]:iota' --explore 8 --warp-size 32,64
+  warpsim run --config scale.cfg --arg factor=3
   warpsim run main.cu --report report.json -- input.txt
 
 Exit status: 0 if no error was found, 1 if one was, 2 if the command or an input is wrong.
 )";
 
-void add_run_options(CommandLine& line, RunOptions& options) {
+CommandLine command_line(RunOptions& options) {
+  CommandLine line(usage, examples);
+  add_config_option(line, options.config_files);
   add_input_options(line, options, /*warp_size_list=*/true);
   line.section("Results");
-  line.option("print", "NAME[:TYPE]", "Show a buffer or module variable after the run.", options.prints);
-  line.option("save", "NAME[:TYPE]=FILE", "Write it as .npy, .csv or .bin.",
-              [&](const std::string& text) { options.saves.push_back(parse_assignment(text)); });
+  add_buffer_options(line, options);
+  add_drawing_option(line, options.drawings);
   line.option("explore", "N", "Run under both models and N schedules, and report any output that differs.",
               [&](const std::string& text) { options.explore = parse_count(text, 1, most_schedules); });
   add_report_options(line, options.reporting);
   add_recording_options(line, options.recording);
+  return line;
 }
 
 void refuse_conflicts(const RunOptions& options) {
   if (options.simulation.warp_sizes.size() > 1 && !options.explore) {
     throw isa::InputError("`--warp-size` takes a list only with `--explore`", "add `--explore 1` to compare the sizes");
   }
-  if (options.explore && options.recording.wanted()) {
-    throw isa::InputError("`--explore` makes many runs, but a recording holds one",
+  if (options.explore && (options.recording.wanted() || !options.drawings.empty())) {
+    throw isa::InputError("`--explore` makes many runs, but a recording or drawing holds one",
                           "explore first, and then record with the options that it gives for a replay");
   }
   refuse_clashing_paths(options);
@@ -80,6 +85,8 @@ int run_kernel(const RunOptions& options) {
   std::optional<Recording> recording;
   if (options.recording.wanted())
     machine.observers = recording.emplace(options.recording, prepared, machine).observers();
+  std::optional<Drawing> drawing;
+  if (!options.drawings.empty()) machine.observers.push_back(&drawing.emplace(options, prepared).observer());
 
   report::Report report(options.reporting.suppressions());
   const sim::LaunchResult result = options.explore
@@ -91,6 +98,7 @@ int run_kernel(const RunOptions& options) {
   if (result.end == sim::LaunchResult::End::stopped_by_finding && !buffers.empty()) {
     report::write_stderr("warpsim: the launch stopped early, so buffers hold only what was written until then\n");
   }
+  if (drawing) drawing->print(result);
   if (has_results) buffers.write(*prepared.device);
   if (options.reporting.stats) {
     report::write_stdout(report::render_totals(result.stats, machine.warp_size));
@@ -112,16 +120,21 @@ int run_kernel(const RunOptions& options) {
 
 }  // namespace
 
+Syntax run_syntax() {
+  RunOptions options;
+  return command_line(options).syntax();
+}
+
 int run_command(const Words& words) {
   RunOptions options;
-  CommandLine line(usage, examples);
-  add_run_options(line, options);
-  if (!parse_run_options(line, words, options)) return 0;
-  refuse_conflicts(options);
-  if (is_cuda_source(options.launch.files.front())) {
-    if (const std::optional<int> status = run_cuda_program(options)) return *status;
-  }
-  return run_kernel(options);
+  return run_with_config("run", command_line(options), words, [&](Operands operands) {
+    take_operands(std::move(operands), options);
+    refuse_conflicts(options);
+    if (is_cuda_source(options.launch.files.front())) {
+      if (const std::optional<int> status = run_cuda_program(options)) return *status;
+    }
+    return run_kernel(options);
+  });
 }
 
 }  // namespace warpsim::cli

@@ -6,5 +6,6 @@ namespace warpsim::cli {
 
 /// `warpsim run`. Returns the exit status; an isa::InputError makes that 2.
 int run_command(const Words& words);
+Syntax run_syntax();
 
 }  // namespace warpsim::cli

@@ -13,14 +13,17 @@ void add_input_options(CommandLine& line, RunOptions& options, bool warp_size_li
   add_cuda_options(line, options.cuda);
 }
 
-bool parse_run_options(const CommandLine& line, const Words& words, RunOptions& options) {
-  std::optional<Operands> operands = line.parse(words);
-  if (!operands) return false;
-  require_input(operands->files);
-  options.launch.files = std::move(operands->files);
-  options.program_arguments = std::move(operands->trailing);
+void add_buffer_options(CommandLine& line, RunOptions& options) {
+  line.option("print", "NAME[:TYPE]", "Show a buffer or module variable after the run.", options.prints);
+  line.option("save", "NAME[:TYPE]=FILE", "Write it as .npy, .csv or .bin.",
+              [&](const std::string& text) { options.saves.push_back(parse_assignment(text)); });
+}
+
+void take_operands(Operands operands, RunOptions& options) {
+  require_input(operands.files);
+  options.launch.files = std::move(operands.files);
+  options.program_arguments = std::move(operands.trailing);
   options.simulation.machine.profile = options.reporting.stats;
-  return true;
 }
 
 void require_input(const Words& files) {

@@ -8,6 +8,7 @@
 #include "frontend/cli/options.h"
 #include "frontend/cli/recording.h"
 #include "frontend/cli/shader_input.h"
+#include "frontend/viewer/pictures.h"
 
 namespace warpsim::cli {
 
@@ -18,6 +19,8 @@ struct RunOptions {
   ReportOptions reporting;
   CudaOptions cuda;
   RecordingOptions recording;
+  Words config_files;
+  std::vector<viewer::Picture> drawings;
   Words prints;
   std::vector<Assignment> saves;
   std::optional<std::uint64_t> explore;
@@ -27,8 +30,11 @@ struct RunOptions {
 /// The groups that say what runs and how: launch, simulation and compiler.
 void add_input_options(CommandLine& line, RunOptions& options, bool warp_size_list = false);
 
-/// Parses, and fills in the files and program arguments. False if `--help` was printed instead.
-bool parse_run_options(const CommandLine& line, const Words& words, RunOptions& options);
+/// --print and --save
+void add_buffer_options(CommandLine& line, RunOptions& options);
+
+/// Completes the options with the files and program arguments.
+void take_operands(Operands operands, RunOptions& options);
 
 /// Throws isa::InputError unless there is one file, or several of CUDA source.
 void require_input(const Words& files);

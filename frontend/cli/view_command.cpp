@@ -138,6 +138,11 @@ std::vector<std::function<bool()>> views_of(const ViewOptions& options, bool& di
 
 }  // namespace
 
+Syntax view_syntax() {
+  ViewOptions options;
+  return command_line(options).syntax();
+}
+
 int view_command(const Words& words) {
   ViewOptions options;
   const std::optional<Operands> operands = command_line(options).parse(words);

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "frontend/cli/kernels.h"
 #include "frontend/cli/progress_bar.h"
 #include "frontend/cuda/library_races.h"
 #include "frontend/cuda/runtime/launch_scope.h"
 #include "frontend/report/files.h"
 #include "frontend/report/json.h"
+#include "frontend/report/kernels.h"
 #include "frontend/report/render.h"
 #include "frontend/report/statistics.h"
 #include "frontend/report/text.h"
@@ -116,7 +116,7 @@ bool Session::picks(const isa::Function& kernel) {
   if (settings_.kernel.empty()) return true;
   const auto [known, is_new] = picked_.try_emplace(&kernel);
   if (is_new) {
-    known->second = cli::kernel_matches(kernel.name, settings_.kernel);
+    known->second = report::kernel_matches(kernel.name, settings_.kernel);
     if (known->second) send(Topic::picked);
   }
   return known->second;

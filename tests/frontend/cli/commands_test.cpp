@@ -1,5 +1,5 @@
-#include "frontend/cli/kernels.h"
 #include "frontend/report/json.h"
+#include "frontend/report/kernels.h"
 #include "workspace.h"
 
 namespace warpsim::cli {
@@ -201,9 +201,9 @@ TEST_CASE_FIXTURE(Workspace, "isa, help and version answer on standard output") 
 
 TEST_CASE("a kernel answers to each of its plain names") {
   for (const char* name : {"sum", "ns::sum", "sum<float,4>", "ns::sum<float, 4>(float*)", "_ZN2ns3sumIfLi4EEEvPT_"}) {
-    CHECK_MESSAGE(kernel_matches("_ZN2ns3sumIfLi4EEEvPT_", name), std::string(name));
+    CHECK_MESSAGE(report::kernel_matches("_ZN2ns3sumIfLi4EEEvPT_", name), std::string(name));
   }
-  for (const char* name : {"um", "ns", "sum<int,4>"}) CHECK(!kernel_matches("_ZN2ns3sumIfLi4EEEvPT_", name));
+  for (const char* name : {"um", "ns", "sum<int,4>"}) CHECK(!report::kernel_matches("_ZN2ns3sumIfLi4EEEvPT_", name));
 }
 
 }  // namespace warpsim::cli

@@ -1,4 +1,4 @@
-#include "frontend/cli/kernels.h"
+#include "frontend/report/kernels.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "frontend/report/text.h"
 
-namespace warpsim::cli {
+namespace warpsim::report {
 namespace {
 
 constexpr std::size_t most_listed = 20;
@@ -17,11 +17,11 @@ std::string without_spaces(std::string_view text) {
   return packed;
 }
 
-std::string list_of(const isa::Module& module, const std::vector<std::uint32_t>& kernels) {
-  std::string text = "choose one with `--kernel`:";
+std::string list_of(const isa::Module& module, const std::vector<std::uint32_t>& kernels, std::string_view advice) {
+  std::string text = fmt::format("{}:", advice);
   for (std::size_t index = 0; index < std::min(kernels.size(), most_listed); ++index) {
     const std::string& symbol = module.functions[kernels[index]].name;
-    const std::string plain = report::demangle(symbol);
+    const std::string plain = demangle(symbol);
     text += plain == symbol ? "\n  " + symbol : fmt::format("\n  {}  ({})", plain, symbol);
   }
   if (kernels.size() > most_listed)
@@ -31,12 +31,11 @@ std::string list_of(const isa::Module& module, const std::vector<std::uint32_t>&
 
 /// Empty if the name is not mangled. A type with commas in it counts as several.
 std::vector<std::string> source_types_of(const std::string& symbol) {
-  const std::string whole = report::demangle(symbol), plain = report::function_name(symbol);
+  const std::string whole = demangle(symbol), plain = function_name(symbol);
   const std::string_view list = std::string_view(whole).substr(whole.find(plain) + plain.size());
   std::vector<std::string> types;
   if (list.size() <= 2) return types;
-  for (const std::string_view type : report::split(list.substr(1, list.size() - 2), ','))
-    types.emplace_back(report::trim(type));
+  for (const std::string_view type : split(list.substr(1, list.size() - 2), ',')) types.emplace_back(trim(type));
   return types;
 }
 
@@ -66,8 +65,7 @@ isa::Type type_in_use(const isa::Function& function, std::uint32_t variable, isa
 
 bool kernel_matches(std::string_view symbol, std::string_view name) {
   if (symbol == name) return true;
-  const std::string wanted = without_spaces(name), plain = report::function_name(symbol),
-                    whole = report::demangle(symbol);
+  const std::string wanted = without_spaces(name), plain = function_name(symbol), whole = demangle(symbol);
   for (const std::string& form : {plain, plain.substr(0, plain.find('<')), whole.substr(whole.find(plain)), whole}) {
     const std::string packed = without_spaces(form);
     if (packed == wanted || packed.ends_with("::" + wanted)) return true;
@@ -75,7 +73,7 @@ bool kernel_matches(std::string_view symbol, std::string_view name) {
   return false;
 }
 
-std::uint32_t find_kernel(const isa::Module& module, std::string_view name) {
+std::uint32_t find_kernel(const isa::Module& module, std::string_view name, std::string_view advice) {
   std::vector<std::uint32_t> kernels, matches;
   for (std::uint32_t index = 0; index < module.functions.size(); ++index) {
     const isa::Function& function = module.functions[index];
@@ -91,10 +89,10 @@ std::uint32_t find_kernel(const isa::Module& module, std::string_view name) {
         "a kernel is a `.entry` in PTX or a `__global__` function in CUDA; a template must be instantiated");
   }
   if (matches.empty())
-    throw isa::InputError(fmt::format("{} has no kernel `{}`", module.name, name), list_of(module, kernels));
+    throw isa::InputError(fmt::format("{} has no kernel `{}`", module.name, name), list_of(module, kernels, advice));
   throw isa::InputError(fmt::format("{} has {} kernels{}", module.name, matches.size(),
                                     name.empty() ? "" : fmt::format(" called `{}`", name)),
-                        list_of(module, matches));
+                        list_of(module, matches, advice));
 }
 
 std::vector<Parameter> parameters_of(const isa::Module& module, std::uint32_t function) {
@@ -123,7 +121,7 @@ std::vector<Parameter> parameters_of(const isa::Module& module, std::uint32_t fu
 }
 
 std::string signature_of(const isa::Module& module, std::uint32_t function) {
-  std::string text = report::demangle(module.functions[function].name);
+  std::string text = demangle(module.functions[function].name);
   unsigned number = 0;
   for (const Parameter& parameter : parameters_of(module, function)) {
     text += fmt::format("\n  {}. .{} {}{}", ++number, name_of(parameter.type), parameter.name,
@@ -132,4 +130,4 @@ std::string signature_of(const isa::Module& module, std::uint32_t function) {
   return text;
 }
 
-}  // namespace warpsim::cli
+}  // namespace warpsim::report

@@ -1,0 +1,10 @@
+#version 450
+layout(local_size_x = 8) in;
+layout(binding = 0) buffer Data { uint data[]; };
+void main() {
+  uint i = gl_LocalInvocationIndex;
+  if (i < 3) {
+    barrier();
+    data[i] = 1;
+  }
+}

@@ -1,0 +1,203 @@
+#include "frontend/cli/learn_command.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "frontend/cli/lesson.h"
+#include "frontend/cuda/process.h"
+#include "frontend/report/files.h"
+#include "frontend/report/render.h"
+#include "frontend/report/text.h"
+#include "frontend/shader/sources.h"
+#include "frontend/viewer/page.h"
+#include "isa/suggest.h"
+
+namespace warpsim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Lesson::Part::Kind;
+
+constexpr const char* usage = R"(Usage: warpsim learn [LESSON] [options]
+
+Lists the lessons, or runs one: a question, small kernels, the runs that answer it, and something to change.
+LESSON is a name, a number, or the path of a copy. Nothing is written unless an option asks for it.
+)";
+
+constexpr const char* examples = R"(Examples:
+  warpsim learn stack | less
+  warpsim learn stack --html stack.html
+  warpsim learn stack --copy mine
+  warpsim learn ./mine
+)";
+
+struct LearnOptions {
+  std::string html_file, copy_folder;
+};
+
+CommandLine command_line(LearnOptions& options) {
+  CommandLine line(usage, examples);
+  line.option("html", "FILE", "Also write the HTML view of the lesson's runs.", options.html_file);
+  line.option("copy", "FOLDER", "Copy the lesson's files there to change them, in place of running it.",
+              options.copy_folder);
+  return line;
+}
+
+std::vector<CourseEntry> installed_course() {
+  std::vector<CourseEntry> entries = course();
+  if (!entries.empty()) return entries;
+  throw isa::InputError("warpsim's lessons are missing", "move or link the whole installation, not the program alone");
+}
+
+void list_lessons() {
+  for (const CourseEntry& entry : installed_course()) {
+    report::write_stdout(
+        fmt::format("{:>2}  {:<13}{}\n", entry.number, entry.name, read_lesson(entry.folder).question));
+  }
+  report::write_stdout("\n`warpsim learn NAME` runs one.\n");
+}
+
+/// The course comes first, so that a name means the same in every working folder.
+fs::path find_lesson(const std::string& written) {
+  const std::string name = report::lower_case(written);
+  Words names;
+  for (const CourseEntry& entry : course()) {
+    if (name == entry.name || name == entry.number || name == entry.folder.filename()) return entry.folder;
+    names.push_back(entry.name);
+  }
+  std::error_code ignored;
+  const fs::path path = written;
+  const fs::path folder = path.filename() == "lesson.md" ? fs::absolute(path).parent_path() : path;
+  if (!written.empty() && exists(folder / "lesson.md", ignored)) return folder;
+  installed_course();
+  const std::optional<std::string> meant = isa::nearest(name, names);
+  throw isa::InputError(fmt::format("there is no lesson `{}`", written),
+                        meant ? isa::did_you_mean(meant) : "the lessons are " + report::join(names, ", "));
+}
+
+void copy_lesson(const fs::path& from, const fs::path& to) {
+  std::vector<fs::path> names;
+  for (const fs::directory_entry& file : fs::directory_iterator(from)) {
+    if (file.is_regular_file()) names.push_back(file.path().filename());
+  }
+  std::ranges::sort(names);
+  std::error_code error;
+  for (const fs::path& name : names) {
+    if (!exists(symlink_status(to / name, error))) continue;
+    throw isa::InputError(fmt::format("{} exists already, so nothing was copied", (to / name).string()),
+                          "name a new folder");
+  }
+  create_directories(to, error);
+  if (error) throw isa::InputError(fmt::format("cannot make the folder {}: {}", to.string(), error.message()));
+  // Written anew, since the installed files may be read-only.
+  for (const fs::path& name : names) {
+    report::OutputFile file(to / name);
+    file.write(report::read_file(from / name));
+    file.commit();
+    report::write_stdout(report::terminal_safe(file.path()) + '\n');
+  }
+  const std::string path = report::shell_word((to.is_absolute() || *to.begin() == "." ? to : "." / to).string());
+  report::write_stdout(report::terminal_safe_lines(fmt::format("\nChange them, and run `warpsim learn {}`.\n", path)));
+}
+
+void print(std::string_view lines, std::string_view indent = "", bool bold = false) {
+  bold = bold && report::wants_colour(STDOUT_FILENO);
+  for (const std::string_view line : report::split(report::trim_end(lines), '\n')) {
+    report::write_stdout(fmt::format("{}{}{}{}\n", line.empty() ? "" : indent, bold ? "\x1b[1m" : "",
+                                     report::terminal_safe(line), bold ? "\x1b[0m" : ""));
+  }
+}
+
+/// In a process of its own, as the learner would run it. Findings then reach a pager along with the rest.
+void run_step(const Lesson::Part& step, const Words& more_words) {
+  print("$ " + step.text, "  ", /*bold=*/true);
+  report::flush_stdout();
+  cuda::Command command{fs::read_symlink("/proc/self/exe"), step.words.front()};
+  command.insert(command.end(), more_words.begin(), more_words.end());
+  command.insert(command.end(), step.words.begin() + 1, step.words.end());
+  const cuda::Finished finished = cuda::run_to_end(command);
+  if (finished.status <= 1) return print(finished.output, "  ");
+  report::write_stderr(finished.output + '\n');
+  throw isa::InputError("the lesson cannot go on without this command", "", step.origin);
+}
+
+bool can_be_recorded(const Lesson::Part& step) {
+  return step.words.front() == "run" && std::ranges::none_of(step.words, [](const std::string& word) {
+           return word.starts_with("--explore") || word == "--trace" || word.starts_with("--trace=");
+         });
+}
+
+/// With a `traces` folder, returns the traces of its runs, end to end.
+std::string run_lesson(const Lesson& lesson, const std::optional<shader::TemporaryFolder>& traces) {
+  std::string recorded;
+  fs::current_path(lesson.folder);
+  for (const Lesson::Part& part : lesson.parts) {
+    if (part.kind == Kind::heading) {
+      print(part.text + '\n' + std::string(part.text.size(), part.text == lesson.question ? '=' : '-'), "",
+            /*bold=*/true);
+    } else if (part.kind != Kind::command) {
+      print(part.text, part.kind == Kind::code ? "  " : "");
+    } else if (traces && can_be_recorded(part)) {
+      const std::string trace = traces->path() / "step.jsonl";
+      run_step(part, {"--trace", trace});
+      recorded += report::read_file(trace);
+    } else {
+      run_step(part, {});
+    }
+  }
+  return recorded;
+}
+
+void run_with_page(const Lesson& lesson, const std::string& html_file) {
+  report::OutputFile page(fs::absolute(html_file));
+  const std::optional<shader::TemporaryFolder> folder(std::in_place);
+  const std::string recorded = run_lesson(lesson, folder);
+  if (recorded.empty()) throw isa::InputError("the lesson has no run to make a page of");
+  report::OutputFile trace(folder->path() / "lesson.jsonl");
+  trace.write(recorded);
+  trace.commit();
+  page.write(viewer::page_of({trace.path()}).html);
+  page.commit();
+}
+
+}  // namespace
+
+Syntax learn_syntax() {
+  LearnOptions options;
+  Syntax syntax = command_line(options).syntax();
+  for (const CourseEntry& entry : course()) syntax.operand_choices.push_back(entry.name);
+  return syntax;
+}
+
+int learn_command(const Words& words) {
+  LearnOptions options;
+  const std::optional<Operands> operands = command_line(options).parse(words);
+  if (!operands) return 0;
+  const bool copies = !options.copy_folder.empty(), makes_page = !options.html_file.empty();
+  if (operands->files.empty() && operands->trailing.empty() && !copies && !makes_page) {
+    list_lessons();
+    return 0;
+  }
+  if (operands->files.size() != 1 || !operands->trailing.empty()) {
+    throw isa::InputError("name one lesson", "`warpsim learn` lists them");
+  }
+  if (copies && makes_page) throw isa::InputError("give only one of `--copy` and `--html`");
+  const std::string& name = operands->files.front();
+  const fs::path folder = find_lesson(name);
+  if (copies) {
+    copy_lesson(folder, options.copy_folder);
+  } else if (makes_page) {
+    run_with_page(read_lesson(folder), options.html_file);
+  } else {
+    run_lesson(read_lesson(folder), std::nullopt);
+    print(
+        fmt::format("\nThe files, to change:       warpsim learn {0} --copy FOLDER\n"
+                    "The runs, to step through:  warpsim learn {0} --html FILE",
+                    report::shell_word(name)));
+  }
+  return 0;
+}
+
+}  // namespace warpsim::cli
