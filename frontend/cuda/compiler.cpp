@@ -45,6 +45,7 @@ std::string key_of(const Toolchain& toolchain, const Plan& plan) {
 /// What to do about the errors that are due to warpsim's way of building, not to the code.
 std::string help_for(const std::string& compiler, std::string_view messages) {
   const auto mentions = [&](std::string_view text) { return messages.find(text) != std::string_view::npos; };
+  if (mentions("UTF-16") || mentions("null character(s) ignored")) return "save the source as UTF-8, not UTF-16";
   if (mentions("undefined reference")) return "name every source file of the program on the command line";
   if (compiler != "nvcc" && mentions("file not found")) {
     return "`-I FOLDER` adds a folder of headers; the toolkit's own, such as Thrust and CUB, need nvcc";

@@ -62,9 +62,15 @@ class Collector {
       : settings_(settings), report_(report), trace_(trace) {}
 
   Environment environment() const {
+    const std::string runtime = runtime_folder();
+    // The loader would split the path there, and might find NVIDIA's runtime instead.
+    if (runtime.find_first_of(":;") != std::string::npos) {
+      throw isa::InputError(fmt::format("programs cannot load libraries from {}", runtime),
+                            "move warpsim to a folder with no colon or semicolon in its path");
+    }
     const char* const earlier = std::getenv("LD_LIBRARY_PATH");
     const std::string rest = earlier == nullptr || *earlier == '\0' ? "" : fmt::format(":{}", earlier);
-    return {{"LD_LIBRARY_PATH", runtime_folder().string() + rest}, {channel_variable, listener_.address()}};
+    return {{"LD_LIBRARY_PATH", runtime + rest}, {channel_variable, listener_.address()}};
   }
 
   ProgramResult serve(ChildWatch& child) {

@@ -16,8 +16,11 @@ Command operator+(Command first, const Command& rest) {
   return first;
 }
 
-Command standard_for(const std::string& source) {
-  return kind_of_source(source) == SourceKind::c ? Command{} : Command{"-std=c++17"};
+/// Compilers know an extension only in lower case. Each has its own name for CUDA.
+Command language_of(const std::string& source, const std::string& cuda) {
+  const SourceKind kind = kind_of_source(source);
+  if (kind == SourceKind::c) return {"-x", "c"};
+  return {"-x", kind == SourceKind::cuda ? cuda : "c++", "-std=c++17"};
 }
 
 Command files_of(const std::string& source, const std::string& output) {
@@ -32,7 +35,10 @@ class Nvcc final : public Toolchain {
     // With relocatable code, CUB would launch kernels from kernels.
     if (relocatable) flags_ = flags_ + Command{"-rdc=true", "-DCUB_DISABLE_CDP"};
     if (options.optimisation) flags_.push_back(fmt::format("-O{}", *options.optimisation));
-    for (const std::string& folder : options.include_folders) flags_.push_back(fmt::format("-I\"{}\"", inert(folder)));
+    // nvcc's own -I garbles an apostrophe, and it is the host's compiler that reads every header.
+    for (const std::string& folder : options.include_folders) {
+      flags_.push_back(fmt::format("-Xcompiler=\"-I{}\"", inert(folder)));
+    }
     for (const std::string& definition : options.definitions) flags_.push_back("-D" + with_commas_escaped(definition));
     flags_ = flags_ + options.extra_words;
   }
@@ -45,6 +51,11 @@ class Nvcc final : public Toolchain {
 
   // The host's line tables let findings name the variable that cudaMalloc filled.
   std::vector<BuildStep> make_object(const std::string& source, const std::string& output) const override {
+    if (kind_of_source(source) == SourceKind::cuda &&
+        fs::path(source).filename().string().find(',') != std::string::npos) {
+      throw isa::InputError(fmt::format("nvcc cannot build a file with a comma in its name, such as {}", source),
+                            "rename it, or use `--compiler clang`");
+    }
     return {compile({"-c", "-Xcompiler=-g1"}, source, output)};
   }
 
@@ -74,8 +85,8 @@ class Nvcc final : public Toolchain {
 
   BuildStep compile(const Command& mode, const std::string& source, const std::string& output) const {
     inert(fs::absolute(source));
-    return {Command{program_, "--extended-lambda", "--expt-relaxed-constexpr"} + standard_for(source) + mode + flags_ +
-                files_of(source, inert(output)),
+    return {Command{program_, "--extended-lambda", "--expt-relaxed-constexpr"} + language_of(source, "cu") + mode +
+                flags_ + files_of(source, inert(output)),
             output};
   }
 
@@ -105,9 +116,7 @@ class Clang final : public Toolchain {
 
   std::vector<BuildStep> make_object(const std::string& source, const std::string& output) const override {
     const Command host{host_level_, "-gdwarf-4", "-c"};
-    if (kind_of_source(source) != SourceKind::cuda) {
-      return {compile(host + Command{"-x", kind_of_source(source) == SourceKind::c ? "c" : "c++"}, source, output)};
-    }
+    if (kind_of_source(source) != SourceKind::cuda) return {compile(host, source, output)};
     // clang embeds the PTX with neither a length nor an end.
     BuildStep device = make_ptx(source, output + ".ptx");
     device.ends_with_null = true;
@@ -125,19 +134,14 @@ class Clang final : public Toolchain {
  private:
   /// The SDK version makes <<<>>> call cudaLaunchKernel.
   static Command cuda_mode() {
-    return {"-xcuda",
-            "-nocudainc",
-            "-nocudalib",
-            "--cuda-path=none",
-            "--cuda-gpu-arch=sm_80",
-            "-Xclang",
-            "-target-sdk-version=12.0",
-            "-include",
-            "cuda_runtime.h"};
+    return {"-nocudainc",       "-nocudalib",
+            "--cuda-path=none", "--cuda-gpu-arch=sm_80",
+            "-Xclang",          "-target-sdk-version=12.0",
+            "-include",         "cuda_runtime.h"};
   }
 
   BuildStep compile(const Command& mode, const std::string& source, const std::string& output) const {
-    return {Command{program_} + standard_for(source) + mode + flags_ + files_of(source, output), output};
+    return {Command{program_} + language_of(source, "cuda") + mode + flags_ + files_of(source, output), output};
   }
 
   fs::path program_, runtime_ = runtime_folder();

@@ -59,6 +59,7 @@ WARPSIM_HALF_OPERATOR(add, +)
 WARPSIM_HALF_OPERATOR(sub, -)
 WARPSIM_HALF_OPERATOR(mul, *)
 WARPSIM_HALF_OPERATOR(div, /)
+WARPSIM_ANYWHERE half2 __h2div(half2 a, half2 b) { return a / b; }
 
 WARPSIM_ANYWHERE half operator-(half a) { return -a.value; }
 WARPSIM_ANYWHERE half2 operator-(half2 a) { return {-a.x, -a.y}; }

@@ -54,6 +54,7 @@ __global__ void reals(float one) {
 
   const half three = __float2half(3 * one);
   EXPECT(__half_as_ushort(three) == 0x4200 && float(three * three + half(1)) == 10 && __hgt(three, __hneg(three)));
+  EXPECT(__high2float(__h2div(__half2half2(three), __floats2half2_rn(1, 2))) == 1.5f);
   const float2 pair = __half22float2(__hfma2(__floats2half2_rn(one, 2), __half2half2(three), __float2half2_rn(0.5f)));
   EXPECT(pair.x == 3.5f && pair.y == 6.5f);
 }
