@@ -1,5 +1,3 @@
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-pragmas> $<$<BOOL:${WARPSIM_WERROR}>:-Werror>)
-
 # Makes the current folder includable as "FOLDER/...". The project's root is never on the include path,
 # so a layer sees only the layers that it links to, and a backward include fails to build.
 function(warpsim_expose_layer target)
@@ -9,6 +7,9 @@ function(warpsim_expose_layer target)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${layer} SYMBOLIC)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
   target_compile_features(${target} PUBLIC cxx_std_20)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(${target} PROPERTIES SYSTEM ON)
+  endif()
 endfunction()
 
 # Most of a small file's compile time goes into the standard headers. Covers the targets in and below `folder`.
