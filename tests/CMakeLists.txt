@@ -21,3 +21,11 @@ foreach(suite ${suites})
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+# Tests start `warpsim` from a shell. In a cross build that name goes to a script, which starts the emulator.
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set_target_properties(warpsim PROPERTIES OUTPUT_NAME warpsim-${CMAKE_SYSTEM_PROCESSOR})
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/warpsim FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+       CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:warpsim>' \"$@\"\n")
+endif()
