@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "frontend/cli/kernels.h"
 #include "frontend/cli/shader_arguments.h"
+#include "frontend/report/kernels.h"
 #include "frontend/report/text.h"
 #include "frontend/shader/lower/lower.h"
 #include "isa/ptx/parser.h"
@@ -38,7 +38,7 @@ PreparedLaunch prepare(const shader::Compiled& compiled, const LaunchRequest& re
   }
   PreparedLaunch prepared(module_of(lowered, compiled.path));
   prepared.language = compiled.program->is_hlsl ? report::Language::hlsl : report::Language::glsl;
-  prepared.launch.kernel = find_kernel(*prepared.module, "");
+  prepared.launch.kernel = report::find_kernel(*prepared.module, "");
   prepared.launch.grid = request.grid;
   prepared.launch.block = block;
   prepared.launch.is_shader = true;

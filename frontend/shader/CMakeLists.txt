@@ -11,7 +11,7 @@ endforeach()
 file(CONFIGURE OUTPUT spirv_enumerators.inc CONTENT "R\"(@enumerators@)\"\n" @ONLY)
 
 # These many small files spend their time in the same headers, so each folder is compiled as one unit.
-foreach(folder . lower ptx spirv)
+foreach(folder . hlsl lower ptx spirv)
   file(GLOB group CONFIGURE_DEPENDS ${folder}/*.cpp)
   string(MAKE_C_IDENTIFIER ${folder} name)
   set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${name})

@@ -1,11 +1,15 @@
 #include "frontend/shader/compile.h"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "frontend/report/files.h"
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "frontend/report/text.h"
 #include "frontend/report/vocabulary.h"
 #include "frontend/shader/entry_points.h"
+#include "frontend/shader/hlsl/compile.h"
+#include "frontend/shader/limits.h"
 #include "frontend/shader/tools.h"
 #include "isa/error.h"
 
@@ -14,15 +18,10 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+using boost::contains;
 
-Words with_defines(Words options, const Words& defines) {
-  for (const std::string& define : defines) options.push_back("-D" + define + (contains(define, "=") ? "" : "=1"));
-  return options;
-}
-
-Compiled load(const std::string& path, std::string_view spirv, const std::string& wanted) {
-  Compiled compiled{path, std::make_shared<Program>(spirv, path)};
+Compiled load(const std::string& path, std::shared_ptr<const Program> program, const std::string& wanted) {
+  Compiled compiled{path, std::move(program)};
   const std::vector<EntryPoint>& entries = compiled.program->entry_points;
   Words names;
   for (const EntryPoint& entry : entries) {
@@ -62,10 +61,11 @@ std::map<std::string, std::vector<std::uint64_t>> initialisers_of(const Program&
 }
 
 Compiled compile_glsl(const std::string& path, const StagedSources& sources, const CompileOptions& options) {
-  Words common = with_defines({}, options.defines);
+  sources.write(sources.texts());
+  Words common;
   const auto run = [&](Words words) {
     words.insert(words.end(), common.begin(), common.end());
-    return run_glslang(sources, std::move(words));
+    return run_glslang(sources, std::move(words), options.defines);
   };
   const Words for_vulkan{"-V", "--target-env", "vulkan1.1", "-R"};
   GlslangResult result = run(for_vulkan);
@@ -74,8 +74,8 @@ Compiled compile_glsl(const std::string& path, const StagedSources& sources, con
     common.insert(common.end(), {"--glsl-version", "460"});
     result = run(for_vulkan);
   }
-  if (result.spirv.empty()) throw_compile_error(path, result.messages);
-  Compiled compiled = load(path, result.spirv, options.entry_point);
+  if (result.spirv.empty()) throw compile_error(path, result.messages);
+  Compiled compiled = load(path, std::make_shared<Program>(result.spirv, path), options.entry_point);
   // Only a compilation for OpenGL keeps the initialisers of uniforms. If that fails, the uniforms must be given.
   if (contains(result.messages, "initializer")) {
     const std::string for_opengl = run({"-G", "--aml", "--target-env", "spirv1.3"}).spirv;
@@ -84,40 +84,31 @@ Compiled compile_glsl(const std::string& path, const StagedSources& sources, con
   return compiled;
 }
 
-// glslang would fold `fmod` of constants with the divisor's sign, so one operand is multiplied by a 1 that it cannot
-// see.
-Words fmod_macro(const StagedSources& sources) {
-  const bool defines_own = contains(sources.code(), "define fmod") || contains(sources.code(), " fmod(float ");
-  return defines_own ? Words{} : Words{"fmod(a,b)=fmod((a)*asfloat(0x3f800000u),b)"};
-}
-
-Compiled compile_hlsl(const std::string& path, const StagedSources& sources, const CompileOptions& options) {
+Compiled compile_kernel(const std::string& path, const StagedSources& sources, const CompileOptions& options) {
   Words names = hlsl_entry_points(sources);
   if (names.empty()) names.push_back(options.entry_point.empty() ? "main" : options.entry_point);
   const std::string entry = choose_entry_point(path, names, options.entry_point);
-  // Without -Od, glslang's optimiser would delete racy loads.
-  Words words{"-V", "--target-env", "vulkan1.1", "-D", "-Od", "-e", entry};
-  if (contains(sources.code(), "16_t")) words.emplace_back("--hlsl-enable-16bit-types");
-  for (const Words& defines : {fmod_macro(sources), unity_defines(sources, entry, options.defines), options.defines}) {
-    words = with_defines(std::move(words), defines);
-  }
-  const GlslangResult result = run_glslang(sources, words);
-  if (contains(result.messages, "Entry point not found") && !contains(result.messages, "ERROR: ")) {
-    throw isa::InputError("there is no function `" + entry + "`", "choose the entry point with `--kernel`",
-                          {.file = path});
-  }
-  if (result.spirv.empty()) throw_compile_error(path, result.messages);
-  Compiled compiled = load(path, result.spirv, entry);
-  compiled.wants_direct3d = true;
+  Words defines = unity_defines(sources, entry, options.defines);
+  defines.insert(defines.end(), options.defines.begin(), options.defines.end());
+  HlslModule module = compile_hlsl(sources, entry, defines);
+  Compiled compiled = load(path, std::make_shared<Program>(module.spirv, path), entry);
+  compiled.direct3d = std::move(module.direct3d);
   return compiled;
 }
 
 // Only a file is validated. glslang's own output breaks rules in harmless ways: it passes HLSL buffers to functions,
 // and adds a signed 1 to an `atomic_uint`.
 Compiled read_spirv(const std::string& path, const CompileOptions& options) {
-  const std::string spirv = report::read_file(path);
+  const std::string spirv = in_native_byte_order(read_within_limit(path));
+  // The limits come first: the validator is slow on what they refuse.
+  std::shared_ptr<const Program> program = std::make_shared<Program>(spirv, path);
+  if (deepest_nesting(*program) > limits::validated_nesting) {
+    throw isa::InputError(fmt::format("control flow nested more than {} deep is not supported in a SPIR-V file",
+                                      limits::validated_nesting),
+                          {}, {.file = path});
+  }
   validate(spirv, path);
-  Compiled compiled = load(path, spirv, options.entry_point);
+  Compiled compiled = load(path, std::move(program), options.entry_point);
   compiled.uniform_defaults = initialisers_of(*compiled.program);
   return compiled;
 }
@@ -135,8 +126,10 @@ Compiled compile(const std::string& path, const CompileOptions& options) {
   const bool is_hlsl = report::language_of(path) == report::Language::hlsl;
   const StagedSources sources(path, is_hlsl, options.include_folders);
   if (const std::string stage = stage_by_contents(sources); !stage.empty()) refuse_stage(path, stage);
-  Compiled compiled = (is_hlsl ? compile_hlsl : compile_glsl)(path, sources, options);
-  for (auto& [id, file] : compiled.files) file = sources.with_original_paths(file);
+  Compiled compiled = (is_hlsl ? compile_kernel : compile_glsl)(path, sources, options);
+  for (auto& [id, file] : compiled.files) file = sources.original_of(file);
+  // Code that is not the user's counts as part of the line that calls it.
+  std::erase_if(compiled.files, [](const auto& file) { return file.second.empty(); });
   return compiled;
 }
 

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,14 +17,19 @@ struct CompileOptions {
   std::vector<std::string> defines, include_folders;
 };
 
+/// What lowering needs in order to undo glslang's departures from Direct3D.
+struct Direct3d {
+  bool marks_every_product = false;  ///< A matrix product without the mark of `mul` is then a `*`.
+  std::set<std::string> byte_address_buffers;
+};
+
 /// A compute entry point in SPIR-V.
 struct Compiled {
   std::string path;
   std::shared_ptr<const Program> program;
   EntryPoint entry_point;
-  std::map<Id, std::string> files;  ///< The path for each Line::file.
-  /// glslang made it from HLSL, and departed from Direct3D in ways that lowering must undo.
-  bool wants_direct3d = false;
+  std::map<Id, std::string> files;   ///< The path for each Line::file.
+  std::optional<Direct3d> direct3d;  ///< If it was compiled from HLSL here.
   /// The bits of each scalar of the loose uniforms that have an initialiser.
   std::map<std::string, std::vector<std::uint64_t>> uniform_defaults;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include "frontend/report/text.h"
 #include "isa/error.h"
@@ -57,10 +58,16 @@ std::vector<std::string> hlsl_entry_points(const StagedSources& sources) {
 std::vector<std::string> unity_defines(const StagedSources& sources, const std::string& kernel,
                                        const std::vector<std::string>& given) {
   const auto is_given = [&](const std::string& name) {
-    return std::ranges::any_of(given,
-                               [&](const std::string& define) { return define.substr(0, define.find('=')) == name; });
+    return std::ranges::any_of(
+        given, [&](const std::string& define) { return define.substr(0, define.find_first_of("(=")) == name; });
   };
   std::vector<std::string> defines;
+  // Unity includes these without being asked.
+  for (const std::string macro : {"CBUFFER_START(name)=cbuffer name {", "CBUFFER_END=};", "UNITY_UNROLL=[unroll]",
+                                  "UNITY_LOOP=[loop]", "UNITY_BRANCH=[branch]", "UNITY_FLATTEN=[flatten]"}) {
+    const std::string name = macro.substr(0, macro.find_first_of("(="));
+    if (!sources.defines_macro(name) && !is_given(name)) defines.push_back(macro);
+  }
   for (const std::vector<std::string>& pragma : sources.pragmas()) {
     if (pragma[0] == "kernel" && pragma[1] == kernel) defines.insert(defines.end(), pragma.begin() + 2, pragma.end());
     // The first keyword is the default variant, and underscores stand for none.
@@ -95,9 +102,8 @@ std::string stage_by_contents(const StagedSources& sources) {
                                          {") out vec", "fragment"},
                                          {"\nout vec", "fragment"}}};
   const std::string code = report::lower_case(sources.code());
-  if (code.find("numthreads") != std::string::npos || code.find("local_size") != std::string::npos) return "";
-  const auto stage =
-      std::ranges::find_if(stages, [&](const Stage& each) { return code.find(each.sign) != std::string::npos; });
+  if (boost::contains(code, "numthreads") || boost::contains(code, "local_size")) return "";
+  const auto stage = std::ranges::find_if(stages, [&](const Stage& each) { return boost::contains(code, each.sign); });
   return stage == stages.end() ? "" : std::string(stage->name);
 }
 

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <iterator>
@@ -10,23 +13,41 @@
 
 #include "frontend/report/files.h"
 #include "frontend/report/text.h"
+#include "frontend/shader/limits.h"
 #include "isa/error.h"
 
 namespace warpsim::shader {
 namespace {
 
 namespace fs = std::filesystem;
-// glslang emits nothing for InterlockedCompareStore. The other function needs a variable for the old value.
-constexpr std::string_view hlsl_prelude =
-    "static uint warpsim_discarded;\n"
-    "#define InterlockedCompareStore(to, old, new) InterlockedCompareExchange(to, old, new, warpsim_discarded)";
 
-std::string read_source(const std::string& path) {
-  std::string text = report::read_file(path);
+// glslang would follow a cycle of includes until memory ran out.
+constexpr std::string_view include_once_at_a_time = R"(#ifdef WARPSIM_INSIDE_{0}
+#line {2}
+#error this include leads back to itself: the file needs `#pragma once` or a guard
+#endif
+#define WARPSIM_INSIDE_{0}
+#line {2}
+#include "{1}"
+#undef WARPSIM_INSIDE_{0}
+#line {3})";
+
+std::string read_source(const std::string& path, std::size_t bytes_before) {
+  std::string text = read_within_limit(path, bytes_before);
   if (text.find('\0') != std::string::npos) {
     throw isa::InputError("the file is binary, or text in UTF-16", "save shader source as UTF-8", {.file = path});
   }
+  boost::replace_all(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
   return std::string(report::without_byte_order_mark(text));
+}
+
+// A backslash continues a `//` comment.
+std::size_t end_of_comment(std::string_view text, std::size_t start) {
+  if (text[start + 1] == '*') return std::min(text.find("*/", start + 2), text.size() - 2) + 2;
+  std::size_t end = text.find('\n', start);
+  while (end != std::string::npos && text[end - 1] == '\\') end = text.find('\n', end + 1);
+  return std::min(end, text.size());
 }
 
 // Line feeds stay, so that the lines keep their numbers.
@@ -35,36 +56,22 @@ std::string without_comments(std::string text) {
     if (text[at] == '"') {
       at = std::min(text.find_first_of("\"\n", at + 1), text.size());
     } else if (text[at + 1] == '/' || text[at + 1] == '*') {
-      const std::string_view closing = text[at + 1] == '/' ? "\n" : "*/";
-      const std::size_t end = std::min(text.find(closing, at + 2), text.size()) + closing.size();
+      const std::size_t end = end_of_comment(text, at);
       std::replace_if(
-          text.begin() + at, text.begin() + std::min(end, text.size()), [](char letter) { return letter != '\n'; },
-          ' ');
+          text.begin() + at, text.begin() + end, [](char letter) { return letter != '\n'; }, ' ');
     }
   }
   return text;
 }
 
-bool is_float_literal(std::string_view token) {
-  return token.find('.') != std::string::npos && token.find_first_not_of("0123456789.fFhH") == std::string::npos &&
-         token.find_first_of("0123456789") < 2;
-}
+constexpr char escape = '\x01';
 
-// glslang folds `7.0 % 3.0` to 7.0, so a factor of 1 that it cannot see through goes before a `%` beside such a
-// literal.
-std::string with_float_remainders_unfolded(std::string_view line) {
-  constexpr std::string_view separators = " \t\r()[]{},;:?=<>+-*/%&|";
+std::string with_strings_escaped(std::string_view line) {
   std::string text;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    if (line[at] == '%' && line.substr(at, 2) != "%=" && line.find('"') == std::string::npos) {
-      const std::string_view before = report::trim(line.substr(0, at));
-      const std::string_view after = line.substr(std::min(line.find_first_not_of(" \t-", at + 1), line.size()));
-      if (is_float_literal(before.substr(before.find_last_of(separators) + 1)) ||
-          is_float_literal(after.substr(0, after.find_first_of(separators)))) {
-        text += "* asfloat(0x3f800000u) ";
-      }
-    }
-    text += line[at];
+  bool follows_quote = false;
+  for (const unsigned char byte : line) {
+    follows_quote |= byte == '"';
+    text += follows_quote && byte > INT8_MAX ? fmt::format("{}{:x}", escape, byte) : std::string(1, byte);
   }
   return text;
 }
@@ -77,6 +84,32 @@ std::vector<std::string> directive_words(std::string_view line) {
 }
 
 }  // namespace
+
+std::string read_within_limit(const std::string& path, std::size_t bytes_before) {
+  const auto check = [&](std::uintmax_t bytes) {
+    if (bytes_before + bytes <= limits::file_bytes) return;
+    throw isa::InputError(fmt::format("a shader of more than {} MiB is not supported", limits::file_bytes >> 20), {},
+                          {.file = path});
+  };
+  std::error_code has_no_size;
+  if (const std::uintmax_t bytes = fs::file_size(path, has_no_size); !has_no_size) check(bytes);
+  std::string bytes = report::read_file(path);
+  check(bytes.size());
+  return bytes;
+}
+
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char byte = text[at];
+    if (byte == escape && at + 2 < text.size()) {
+      std::from_chars(&text[at + 1], &text[at + 1] + 2, byte, 16);
+      at += 2;
+    }
+    plain += static_cast<char>(byte);
+  }
+  return plain;
+}
 
 TemporaryFolder::TemporaryFolder() {
   std::error_code error;
@@ -114,7 +147,7 @@ std::size_t StagedSources::index_of(const fs::path& path) {
 }
 
 // An include that is not found stays as it is: it may be in a part that the preprocessor leaves out.
-std::string StagedSources::resolve_include(std::string_view line, const fs::path& includer) {
+std::string StagedSources::resolve_include(std::string_view line, const fs::path& includer, std::size_t number) {
   const std::size_t open = line.find_first_of("\"<"), close = line.find_first_of("\">", open + 1);
   if (open == std::string::npos || close == std::string::npos) return std::string(line);
   std::string name(line.substr(open + 1, close - open - 1));
@@ -123,14 +156,14 @@ std::string StagedSources::resolve_include(std::string_view line, const fs::path
   folders.insert(folders.end(), include_folders_.begin(), include_folders_.end());
   for (const fs::path& folder : folders) {
     std::error_code ignored;
-    if (fs::is_regular_file(folder / name, ignored))
-      return fmt::format("#include \"{}\"", staged_name(index_of(folder / name)));
+    if (!fs::is_regular_file(folder / name, ignored)) continue;
+    return fmt::format(include_once_at_a_time, includes_++, staged_name(index_of(folder / name)), number, number + 1);
   }
   return std::string(line);
 }
 
 void StagedSources::stage(std::size_t index) {
-  const std::string original = originals_[index], code = without_comments(read_source(original));
+  const std::string original = originals_[index], code = without_comments(read_source(original, code_.size()));
   code_ += code + '\n';
   std::string staged;
   bool is_included_once = false;
@@ -142,12 +175,13 @@ void StagedSources::stage(std::size_t index) {
     if (name == "pragma" && words.size() == 2 && words[1] == "once") {
       is_included_once = true;
     } else if (name.starts_with("include")) {
-      staged += resolve_include(line, original);
+      staged += resolve_include(line, original, number);
     } else if (name != "[compute]") {  // Godot's mark of the stage.
-      staged += is_hlsl_ ? with_float_remainders_unfolded(line) : std::string(line);
+      staged += name.empty() || name == "define" ? with_strings_escaped(line) : std::string(line);
     }
+    if (name == "define" && words.size() > 1) macros_.insert(words[1].substr(0, words[1].find('(')));
     if (name == "pragma" && words.size() > 2) pragmas_.emplace_back(words.begin() + 1, words.end());
-    if (name == "version" && !is_hlsl_ && code.find("include") != std::string::npos) {
+    if (name == "version" && !is_hlsl_ && boost::contains(code, "include")) {
       staged += fmt::format("\n#extension GL_GOOGLE_include_directive : enable\n#line {}", number + 1);
     }
     staged += '\n';
@@ -155,18 +189,29 @@ void StagedSources::stage(std::size_t index) {
   if (is_included_once && index != 0) {
     staged = fmt::format("#ifndef WARPSIM_ONCE_{0}\n#define WARPSIM_ONCE_{0}\n#line 1\n{1}#endif\n", index, staged);
   }
-  if (is_hlsl_ && index == 0) staged = fmt::format("{}\n#line 1\n{}", hlsl_prelude, staged);
-  report::OutputFile file(folder() / staged_name(index));
-  file.write(staged);
-  file.commit();
+  texts_.push_back(std::move(staged));
+}
+
+void StagedSources::write(const std::vector<std::string>& texts) const {
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    report::OutputFile file(folder() / staged_name(index));
+    file.write(texts[index]);
+    file.commit();
+  }
+}
+
+// The folder's name may be garbled.
+std::string StagedSources::original_of(const std::string& name) const {
+  const std::string_view base = report::base_name(name);
+  std::size_t index = 0;
+  std::from_chars(base.data(), base.data() + base.size(), index);
+  if (base != staged_name(index)) return name;
+  return index < originals_.size() ? originals_[index] : "";
 }
 
 std::string StagedSources::with_original_paths(std::string text) const {
   for (std::size_t index = 0; index < originals_.size(); ++index) {
-    const std::string copy = folder() / staged_name(index);
-    for (std::size_t at = text.find(copy); at != std::string::npos; at = text.find(copy, at)) {
-      text.replace(at, copy.size(), originals_[index]);
-    }
+    boost::replace_all(text, (folder() / staged_name(index)).string(), originals_[index]);
   }
   return text;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 
 #include "frontend/cuda/process.h"
@@ -35,35 +36,39 @@ isa::InputError parse_error(std::string_view text, const std::string& path, cons
 
 }  // namespace
 
-GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string> options) {
+GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string> options,
+                          const std::vector<std::string>& defines) {
   const std::string output = sources.folder() / "compiled.spv";
   options.insert(options.begin(), "glslangValidator");
+  for (const std::string& define : defines)
+    options.push_back("-D" + define + (boost::contains(define, "=") ? "" : "=1"));
   options.insert(options.end(), {"--quiet", "-S", "comp", "-g", "--amb", "-o", output, sources.main_file()});
   const cuda::Finished finished = run_tool(options, "glslang-tools");
   // It leaves out what it cannot translate, says so, and still succeeds.
-  const bool is_whole = finished.status == 0 && finished.output.find("Missing functionality") == std::string::npos;
-  return {is_whole ? report::read_file(output) : "", sources.with_original_paths(finished.output)};
+  const bool is_whole = finished.status == 0 && !boost::contains(finished.output, "Missing functionality");
+  const std::string crash =
+      finished.status > 128 ? fmt::format("it crashed with signal {}", finished.status - 128) : "";
+  return {is_whole ? report::read_file(output) : "", sources.with_original_paths(finished.output) + crash};
 }
 
-void throw_compile_error(const std::string& path, const std::string& messages) {
+isa::InputError compile_error(const std::string& path, const std::string& messages) {
   constexpr std::size_t most_errors = 8;
   constexpr std::string_view prefix = "ERROR: ";
   std::vector<std::string> errors;
   for (const std::string_view line : report::split(messages, '\n')) {
-    const bool is_summary = line.find("compilation errors.") != std::string::npos ||
-                            line.find("compilation terminated") != std::string::npos;
+    const bool is_summary =
+        boost::contains(line, "compilation errors.") || boost::contains(line, "compilation terminated");
     if (line.starts_with(prefix) && !is_summary && errors.size() < most_errors) {
       errors.emplace_back(report::trim(line.substr(prefix.size())));
     }
   }
   if (errors.empty()) {
-    throw isa::InputError("glslang cannot compile this shader", std::string(report::trim(messages)), {.file = path});
+    return isa::InputError("glslang cannot compile this shader", std::string(report::trim(messages)), {.file = path});
   }
   const std::string first = errors.front();
   errors.erase(errors.begin());
-  if (first.find("Could not process include") != std::string::npos)
-    throw parse_error(first, path, "name its folder with `-I`");
-  throw parse_error(first, path, errors.empty() ? "" : "glslang goes on:\n" + report::join(errors, "\n"));
+  if (boost::contains(first, "Could not process include")) return parse_error(first, path, "name its folder with `-I`");
+  return parse_error(first, path, errors.empty() ? "" : "glslang goes on:\n" + report::join(errors, "\n"));
 }
 
 void validate(std::string_view spirv, const std::string& path) {

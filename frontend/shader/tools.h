@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "frontend/shader/sources.h"
+#include "isa/error.h"
 
 namespace warpsim::shader {
 
@@ -13,10 +14,11 @@ struct GlslangResult {
 };
 
 /// Runs glslangValidator on the sources as a compute shader, with line information.
-GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string> options);
+GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string> options,
+                          const std::vector<std::string>& defines = {});
 
-/// Throws the first error among glslang's messages at its line, with the others as help.
-[[noreturn]] void throw_compile_error(const std::string& path, const std::string& messages);
+/// The first error among glslang's messages at its line, with the others as help.
+isa::InputError compile_error(const std::string& path, const std::string& messages);
 
 /// Runs spirv-val. Throws isa::InputError, which names `path`.
 void validate(std::string_view spirv, const std::string& path);

@@ -23,6 +23,7 @@ void select_child(Pointer& pointer, std::uint64_t index) {
 // glslang indexes a constant array by first copying all of it to a variable. A table in constant memory spares that.
 bool move_to_table(Context& context, Pointer& pointer) {
   const std::span contents = std::span(context.slots).subspan(pointer.slot, pointer.type().leaves);
+  context.count_copies(pointer.type().parts);
   if (!std::ranges::all_of(contents, &Scalar::is_constant)) return false;
   pointer.placed = {pointer.placed.type, true};
   std::vector<std::uint8_t> bytes(pointer.type().packed_size);

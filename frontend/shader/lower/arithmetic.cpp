@@ -47,7 +47,6 @@ Operation integer_operation(Context& context, spv::Op op, unsigned bits) {
     case spv::OpSDiv: return signed_op(IntOp::sdiv);
     case spv::OpSRem: return signed_op(IntOp::srem);
     case spv::OpSMod:
-      if (context.shader.wants_direct3d) return signed_op(IntOp::srem);
       return [&, extend](const Value& x) { return signed_modulo(code, extend(x[0]), extend(x.at(1))); };
     case spv::OpSNegate: return [&](const Value& x) { return code.integer(IntOp::sub, constant(x[0].rep, 0), x[0]); };
     case spv::OpBitwiseAnd: case spv::OpLogicalAnd: return plain(IntOp::bit_and);
@@ -122,7 +121,6 @@ Operation comparison(Builder& code, spv::Op op, unsigned bits) {
 
 Operation float_operation(Context& context, spv::Op op) {
   Builder& code = context.code;
-  if (op == spv::OpFMod && context.shader.wants_direct3d) op = spv::OpFRem;
   // clang-format off
   switch (op) {
     case spv::OpFAdd: return [&](const Value& x) { return code.fadd(x[0], x.at(1)); };
@@ -145,7 +143,7 @@ bool contract(Context& context, const Inst& inst) {
   const auto may_contract = [&](Id id) { return !context.program.decoration(id, spv::DecorationNoContraction); };
   if (inst.op != spv::OpFAdd || !may_contract(inst.result)) return false;
   for (const std::size_t side : {1, 0}) {
-    const Inst* product = context.program.definition(inst[side]);
+    const Inst* product = without_marks(context.program, inst[side]);
     const bool is_product =
         product != nullptr && (product->op == spv::OpFMul || product->op == spv::OpVectorTimesScalar);
     if (!is_product || !may_contract(product->result)) continue;

@@ -10,10 +10,12 @@ Value strided(const Value& value, std::size_t first, std::size_t count, std::siz
   return part;
 }
 
-Value concatenation(const Context& context, std::span<const Id> parts) {
+Value concatenation(Context& context, std::span<const Id> parts) {
   Value value;
+  std::uint64_t size = 0;
+  for (const Id part : parts) size += context.value(part).size();
+  context.count_value(size);
   for (const Id part : parts) value.insert(value.end(), context.value(part).begin(), context.value(part).end());
-  if (value.size() > Context::most_leaves) context.refuse("so large a value");
   return value;
 }
 
@@ -35,7 +37,7 @@ Value insert(const Context& context, const Inst& inst) {
   return value;
 }
 
-Value shuffle(const Context& context, const Inst& inst) {
+Value shuffle(Context& context, const Inst& inst) {
   const Value both = concatenation(context, std::array{inst[0], inst[1]});
   Value value;
   for (const std::uint32_t index : inst.from(2)) value.push_back(both.at(index == UINT32_MAX ? 0 : index));
@@ -125,12 +127,13 @@ std::optional<Value> composite_value(Context& context, const Inst& inst) {
 
 bool lower_composite(Context& context, const Inst& inst) {
   if (inst.op == spv::OpCopyObject && context.pointers.contains(inst[0])) {
-    context.pointers[inst.result] = context.pointer(inst[0]);
+    context.define(inst.result, context.pointer(inst[0]));
     return true;
   }
   std::optional<Value> value = composite_value(context, inst);
-  if (value) context.define(inst, *value);
-  return value.has_value();
+  if (!value) return false;
+  context.define(inst, std::move(*value));
+  return true;
 }
 
 }  // namespace warpsim::shader

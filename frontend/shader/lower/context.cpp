@@ -48,6 +48,8 @@ const Value& Context::value(Id id) const {
 
 const Pointer& Context::pointer(Id id) const {
   if (unsupported.contains(id)) refuse(unsupported.at(id));
+  if (!pointers.contains(id) && shader.direct3d)
+    refuse("an `inout` or `out` argument of another type than its parameter");
   if (!pointers.contains(id)) refuse("a pointer that is held in a variable");
   return pointers.at(id);
 }
@@ -56,6 +58,16 @@ std::uint64_t Context::literal(Id id) const {
   const Scalar operand = scalar(id);
   if (!operand.is_constant()) fail("an operand that must be a constant is not");
   return operand.bits;
+}
+
+void Context::define(const Inst& inst, Value value) {
+  count_value(value.size());
+  values[inst.result] = std::move(value);
+}
+
+void Context::define(Id id, Pointer pointer) {
+  count_copies(pointer.name.size() / sizeof(Scalar));
+  pointers[id] = std::move(pointer);
 }
 
 void Context::define_narrowed(const Inst& inst, Value value) {
@@ -69,7 +81,8 @@ void Context::define_each(const Inst& inst, std::size_t first, const std::functi
     Value arguments;
     for (const Id operand : inst.from(first)) {
       const Value& whole = value(operand);
-      arguments.push_back(whole.at(whole.size() == 1 ? 0 : index));
+      // A scalar stands for every component. For an HLSL matrix, glslang spreads it over one row only.
+      arguments.push_back(whole.at(index % std::max<std::size_t>(whole.size(), 1)));
     }
     components.push_back(compute(arguments));
   }
@@ -82,8 +95,9 @@ Scalar Context::register_for(std::size_t slot, Rep rep) {
   return reg;
 }
 
-Value Context::filled(const Type& type, Scalar like) const {
-  if (type.leaves > most_leaves) refuse(fmt::format("a value of more than {} scalars", most_leaves));
+Value Context::filled(const Type& type, Scalar like) {
+  count_value(type.leaves);
+  count_copies(type.parts);
   Value value;
   append_filled(type, like, value);
   return value;
@@ -115,6 +129,7 @@ Scalar Context::call_math(std::string_view name, const Value& arguments, Rep res
 
 void Context::check_index(const std::string& name, Scalar index, Scalar length) {
   if (length.is_constant() && code.largest(index) < length.bits) return;
+  count_copies(name.size());
   if (!code.is_new("check " + name, {index, length})) return;
   const Scalar outside = code.compare(Compare::ule, code.resize(length, index.rep), index);
   const Value arguments{code.compute_first(fmt::format("cvta.global.u64 ?, {}", text.c_string(name)), Rep::i64),
@@ -147,6 +162,22 @@ const std::string& Context::parameter_name(std::size_t resource, Parameter::Part
 Scalar Context::parameter(std::size_t resource, Parameter::Part part) {
   const Rep rep = part == Parameter::Part::address ? Rep::i64 : Rep::i32;
   return code.compute_first(fmt::format("ld.param.{} ?, [{}]", name_of(rep), parameter_name(resource, part)), rep);
+}
+
+void Context::count_copies(std::uint64_t scalars) {
+  copies_ += scalars;
+  if (copies_ > limits::copied_scalars) {
+    refuse(fmt::format("a shader that copies more than {} scalars after inlining", limits::copied_scalars),
+           "an array or struct is copied when it is assigned or passed, and each variable at each branch");
+  }
+  if (code.size() > limits::ptx_instructions) {
+    refuse(fmt::format("a shader of more than {} PTX instructions", limits::ptx_instructions));
+  }
+}
+
+void Context::count_value(std::uint64_t scalars) {
+  if (scalars > limits::value_scalars) refuse(fmt::format("a value of more than {} scalars", limits::value_scalars));
+  count_copies(scalars);
 }
 
 void Context::fail(const std::string& message, std::string help) const {

@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "frontend/shader/limits.h"
 #include "frontend/shader/lower/lower.h"
 #include "frontend/shader/ptx/builder.h"
 #include "frontend/shader/ptx/kernel_text.h"
@@ -29,11 +30,13 @@ struct Pointer {
   const Type& type() const { return *placed.type; }
 };
 
+/// For Context::count_copies: a step of a search takes about as long as copying so many scalars.
+constexpr std::uint64_t search_cost = 8;
+
 /// What the parts of the lowering share.
 struct Context {
   static constexpr std::size_t lanes_slot = 0;   ///< The lanes that entered this branch or loop lap together.
   static constexpr std::size_t escape_slot = 1;  ///< Which construct a `break`, `continue` or `return` is bound for.
-  static constexpr std::uint64_t most_leaves = 1 << 16;
 
   Context(const Compiled& shader, const LowerOptions& options, std::set<Id>& indexed_variables);
 
@@ -45,7 +48,8 @@ struct Context {
   /// The value of an operand that must be a constant.
   std::uint64_t literal(Id id) const;
 
-  void define(const Inst& inst, Value value) { values[inst.result] = std::move(value); }
+  void define(const Inst& inst, Value value);
+  void define(Id id, Pointer pointer);
   /// As `define`, for a result that may not yet fit a type of 8 or 16 bits.
   void define_narrowed(const Inst& inst, Value value);
   /// Defines each component of the result from that component of the operands, from `first` on.
@@ -53,7 +57,7 @@ struct Context {
   /// A register in which the values of a slot on several paths meet, named after its variable.
   Scalar register_for(std::size_t slot, Rep rep);
   /// A value of this type, all of whose scalars are `like`.
-  Value filled(const Type& type, Scalar like) const;
+  Value filled(const Type& type, Scalar like);
 
   /// Between a scalar and the bits that store it, which are in an i32 or i64.
   Scalar to_bits(Scalar value, const Type& type);
@@ -67,6 +71,11 @@ struct Context {
   /// Loads a kernel parameter. For Part::contents, see `parameter_name`.
   Scalar parameter(std::size_t resource, Parameter::Part part);
   const std::string& parameter_name(std::size_t resource, Parameter::Part part);
+
+  /// Counts work that grows with the data, so that no module can make lowering slow. Refuses what is past a limit.
+  void count_copies(std::uint64_t scalars);
+  /// The same, for one value.
+  void count_value(std::uint64_t scalars);
 
   [[noreturn]] void fail(const std::string& message, std::string help = {}) const;
   [[noreturn]] void refuse(const std::string& what, std::string help = {}) const;
@@ -94,11 +103,13 @@ struct Context {
 
  private:
   std::map<std::pair<std::size_t, Parameter::Part>, std::string> parameter_names_;
+  std::uint64_t copies_ = 0;
 };
 
 Rep rep_of(const Type& type);
 
 // Each family lowers an instruction, or returns false if it is not one of its own.
+bool lower_direct3d(Context& context, const Inst& inst, const Direct3d& direct3d);
 bool lower_arithmetic(Context& context, const Inst& inst);
 bool lower_conversion(Context& context, const Inst& inst);
 bool lower_composite(Context& context, const Inst& inst);
@@ -118,6 +129,9 @@ void declare_resource(Context& context, const Inst& inst);
 /// None if the built-in is not supported.
 std::optional<Value> built_in_value(Context& context, spv::BuiltIn which, const Type& type);
 void lower_entry_point(Context& context);
+
+/// The definition of a value, past any multiplication by one of the markers of HLSL's repairs.
+const Inst* without_marks(const Program& program, Id id);
 
 /// The same string of bits, lowest first, in integers of another width.
 Value regroup_bits(Builder& code, const Value& parts, unsigned from_bits, unsigned to_bits);
@@ -141,6 +155,6 @@ Scalar member_mask(Context& context);
 Value mask_value(Context& context, Scalar mask, const Type& type);
 
 /// The slots of the variables that a loop may assign to.
-std::set<std::size_t> slots_changed_in_loop(const Context& context, Id header, Id merge);
+std::set<std::size_t> slots_changed_in_loop(Context& context, Id header, Id merge);
 
 }  // namespace warpsim::shader

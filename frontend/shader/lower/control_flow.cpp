@@ -13,7 +13,6 @@ using Gathers = Paths::Gathers;
 
 constexpr unsigned most_unrolled_laps = 64;
 constexpr std::uint64_t most_unrolled_instructions = 6000;
-constexpr std::uint64_t most_instructions = 2'000'000;
 
 /// In place of a label: the path does not go on from here.
 constexpr Id ended = 0;
@@ -24,8 +23,8 @@ class Walker {
 
   Value inline_function(Id id) {
     const Function& function = context_.program.functions.at(id);
-    if (std::ranges::count(frames_, id, &Frame::function) != 0) context_.refuse("recursion");
     const std::size_t first_slot = context_.slots.size();
+    context_.count_copies(search_cost * function.blocks.size());
     frames_.push_back({id, reserve(function.header.type)});
     const std::size_t end_of_result = context_.slots.size();
     for (const Block& block : function.blocks) {
@@ -58,18 +57,23 @@ class Walker {
   }
 
   void assign(std::size_t slot, const Value& value) {
+    context_.count_copies(value.size());
     for (const Scalar& each : value) context_.slots.at(slot++) = each;
   }
 
   void run(Id label) {
+    if (depth_++ > limits::nesting)
+      context_.refuse(fmt::format("control flow nested more than {} deep", limits::nesting));
     while (label != ended) {
       const Block& block = context_.program.block(label);
       label = block.merge && block.merge->op == spv::OpLoopMerge ? loop(block, *block.merge) : lower_block(block);
     }
+    --depth_;
   }
 
   void pass_phis(Id from, Id to) {
     for (const Inst& phi : context_.program.block(to).phis) {
+      context_.count_copies(phi.operands.size());
       for (std::size_t at = 0; at < phi.operands.size(); at += 2) {
         if (phi[at + 1] == from) assign(phi_slots_.at(phi.result), context_.value(phi[at]));
       }
@@ -93,10 +97,9 @@ class Walker {
   }
 
   void visit(const Inst& inst) {
-    code_.line = inst.line;
-    if (++instructions_ > most_instructions) {
-      context_.refuse(fmt::format("a shader of more than {} instructions after inlining", most_instructions));
-    }
+    if (context_.shader.files.contains(inst.line.file)) code_.line = inst.line;
+    context_.count_copies(search_cost + inst.operands.size());
+    ++instructions_;
   }
 
   Id lower_block(const Block& block) {
@@ -118,7 +121,7 @@ class Walker {
     for (std::size_t index = 0; index < parameters.size(); ++index) {
       const Id argument = inst[index + 1];
       if (context_.type(parameters[index].type).kind == Type::Kind::pointer) {
-        context_.pointers[parameters[index].result] = context_.pointer(argument);
+        context_.define(parameters[index].result, context_.pointer(argument));
       } else {
         context_.define(parameters[index], context_.value(argument));
       }
@@ -194,16 +197,18 @@ class Walker {
 
   // A case that falls through to another must be lowered before it, and a depth-first search finishes it after.
   std::vector<Id> cases_last_first(const Block& block) const {
-    const std::vector<Id> targets = context_.program.successors(block);
+    const std::vector<Id> successors = context_.program.successors(block);
+    const std::set<Id> targets(successors.begin(), successors.end());
     std::vector<Id> cases;
     std::set<Id> seen;
     for (std::vector<std::pair<Id, bool>> work{{block.label, false}}; !work.empty();) {
       const auto [label, is_finished] = work.back();
       work.pop_back();
+      context_.count_copies(search_cost);
       if (is_finished) {
         cases.push_back(label);
       } else if (!paths_.ends_a_construct(label) && seen.insert(label).second) {
-        if (std::ranges::count(targets, label) != 0) work.emplace_back(label, true);
+        if (targets.contains(label)) work.emplace_back(label, true);
         for (const Id next : context_.program.successors(context_.program.block(label))) work.emplace_back(next, false);
       }
     }
@@ -255,6 +260,7 @@ class Walker {
   // Follows the laps for as long as constants decide them. If that does not end the loop soon, it is all undone.
   bool unroll(const Block& header, const Inst& merge) {
     if ((merge[2] & spv::LoopControlDontUnrollMask) != 0 || rolled_.contains(header.label)) return false;
+    context_.count_copies(context_.slots.size());
     const Value slots = context_.slots;
     const Paths::Construct untouched = paths_.innermost();
     const Emitter::Mark start = code_.mark();
@@ -278,6 +284,7 @@ class Walker {
       for (std::size_t leaf = 0; leaf < context_.type(phi.type).leaves; ++leaf)
         changed.insert(phi_slots_.at(phi.result) + leaf);
     }
+    context_.count_copies(search_cost * changed.size());
     std::map<std::size_t, Scalar> carried;
     for (const std::size_t slot : changed) {
       const Scalar reg = carried[slot] = context_.register_for(slot, context_.slots.at(slot).rep);
@@ -312,6 +319,7 @@ class Walker {
   std::vector<std::set<Id>> visited_;  ///< The blocks lowered so far in each open call and lap.
   std::set<Id> rolled_;
   std::uint64_t instructions_ = 0;
+  std::size_t depth_ = 0;  ///< Of `run`.
 };
 
 }  // namespace

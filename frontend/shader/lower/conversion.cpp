@@ -1,27 +1,16 @@
-#include <fmt/format.h>
-
 #include "frontend/shader/lower/context.h"
 
 namespace warpsim::shader {
 namespace {
 
-Scalar to_integer(Builder& code, Scalar value, Rep to, char sign) {
-  return code.compute(fmt::format("cvt.rzi.{}{}.{}", sign, bits_of(to), name_of(value.rep)), to, {value});
-}
-
-Scalar to_real(Builder& code, Scalar value, Rep to, char sign) {
-  if (value.is_constant() && value.rep == Rep::i32) return real(to, sign == 's' ? value.as_signed() : 1.0 * value.bits);
-  return code.compute(fmt::format("cvt.rn.{}.{}{}", name_of(to), sign, bits_of(value.rep)), to, {value});
-}
-
 Scalar convert(Builder& code, spv::Op op, Scalar value, const Type& from, const Type& to) {
   const Rep rep = rep_of(to);
   // clang-format off
   switch (op) {
-    case spv::OpConvertFToU: return to_integer(code, value, rep, 'u');
-    case spv::OpConvertFToS: return to_integer(code, value, rep, 's');
-    case spv::OpConvertUToF: return to_real(code, value, rep, 'u');
-    case spv::OpConvertSToF: return to_real(code, code.sign_extend(value, from.bits), rep, 's');
+    case spv::OpConvertFToU: return code.to_integer(value, rep, false);
+    case spv::OpConvertFToS: return code.to_integer(value, rep, true);
+    case spv::OpConvertUToF: return code.to_real(value, rep, false);
+    case spv::OpConvertSToF: return code.to_real(code.sign_extend(value, from.bits), rep, true);
     case spv::OpUConvert: return code.resize(value, rep);
     case spv::OpSConvert: return code.resize(code.sign_extend(value, from.bits), rep, true);
     default: break;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "frontend/shader/lower/context.h"
+#include "frontend/shader/sources.h"
 
 namespace warpsim::shader {
 namespace {
@@ -42,6 +43,7 @@ void lower_printf(Context& context, const Inst& inst) {
   const std::string buffer = context.text.identifier("printf_arguments");
   unsigned size = 0;
   for (const Id operand : inst.from(3)) {
+    context.count_copies(context.value(operand).size());
     for (const Scalar& each : context.value(operand)) {
       const Scalar argument = promoted(context, each, context.type_of(operand).scalar());
       const unsigned bytes = bits_of(argument.rep) / 8;
@@ -51,7 +53,8 @@ void lower_printf(Context& context, const Inst& inst) {
     }
   }
   context.text.declare_variable(fmt::format(".local .align 8 .b8 {}[{}]", buffer, std::max(size, 8U)));
-  const std::string& format = context.text.c_string(c_format(context.program.strings.at(inst[2])));
+  context.count_copies(context.program.strings.at(inst[2]).size());
+  const std::string& format = context.text.c_string(c_format(unescaped(context.program.strings.at(inst[2]))));
   const Value arguments{code.compute_first("cvta.global.u64 ?, " + format, Rep::i64),
                         code.compute_first("cvta.local.u64 ?, " + buffer, Rep::i64)};
   const Value results{code.new_register(Rep::i32)};

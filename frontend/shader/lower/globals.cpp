@@ -11,8 +11,6 @@ namespace {
 
 using Kind = Type::Kind;
 
-constexpr std::uint64_t largest_type_bytes = std::uint64_t{1} << 31;
-
 std::vector<Type::Member> members_of(const Context& context, const Inst& inst) {
   std::vector<Type::Member> members;
   for (std::uint32_t index = 0; index < inst.operands.size(); ++index) {
@@ -31,7 +29,7 @@ std::vector<Type::Member> members_of(const Context& context, const Inst& inst) {
 
 std::optional<Type> read_type(const Context& context, const Inst& inst) {
   const auto holding = [&](Kind kind, Id element, std::uint64_t count = 0) {
-    if (count > largest_type_bytes) context.refuse("an array of more than 2 GiB");
+    if (count > limits::type_bytes) context.refuse("an array of more than 2 GiB");
     return Type{.kind = kind, .element = &context.type(element), .count = count};
   };
   // clang-format off
@@ -62,60 +60,60 @@ bool define_type(Context& context, const Inst& inst) {
   type->array_stride = context.program.decoration(inst.result, spv::DecorationArrayStride).value_or(0);
   measure(*type);
   if (type->kind == Kind::array && type->count == 0) context.fail("an array has a length of 0");
-  if (type->packed_size > largest_type_bytes) context.refuse("a type of more than 2 GiB");
+  if (type->packed_size > limits::type_bytes) context.refuse("a type of more than 2 GiB");
   context.types[inst.result] = std::move(*type);
   return true;
 }
 
-// `local_size_x_id` makes a constant without a name.
-std::optional<std::string> workgroup_size_name(const Program& program, Id constant) {
+/// The names of the specialisation constants, by SpecId: those that share one are one constant to the user.
+using SpecNames = std::map<std::uint32_t, std::vector<std::string>>;
+
+SpecNames spec_names_of(const Program& program) {
+  SpecNames names;
   for (const Inst& inst : program.globals) {
+    const std::optional<std::uint32_t> number = program.decoration(inst.result, spv::DecorationSpecId);
+    if (number && !program.name(inst.result).empty()) names[*number].push_back(program.name(inst.result));
     if (inst.op != spv::OpSpecConstantComposite ||
         program.decoration(inst.result, spv::DecorationBuiltIn) != spv::BuiltInWorkgroupSize) {
       continue;
     }
+    // `local_size_x_id` makes a constant without a name.
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (inst[axis] == constant) return fmt::format("local_size_{}", "xyz"[axis]);
+      if (const auto part = program.decoration(inst[axis], spv::DecorationSpecId)) {
+        names[*part].push_back(fmt::format("local_size_{}", "xyz"[axis]));
+      }
     }
   }
-  return std::nullopt;
+  return names;
 }
 
-// Constants that share a SpecId are one constant to the user.
-SpecConstant describe_spec_constant(const Context& context, const Inst& inst, std::uint32_t number) {
-  const Type& type = context.type(inst.type);
-  SpecConstant described{.slot = {.type = type.stored_as(), .is_bool = type.kind == Kind::boolean}};
-  for (const Inst& other : context.program.globals) {
-    if (context.program.decoration(other.result, spv::DecorationSpecId) != number) continue;
-    if (const std::string name = context.program.name(other.result); !name.empty()) described.names.push_back(name);
-    if (const auto name = workgroup_size_name(context.program, other.result)) described.names.push_back(*name);
-  }
-  described.names.push_back(fmt::format("constant_id_{}", number));
-  return described;
+std::uint64_t specialised(Context& context, const Type& type, std::uint64_t bits, std::uint32_t number,
+                          SpecNames& names) {
+  SpecConstant constant{names[number], {.type = type.stored_as(), .is_bool = type.kind == Kind::boolean}};
+  constant.names.push_back(fmt::format("constant_id_{}", number));
+  std::vector<SpecConstant>& listed = context.result.spec_constants;
+  context.count_copies(listed.size() + search_cost * constant.names.size());
+  if (std::ranges::count(listed, constant.names, &SpecConstant::names) == 0) listed.push_back(constant);
+  return context.options.specialise ? context.options.specialise(constant).value_or(bits) : bits;
 }
 
-void define_scalar_constant(Context& context, const Inst& inst, std::uint64_t bits) {
-  const Type& type = context.type(inst.type);
-  if (const auto number = context.program.decoration(inst.result, spv::DecorationSpecId)) {
-    const SpecConstant described = describe_spec_constant(context, inst, *number);
-    if (context.options.specialise) bits = context.options.specialise(described).value_or(bits);
-    std::vector<SpecConstant>& listed = context.result.spec_constants;
-    if (std::ranges::count(listed, described.names, &SpecConstant::names) == 0) listed.push_back(described);
-  }
-  const Scalar stored = constant(type.bits == 64 ? Rep::i64 : Rep::i32, bits & low_bits(type.bits));
-  context.define(inst, {context.from_bits(stored, type)});
-}
-
-bool define_constant(Context& context, const Inst& inst) {
+bool define_constant(Context& context, const Inst& inst, SpecNames& names) {
+  const auto define_scalar = [&](std::uint64_t bits) {
+    const Type& type = context.type(inst.type);
+    const std::optional<std::uint32_t> number = context.program.decoration(inst.result, spv::DecorationSpecId);
+    if (number) bits = specialised(context, type, bits, *number, names);
+    const Scalar stored = constant(type.bits == 64 ? Rep::i64 : Rep::i32, bits & low_bits(type.bits));
+    context.define(inst, {context.from_bits(stored, type)});
+  };
   const auto lower_as = [&](std::uint32_t op, std::span<const std::uint32_t> operands) {
     const Inst plain{static_cast<spv::Op>(op), inst.type, inst.result, {operands.begin(), operands.end()}};
     lower_instruction(context, plain);
   };
   // clang-format off
   switch (inst.op) {
-    case spv::OpConstantTrue: case spv::OpSpecConstantTrue: define_scalar_constant(context, inst, 1); break;
-    case spv::OpConstantFalse: case spv::OpSpecConstantFalse: define_scalar_constant(context, inst, 0); break;
-    case spv::OpConstant: case spv::OpSpecConstant: define_scalar_constant(context, inst, inst.number(0)); break;
+    case spv::OpConstantTrue: case spv::OpSpecConstantTrue: define_scalar(1); break;
+    case spv::OpConstantFalse: case spv::OpSpecConstantFalse: define_scalar(0); break;
+    case spv::OpConstant: case spv::OpSpecConstant: define_scalar(inst.number(0)); break;
     case spv::OpConstantComposite: case spv::OpSpecConstantComposite:
       lower_as(spv::OpCompositeConstruct, inst.operands); break;
     case spv::OpSpecConstantOp: lower_as(inst[0], inst.from(1)); break;
@@ -151,8 +149,9 @@ void find_workgroup_size(Context& context) {
 }  // namespace
 
 void lower_globals(Context& context) {
+  SpecNames names = spec_names_of(context.program);
   for (const Inst& inst : context.program.globals) {
-    if (inst.op == spv::OpVariable || define_type(context, inst) || define_constant(context, inst)) continue;
+    if (inst.op == spv::OpVariable || define_type(context, inst) || define_constant(context, inst, names)) continue;
     context.refuse("the instruction Op" + spirv_name("Op", inst.op));
   }
   find_workgroup_size(context);

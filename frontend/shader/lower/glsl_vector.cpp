@@ -86,7 +86,7 @@ Value pack_normalised(Builder& code, const Value& x, unsigned bits, bool is_sign
 Value unpack_normalised(Builder& code, const Value& x, unsigned bits, bool is_signed) {
   const Value parts = regroup_bits(code, x, 32, bits);
   return each(parts.size(), [&](std::size_t at) {
-    const Scalar steps = code.compute("cvt.rn.f32.s32", Rep::f32, {code.sign_extend(parts[at], is_signed ? bits : 32)});
+    const Scalar steps = code.to_real(code.sign_extend(parts[at], is_signed ? bits : 32), Rep::f32, true);
     return code.fclamp(code.fdiv(steps, real(Rep::f32, low_bits(bits - is_signed))), -1, 1);
   });
 }
@@ -112,8 +112,7 @@ void lower_split(Context& context, const Inst& inst) {
     auto [one, two] =
         inst[1] <= GLSLstd450ModfStruct ? fraction_and_whole(context, x) : significand_and_exponent(context, x);
     // HLSL's exponent is a float.
-    if (two.rep == Rep::i32 && rep_of(second_type) == Rep::f32)
-      two = context.code.compute("cvt.rn.f32.s32", Rep::f32, {two});
+    if (two.rep == Rep::i32 && rep_of(second_type) == Rep::f32) two = context.code.to_real(two, Rep::f32, true);
     first.push_back(one);
     second.push_back(context.narrow(two, second_type.scalar()));
   }

@@ -3,10 +3,12 @@
 namespace warpsim::shader {
 namespace {
 
-Id root_of(const Program& program, Id pointer) {
+Id root_of(Context& context, Id pointer) {
+  const Program& program = context.program;
   for (const Inst* inst = program.definition(pointer); inst != nullptr; inst = program.definition(pointer)) {
     if (inst->op != spv::OpAccessChain && inst->op != spv::OpInBoundsAccessChain && inst->op != spv::OpCopyObject)
       break;
+    context.count_copies(search_cost);
     pointer = (*inst)[0];
   }
   return pointer;
@@ -14,9 +16,10 @@ Id root_of(const Program& program, Id pointer) {
 
 class WriteFinder {
  public:
-  explicit WriteFinder(const Program& program) : program_(program) {}
+  explicit WriteFinder(Context& context) : context_(context), program_(context.program) {}
 
   void scan(const Block& block, bool in_callee) {
+    context_.count_copies(search_cost * (1 + block.body.size()));
     for (const Inst& inst : block.body) {
       if (inst.op == spv::OpStore || inst.op == spv::OpCopyMemory) note(inst[0], in_callee);
       if (inst.op != spv::OpFunctionCall && inst.op != spv::OpExtInst) continue;
@@ -31,20 +34,21 @@ class WriteFinder {
 
  private:
   void note(Id pointer, bool in_callee) {
-    const Id root = root_of(program_, pointer);
+    const Id root = root_of(context_, pointer);
     const Inst* inst = program_.definition(root);
     const bool is_global = inst != nullptr && inst->op == spv::OpVariable && (*inst)[0] != spv::StorageClassFunction;
     if (is_global || !in_callee) written.insert(root);
   }
 
+  Context& context_;
   const Program& program_;
   std::set<Id> callees_;
 };
 
 }  // namespace
 
-std::set<std::size_t> slots_changed_in_loop(const Context& context, Id header, Id merge) {
-  WriteFinder finder(context.program);
+std::set<std::size_t> slots_changed_in_loop(Context& context, Id header, Id merge) {
+  WriteFinder finder(context);
   std::set<Id> seen{header, merge};
   for (std::vector<Id> work{header}; !work.empty();) {
     const Block& block = context.program.block(work.back());

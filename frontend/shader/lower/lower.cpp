@@ -40,6 +40,20 @@ void lower_extended(Context& context, const Inst& inst) {
   }
 }
 
+constexpr unsigned careful_attempts = 4;
+
+void add_all_variables(const Program& program, std::set<Id>& variables) {
+  const auto add = [&](const std::vector<Inst>& list) {
+    for (const Inst& inst : list) {
+      if (inst.op == spv::OpVariable) variables.insert(inst.result);
+    }
+  };
+  add(program.globals);
+  for (const auto& [id, function] : program.functions) {
+    if (!function.blocks.empty()) add(function.blocks[0].body);
+  }
+}
+
 report::PlaceNamer place_namer(Context& context) {
   // The pointers refer to the types, which a move of the map leaves in place.
   const auto types = std::make_shared<std::map<Id, Type>>(std::move(context.types));
@@ -54,6 +68,7 @@ report::PlaceNamer place_namer(Context& context) {
 }  // namespace
 
 void lower_instruction(Context& context, const Inst& inst) {
+  if (context.shader.direct3d && lower_direct3d(context, inst, *context.shader.direct3d)) return;
   if (inst.op == spv::OpExtInst) return lower_extended(context, inst);
   const bool known = lower_memory(context, inst) || lower_arithmetic(context, inst) || lower_composite(context, inst) ||
                      lower_conversion(context, inst) || lower_synchronisation(context, inst) ||
@@ -68,7 +83,7 @@ void lower_instruction(Context& context, const Inst& inst) {
 Lowered lower(const Compiled& shader, const LowerOptions& options) {
   // Which variables need memory shows only once constants are folded and loops unrolled.
   std::set<Id> indexed_variables;
-  while (true) {
+  for (unsigned attempt = 1;; ++attempt) {
     const std::size_t known = indexed_variables.size();
     Context context(shader, options, indexed_variables);
     try {
@@ -78,7 +93,11 @@ Lowered lower(const Compiled& shader, const LowerOptions& options) {
     } catch (const std::out_of_range&) {
       context.fail("malformed SPIR-V: an operand is missing or of the wrong kind");
     }
-    if (indexed_variables.size() != known) continue;
+    if (indexed_variables.size() != known) {
+      // One variable's move can force another's, and so on without end.
+      if (attempt == careful_attempts) add_all_variables(*shader.program, indexed_variables);
+      continue;
+    }
     const std::vector<Statement> code = context.code.finish();
     context.result.ptx =
         context.text.print(code, context.code.registers(), context.result.workgroup_size, shader.files);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/shader/hlsl/markers.h"
 #include "frontend/shader/lower/access_chain.h"
 
 namespace warpsim::shader {
@@ -42,8 +43,9 @@ Run run_at(const Pointer& pointer, std::span<const Placed> leaves, bool allow_ve
           length == 2 ? "{?, ?}" : "{?, ?, ?, ?}"};
 }
 
-std::vector<Placed> leaves_of(const Context& context, const Pointer& pointer) {
-  if (pointer.type().leaves > Context::most_leaves) context.refuse("copying so large a variable");
+std::vector<Placed> leaves_of(Context& context, const Pointer& pointer) {
+  context.count_value(pointer.type().leaves);
+  context.count_copies(pointer.type().parts);
   return pointer.placed.leaves();
 }
 
@@ -108,7 +110,8 @@ Value load_from_slots(Context& context, const Pointer& pointer) {
 }
 
 void name_register(Context& context, const Pointer& pointer, std::size_t leaf, Scalar value) {
-  if (pointer.name == "param") return;  // glslang's copy of an argument.
+  // `param` is glslang's copy of an argument.
+  if (pointer.name == "param" || pointer.name.starts_with(markers::prefix)) return;
   std::string name = pointer.name;
   if (pointer.type().kind == Type::Kind::vector && leaf < 4) name += fmt::format(".{}", "xyzw"[leaf]);
   if (value.is_register() && context.code.info(value).name.empty()) context.code.info(value).name = name;
@@ -116,6 +119,7 @@ void name_register(Context& context, const Pointer& pointer, std::size_t leaf, S
 }
 
 void store_to_slots(Context& context, const Pointer& pointer, const Value& value) {
+  context.count_copies(value.size() * (4 + pointer.name.size() / sizeof(Scalar)));  // Each slot is named, too.
   for (std::size_t index = 0; index < pointer.component_count; ++index) {
     const Scalar is_chosen = context.code.compare(Compare::eq, pointer.component, word(index));
     const Scalar old = read_slot(context, pointer.slot + index);
@@ -127,23 +131,10 @@ void store_to_slots(Context& context, const Pointer& pointer, const Value& value
   }
 }
 
-// HLSL's GetDimensions gives the length and then the stride, a constant that glslang took from its padded layout.
-void correct_stride(Context& context, const Inst& length, const Placed& array) {
-  for (const Inst* inst = &length; inst != nullptr && inst->line == length.line; inst = inst->next) {
-    const auto stored = inst->op == spv::OpStore ? context.values.find((*inst)[1]) : context.values.end();
-    if (stored != context.values.end() && context.program.definition((*inst)[1])->op == spv::OpConstant &&
-        stored->second.at(0) == word(array.type->array_stride)) {
-      context.corrected_stores[inst] = word(array.stride());
-      return;
-    }
-  }
-}
-
 void lower_array_length(Context& context, const Inst& inst) {
   const Pointer& block = context.pointer(inst[0]);
   if (!block.resource) context.refuse("the length of a buffer that is held in a variable");
   context.define(inst, {context.parameter(*block.resource, Parameter::Part::length)});
-  if (block.placed.packed) correct_stride(context, inst, block.placed.child(inst[1]));
 }
 
 // By the very next instruction.
@@ -197,7 +188,7 @@ bool lower_memory(Context& context, const Inst& inst) {
       return true;
     case spv::OpAccessChain:
     case spv::OpInBoundsAccessChain:
-      context.pointers[inst.result] = follow_access_chain(context, inst, is_only_used_by(context, inst, spv::OpLoad));
+      context.define(inst.result, follow_access_chain(context, inst, is_only_used_by(context, inst, spv::OpLoad)));
       return true;
     case spv::OpLoad: {
       // `v[i].xy` loads the whole vector, but does not race with a store to `v[i].z`.
@@ -205,11 +196,9 @@ bool lower_memory(Context& context, const Inst& inst) {
       context.define(inst, load(context, context.pointer(inst[0]), is_swizzled));
       return true;
     }
-    case spv::OpStore: {
-      const auto corrected = context.corrected_stores.extract(&inst);
-      store(context, context.pointer(inst[0]), corrected ? Value{corrected.mapped()} : context.value(inst[1]));
+    case spv::OpStore:
+      store(context, context.pointer(inst[0]), context.value(inst[1]));
       return true;
-    }
     case spv::OpCopyMemory:
       store(context, context.pointer(inst[0]), load(context, context.pointer(inst[1])));
       return true;

@@ -1,15 +1,12 @@
 #include "frontend/shader/lower/paths.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 namespace warpsim::shader {
 
 void Paths::open(Id target, Gathers gathers) {
-  constexpr std::size_t deepest = 2000;
-  if (constructs_.size() >= deepest) context_.refuse(fmt::format("control flow nested more than {} deep", deepest));
+  depths_[target].push_back(constructs_.size());
   constructs_.push_back({target, gathers, code_.new_label()});
   if (gathers == Gathers::always) innermost().lanes = context_.slots[Context::lanes_slot];
 }
@@ -17,6 +14,7 @@ void Paths::open(Id target, Gathers gathers) {
 bool Paths::close() {
   const Construct construct = std::move(innermost());
   constructs_.pop_back();
+  depths_[construct.target].pop_back();
   if (construct.arrivals.empty()) return false;
   resume(construct.label, construct.arrivals);
   if (construct.lanes) context_.slots[Context::lanes_slot] = *construct.lanes;
@@ -30,10 +28,8 @@ bool Paths::close() {
 }
 
 std::optional<std::size_t> Paths::depth_of(Id target) const {
-  for (std::size_t depth = constructs_.size(); depth-- > 0;) {
-    if (constructs_[depth].target == target) return depth;
-  }
-  return std::nullopt;
+  const auto found = depths_.find(target);
+  return found == depths_.end() || found->second.empty() ? std::nullopt : std::optional(found->second.back());
 }
 
 void Paths::leave(Id target, Scalar condition, bool negated) {
@@ -41,6 +37,7 @@ void Paths::leave(Id target, Scalar condition, bool negated) {
   const std::size_t depth = depth_of(target).value_or(SIZE_MAX);
   std::size_t stop = constructs_.size() - 1;
   while (stop > depth && !constructs_[stop].lanes) --stop;
+  context_.count_copies(constructs_.size() - stop);
   Construct& construct = constructs_[stop];
   if (construct.gathers == Gathers::once_awaited && !construct.lanes)
     construct.lanes = context_.slots[Context::lanes_slot];
@@ -54,6 +51,7 @@ void Paths::leave(Id target, Scalar condition, bool negated) {
 }
 
 Paths::Edge Paths::split(const std::string& label, Scalar condition, bool negated) {
+  context_.count_copies(context_.slots.size());
   Edge edge{context_.slots};
   if (!condition.is_constant()) {
     // These votes are dropped again unless a subgroup operation needs them.
@@ -84,6 +82,7 @@ Scalar Paths::join_slot(const std::vector<Edge>& edges, std::size_t slot) {
     differ |= edge.slots[slot].kind != Scalar::Kind::any && edge.slots[slot] != first;
   }
   if (!differ) return first;
+  context_.count_copies(edges.size());
   const Scalar joined = context_.register_for(slot, first.rep);
   std::uint64_t largest = 0;
   for (const Edge& edge : edges) {

@@ -55,6 +55,7 @@ class Paths {
   Context& context_;
   Builder& code_;
   std::deque<Construct> constructs_;
+  std::unordered_map<Id, std::vector<std::size_t>> depths_;  ///< Of the open constructs, by target.
 };
 
 }  // namespace warpsim::shader

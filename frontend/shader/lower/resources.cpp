@@ -15,11 +15,12 @@ constexpr std::uint64_t largest_block_by_value = 256;
 
 bool is_array(const Type& type) { return type.kind == Kind::array || type.kind == Kind::runtime_array; }
 
-std::vector<Field> fields_of(const Context& context, const Placed& structure) {
+std::vector<Field> fields_of(Context& context, const Placed& structure) {
   std::vector<Field> fields;
   for (std::size_t index = 0; index < structure.type->count; ++index) {
     Placed at = structure.child(index);
     Field field{structure.type->members[index].name, at.type->spelling(context.program.is_hlsl), at.offset, at.size()};
+    context.count_copies(search_cost * (field.name.size() + field.type.size()) + at.type->all_members);
     std::vector<std::string> strides;
     for (; is_array(*at.type); at = at.child(0)) strides.push_back(fmt::format("stride {}", at.stride()));
     if (at.type->kind == Kind::matrix) {
@@ -34,8 +35,9 @@ std::vector<Field> fields_of(const Context& context, const Placed& structure) {
   return fields;
 }
 
-void add_slots(const Context& context, const Placed& member, Field& field) {
-  if (member.type->leaves > Context::most_leaves) return;
+void add_slots(Context& context, const Placed& member, Field& field) {
+  if (member.type->leaves > limits::value_scalars) return;
+  context.count_copies(2 * member.type->parts);
   const auto defaults = context.shader.uniform_defaults.find(field.name);
   for (const Placed& leaf : member.leaves()) {
     Slot slot{leaf.offset, leaf.type->stored_as()};
@@ -49,7 +51,7 @@ void add_name(Resource& resource, std::string name) {
   if (!name.empty() && name[0] != '.' && std::ranges::count(resource.names, name) == 0) resource.names.push_back(name);
 }
 
-void describe_block(const Context& context, const Pointer& pointer, Resource& resource) {
+void describe_block(Context& context, const Pointer& pointer, Resource& resource) {
   const Type& block = pointer.type();
   resource.hidden = block.name == "gl_DefaultUniformBlock" || block.name == "$Global";
   resource.fields = fields_of(context, pointer.placed);
@@ -75,7 +77,7 @@ void declare_block(Context& context, const Inst& inst, Pointer& pointer, Resourc
                   : inst[0] == spv::StorageClassPushConstant ? Resource::Kind::push_constants
                                                              : Resource::Kind::uniform_block;
   const bool is_structured = pointer.type().count == 1 && pointer.type().members[0].name == "@data";
-  pointer.placed.packed = context.shader.wants_direct3d && is_structured;
+  pointer.placed.packed = context.shader.direct3d && is_structured;
   describe_block(context, pointer, resource);
   std::ranges::replace(pointer.name, '@', '.');
   const bool by_value = resource.is_uniform() && resource.size <= largest_block_by_value;
@@ -83,7 +85,7 @@ void declare_block(Context& context, const Inst& inst, Pointer& pointer, Resourc
 }
 
 // OpenGL's SPIR-V keeps loose uniforms as variables. Each is treated as a block of its own.
-void declare_loose_uniform(const Context& context, Pointer& pointer, Resource& resource) {
+void declare_loose_uniform(Context& context, Pointer& pointer, Resource& resource) {
   resource.kind = Resource::Kind::uniform_block;
   resource.hidden = true;
   pointer.placed.packed = true;
@@ -140,6 +142,9 @@ void declare_resource(Context& context, const Inst& inst) {
     pointer.slot = context.slots.size();
     context.slots.push_back(word(context.result.resources.size()));
     if (type.kind == Kind::image) declare_image(context, pointer, resource);
+  }
+  if (resource.is_uniform() && resource.size > limits::uniform_bytes) {
+    context.unsupported[inst.result] = fmt::format("a uniform block of more than {} MiB", limits::uniform_bytes >> 20);
   }
   if (resource.names.empty()) resource.names.push_back(fmt::format("resource{}", context.result.resources.size()));
   if (pointer.space == isa::Space::global) context.memories[{isa::Space::global, resource.names[0]}] = pointer;

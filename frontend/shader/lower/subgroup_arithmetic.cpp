@@ -95,7 +95,7 @@ Value combine_lanes(Context& context, const Inst& inst) {
   std::uint32_t operation = inst[1];
   if (operation > spv::GroupOperationClusteredReduce) context.refuse("a partitioned subgroup operation");
   // glslang makes WavePrefixSum and WavePrefixProduct inclusive.
-  if (context.shader.wants_direct3d && operation == spv::GroupOperationInclusiveScan)
+  if (context.shader.direct3d && operation == spv::GroupOperationInclusiveScan)
     operation = spv::GroupOperationExclusiveScan;
   const unsigned lanes = context.options.subgroup_size;
   const std::uint64_t cluster_size = operation == spv::GroupOperationClusteredReduce ? context.literal(inst[3]) : lanes;

@@ -18,7 +18,9 @@ Pointer pointer_to(const Context& context, const Inst& inst) {
 void keep_in_slots(Context& context, Pointer pointer, const Value& value) {
   pointer.slot = context.slots.size();
   context.slots.insert(context.slots.end(), value.begin(), value.end());
-  context.pointers[pointer.variable] = std::move(pointer);
+  context.count_copies(value.size());
+  const Id variable = pointer.variable;
+  context.define(variable, std::move(pointer));
 }
 
 // Findings count in elements of the declared type, so that is the shader's own wherever PTX can say it.
@@ -42,7 +44,8 @@ void declare_private(Context& context, const Inst& inst) {
   } else if (context.program.is_hlsl && inst[0] == spv::StorageClassPrivate) {
     initial = context.filled(pointer.type(), word(0));  // HLSL clears a `static`.
   }
-  if (pointer.type().leaves <= most_leaves_in_registers && !context.indexed_variables.contains(inst.result)) {
+  const bool is_indexed = pointer.type().kind > Type::Kind::vector && context.indexed_variables.contains(inst.result);
+  if (pointer.type().leaves <= most_leaves_in_registers && !is_indexed) {
     const Scalar unset{.kind = Scalar::Kind::unset, .bits = inst.result};
     return keep_in_slots(context, pointer, initial ? *initial : context.filled(pointer.type(), unset));
   }

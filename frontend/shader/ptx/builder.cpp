@@ -142,6 +142,15 @@ Scalar Builder::sign_extend(Scalar a, unsigned from_bits) {
   return integer(IntOp::ashr, integer(IntOp::shl, a, 32 - from_bits), 32 - from_bits);
 }
 
+Scalar Builder::to_integer(Scalar a, Rep to, bool is_signed) {
+  return compute(fmt::format("cvt.rzi.{}{}.{}", is_signed ? 's' : 'u', bits_of(to), name_of(a.rep)), to, {a});
+}
+
+Scalar Builder::to_real(Scalar a, Rep to, bool is_signed) {
+  if (a.is_constant() && a.rep == Rep::i32) return real(to, is_signed ? a.as_signed() : 1.0 * a.bits);
+  return compute(fmt::format("cvt.rn.{}.{}{}", name_of(to), is_signed ? 's' : 'u', bits_of(a.rep)), to, {a});
+}
+
 Scalar Builder::reinterpret(Scalar a, Rep to) {
   if (a.rep == to) return a;
   return a.is_constant() ? constant(to, a.bits) : compute(fmt::format("mov.b{}", bits_of(to)), to, {a});

@@ -27,6 +27,9 @@ class Builder : public Emitter {
   /// Between i32 and i64.
   Scalar resize(Scalar a, Rep to, bool is_signed = false);
   Scalar sign_extend(Scalar a, unsigned from_bits);
+  /// Rounds towards zero.
+  Scalar to_integer(Scalar a, Rep to, bool is_signed);
+  Scalar to_real(Scalar a, Rep to, bool is_signed);
   /// Between an integer and a float of the same size.
   Scalar reinterpret(Scalar a, Rep to);
   /// The index of the highest or lowest set bit, or -1.

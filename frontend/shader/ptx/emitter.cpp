@@ -25,11 +25,14 @@ std::string Emitter::with_operands(std::string_view opcode, std::size_t count) {
 
 std::string Emitter::key_of(const std::string& text, const Value& inputs) {
   std::string key = text;
-  for (const Scalar& input : inputs) key += fmt::format("{}{}", input.is_register() ? '%' : '#', input.bits);
+  for (const Scalar& input : inputs) key.append(input.is_register() ? "%" : "#").append(std::to_string(input.bits));
   return key;
 }
 
 void Emitter::remember(std::string key, Scalar result) {
+  // A larger table would fall out of the cache, and what it forgets is only computed again.
+  constexpr std::size_t most_known = 1 << 13;
+  if (known_.size() == most_known) forget_since(0);
   known_[key] = result;
   known_since_.emplace_back(++time_, std::move(key));
 }
@@ -46,7 +49,7 @@ Scalar Emitter::compute_first(const std::string& text, Rep rep, const Value& inp
   Scalar& result = known_everywhere_[key_of(text, inputs)];
   if (!result.is_register()) {
     result = new_register(rep);
-    chunks_.front().push_back({Kind::optional, text, {result}, inputs});
+    add_at({}, {Kind::optional, text, {result}, inputs});
   }
   return result;
 }
@@ -72,6 +75,7 @@ void Emitter::add(Statement statement) { add_at({chunks_.size() - 1, time_, line
 
 void Emitter::add_at(const Mark& mark, Statement statement) {
   if (statement.guard.is(statement.guard_negated ? 1 : 0)) return;
+  ++size_;
   statement.line = mark.line;
   chunks_[mark.chunk].push_back(std::move(statement));
 }

@@ -49,6 +49,8 @@ class Emitter {
   void forget_since(std::uint64_t time);
   void erase_since(const Mark& mark);
 
+  /// How many statements have been made, erased ones included.
+  std::uint64_t size() const { return size_; }
   /// The tidied code. `registers()` describes it.
   std::vector<Statement> finish();
   const std::vector<RegisterInfo>& registers() const { return registers_; }
@@ -64,7 +66,7 @@ class Emitter {
   std::vector<RegisterInfo> registers_;
   std::unordered_map<std::string, Scalar> known_, known_everywhere_;
   std::vector<std::pair<std::uint64_t, std::string>> known_since_;
-  std::uint64_t time_ = 0;
+  std::uint64_t time_ = 0, size_ = 0;
   unsigned labels_ = 0;
 };
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 
+#include "frontend/shader/limits.h"
 #include "isa/error.h"
 
 namespace warpsim::shader {
@@ -22,13 +22,10 @@ constexpr std::string_view enumerators =
 }
 
 std::vector<std::uint32_t> words_of(std::string_view bytes, const std::string& file) {
-  if (bytes.size() % 4 != 0 || bytes.size() < 4 * header_words) malformed(file, "the file is cut short");
-  std::vector<std::uint32_t> words(bytes.size() / 4);
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  if (words[0] == __builtin_bswap32(spv::MagicNumber)) {
-    for (std::uint32_t& word : words) word = __builtin_bswap32(word);
-  }
+  std::vector<std::uint32_t> words(std::max<std::size_t>(bytes.size() / 4, 1));
+  bytes.copy(reinterpret_cast<char*>(words.data()), 4 * words.size());
   if (words[0] != spv::MagicNumber) malformed(file, "the file does not start with the magic number");
+  if (bytes.size() % 4 != 0 || words.size() <= header_words) malformed(file, "the file is cut short");
   return words;
 }
 
@@ -57,6 +54,14 @@ std::string spirv_name(std::string_view enumeration, std::uint32_t value) {
   return std::to_string(value);
 }
 
+std::string in_native_byte_order(std::string bytes) {
+  std::uint32_t first = 0;
+  bytes.copy(reinterpret_cast<char*>(&first), sizeof first);
+  if (first != __builtin_bswap32(spv::MagicNumber)) return bytes;
+  for (auto word = bytes.begin(); bytes.end() - word >= 4; word += 4) std::reverse(word, word + 4);
+  return bytes;
+}
+
 std::span<const std::uint32_t> Inst::from(std::size_t index) const {
   return std::span(operands).subspan(std::min(index, operands.size()));
 }
@@ -68,12 +73,22 @@ std::string Inst::text(std::size_t index) const {
 }
 
 Program::Program(std::string_view bytes, const std::string& file) {
-  const std::vector<std::uint32_t> words = words_of(bytes, file);
+  try {
+    read(words_of(bytes, file), file);
+    index_definitions();
+    check_limits(*this, file);
+  } catch (const std::out_of_range&) {
+    malformed(file, "the file is cut short, or an operand is missing");
+  }
+}
+
+void Program::read(const std::vector<std::uint32_t>& words, const std::string& file) {
   Function* function = nullptr;
   Line line;
   for (std::span rest = std::span(words).subspan(header_words); !rest.empty();) {
     const std::size_t length = rest[0] >> spv::WordCountShift;
-    if (length == 0 || length > rest.size()) malformed(file, "an instruction is cut short");
+    if (length == 0 || length > rest.size())
+      malformed(file, "the file is cut short, or an instruction has the wrong length");
     Inst inst = decode(rest.first(length), file);
     rest = rest.subspan(length);
     inst.line = line;
@@ -87,7 +102,7 @@ Program::Program(std::string_view bytes, const std::string& file) {
       function != nullptr ? read_code(std::move(inst), *function) : globals.push_back(std::move(inst));
     }
   }
-  index_definitions();
+  if (function != nullptr) malformed(file, "the file is cut short");
 }
 
 bool Program::read_annotation(const Inst& inst) {
@@ -100,8 +115,8 @@ bool Program::read_annotation(const Inst& inst) {
     case spv::OpExecutionMode: case spv::OpExecutionModeId: execution_modes.push_back(inst); break;
     case spv::OpString: case spv::OpExtInstImport: strings[inst.result] = inst.text(0); break;
     case spv::OpSource: is_hlsl |= inst[0] == spv::SourceLanguageHLSL; break;
-    case spv::OpName: names_[{inst[0], whole}] = inst.text(1); break;
-    case spv::OpMemberName: names_[{inst[0], inst[1]}] = inst.text(2); break;
+    case spv::OpName: names_[{inst[0], whole}] = inst.text(1).substr(0, limits::name_bytes); break;
+    case spv::OpMemberName: names_[{inst[0], inst[1]}] = inst.text(2).substr(0, limits::name_bytes); break;
     case spv::OpDecorate: decorations_[{inst[0], whole, inst[1]}] = operand_or_zero(2); break;
     case spv::OpMemberDecorate: decorations_[{inst[0], inst[1], inst[2]}] = operand_or_zero(3); break;
     case spv::OpNop: case spv::OpNoLine: case spv::OpExtension: case spv::OpMemoryModel: case spv::OpSourceContinued:

@@ -7,6 +7,7 @@
 #include <spirv/unified1/spirv.hpp>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace warpsim::shader {
@@ -15,6 +16,9 @@ using Id = std::uint32_t;
 
 /// The specification's name for a value of an enumeration such as `Op`, `Capability` or `GLSLstd450`.
 std::string spirv_name(std::string_view enumeration, std::uint32_t value);
+
+/// A module may have been saved on a machine of the other byte order.
+std::string in_native_byte_order(std::string bytes);
 
 /// A line of source. `file` is the id of its OpString; 0 means unknown.
 struct Line {
@@ -61,7 +65,7 @@ struct EntryPoint {
 /// A SPIR-V module, indexed for look-up. A look-up of something absent throws std::out_of_range.
 class Program {
  public:
-  /// Throws isa::InputError if the bytes are not a sequence of SPIR-V instructions.
+  /// Throws isa::InputError if the bytes are not a sequence of SPIR-V instructions, or are past a limit.
   Program(std::string_view bytes, const std::string& file);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
@@ -87,15 +91,21 @@ class Program {
   std::map<Id, Function> functions;
 
  private:
+  void read(const std::vector<std::uint32_t>& words, const std::string& file);
   bool read_annotation(const Inst& inst);
   void read_code(Inst inst, Function& function);
   void index_definitions();
 
   std::map<std::tuple<Id, std::uint32_t, std::uint32_t>, std::uint32_t> decorations_;
   std::map<std::pair<Id, std::uint32_t>, std::string> names_;
-  std::map<Id, const Inst*> definitions_;
-  std::map<Id, const Block*> blocks_;
-  std::map<Id, unsigned> mentions_;
+  std::unordered_map<Id, const Inst*> definitions_;
+  std::unordered_map<Id, const Block*> blocks_;
+  std::unordered_map<Id, unsigned> mentions_;
 };
+
+/// How many branches and loops are open at once, in the function that has most.
+std::size_t deepest_nesting(const Program& program);
+/// The limits that show without lowering. The module need not be valid. Throws isa::InputError.
+void check_limits(const Program& program, const std::string& file);
 
 }  // namespace warpsim::shader

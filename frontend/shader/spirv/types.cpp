@@ -6,12 +6,14 @@
 #include <array>
 #include <bit>
 
+#include "sim/memory/round_up.h"
+
 namespace warpsim::shader {
 namespace {
 
 using Kind = Type::Kind;
 
-std::uint64_t round_up(std::uint64_t value, std::uint64_t step) { return (value + step - 1) / step * step; }
+using sim::round_up;
 
 std::string scalar_spelling(const Type& type) {
   if (type.kind == Kind::boolean) return "bool";
@@ -83,12 +85,16 @@ void measure(Type& type) {
     for (Type::Member& member : type.members) {
       member.first_leaf = type.leaves;
       member.packed_offset = round_up(type.packed_size, member.type->packed_alignment);
+      type.all_members += 1 + member.type->all_members;
+      type.parts += member.type->parts;
       type.leaves += member.type->leaves;
       type.packed_size = member.packed_offset + member.type->packed_size;
       type.packed_alignment = std::max(type.packed_alignment, member.type->packed_alignment);
     }
     type.packed_size = round_up(type.packed_size, type.packed_alignment);
   } else if (type.is_composite()) {
+    type.all_members = type.element->all_members;
+    if (type.element->leaves != 0) type.parts += type.count * type.element->parts;
     type.leaves = type.count * type.element->leaves;
     type.packed_size = type.count * type.element->packed_size;
     type.packed_alignment = type.element->packed_alignment;

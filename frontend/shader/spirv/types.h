@@ -32,7 +32,9 @@ struct Type {
   std::uint64_t count = 0;        ///< Of elements or members.
   std::vector<Member> members;
   std::uint32_t array_stride = 0;
-  std::uint64_t leaves = 0;  ///< A value is the list of its scalars, in order. An image or sampler counts as one.
+  std::uint64_t leaves = 0;       ///< A value is the list of its scalars, in order. An image or sampler counts as one.
+  std::uint64_t parts = 1;        ///< How many types a walk to each of those scalars visits.
+  std::uint64_t all_members = 0;  ///< With those of the structs inside it. An array counts one element.
   std::uint64_t packed_size = 0;
   std::uint32_t packed_alignment = 1;
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+
 #include "frontend/cuda/process.h"
 #include "frontend/shader/tools.h"
 #include "shader_support.h"
@@ -7,7 +10,9 @@ namespace {
 
 std::string spirv_of(const std::string& text) {
   const Project project;
-  return shader::run_glslang({project.write("source.comp", text), false, {}}, {"--target-env", "vulkan1.1"}).spirv;
+  const shader::StagedSources sources(project.write("source.comp", text), false, {});
+  sources.write(sources.texts());
+  return shader::run_glslang(sources, {"--target-env", "vulkan1.1"}).spirv;
 }
 
 TEST_CASE("a Unity file runs as it was saved") {
@@ -30,6 +35,45 @@ TEST_CASE("a Unity file runs as it was saved") {
   CHECK(refusal("a.compute", text).ends_with("choose with `--kernel`: First, Second"));
 }
 
+TEST_CASE("line endings, comments and file names change neither results nor lines") {
+  const Project project;
+  for (const std::string ending : {"\n", "\r\n", "\r"}) {
+    const auto saved = [&](const std::string& text) {
+      return "\xEF\xBB\xBF" + boost::replace_all_copy(text, "\n", ending);
+    };
+    project.write(
+        "-a b/größe (1).INC",
+        saved(
+            "/* 日本語\n */ #define TWO \\\n  2\nint put(int at) { // \\\n continued\n  return results[at] = TWO;\n}"));
+    const std::string call = "#include \"größe (1).INC\"\n", body = "void main() { put(0);\n put(1); }";
+    for (const auto& [name, text] :
+         {std::pair{"-a b/-é.COMP", glsl(1,
+                                         "// Gr\xF6\xDF"
+                                         "e\n" +
+                                             call + body)},
+          {"-a b/-é.Compute", "RWStructuredBuffer<int> results;\n" + call + "[numthreads(1, 1, 1)]" + body}}) {
+      CHECK(run(project.load(name, saved(text), {"results=i32[2]"})).buffer() == Ints{2, 2});
+      const Outcome outside = run(project.load(name, saved(text), {"results=i32[1]"}));
+      REQUIRE(outside.findings() == "out-of-bounds:6");
+      CHECK(outside.result.findings[0].sites[0].source.file.ends_with("-a b/größe (1).INC"));
+    }
+  }
+}
+
+TEST_CASE("the temporary folder's name does not matter") {
+  const Project project;
+  const std::string folder = project.folder.path() / "é ü", before = std::filesystem::temp_directory_path();
+  std::filesystem::create_directory(folder);
+  setenv("TMPDIR", folder.c_str(), 1);
+  const Outcome outcome = run(project.load("a.comp", glsl(2, "void main() { results[me] = 1; }"), {"results=i32[1]"}));
+  setenv("TMPDIR", before.c_str(), 1);
+  CHECK(outcome.result.findings.at(0).sites.at(0).source.file.ends_with("/a.comp"));
+}
+
+TEST_CASE("a cycle of includes is refused") {
+  CHECK(contains(refusal("self.hlsl", "\n#include \"self.hlsl\""), "self.hlsl:2: '#error' : this include leads back"));
+}
+
 TEST_CASE("an older OpenGL shader may use ballots and atomic counters") {
   const Outcome outcome = run("old.glsl", R"(#version 430
     #extension GL_ARB_gpu_shader_int64 : require
@@ -45,8 +89,14 @@ TEST_CASE("an older OpenGL shader may use ballots and atomic counters") {
 TEST_CASE("SPIR-V runs, unless it is malformed") {
   const std::string spirv = spirv_of(glsl(2, "void main() { results[me] = me + 4; }"));
   CHECK(run("whole.spv", spirv, {"0=i32[2]"}).buffer() == Ints{4, 5});
-  CHECK(contains(refusal("cut.spv", spirv.substr(0, spirv.size() - 8)), "malformed SPIR-V"));
-  CHECK(contains(refusal("text.spv", "#version 450"), "malformed SPIR-V"));
+  std::string big_endian = spirv;
+  for (auto word = big_endian.begin(); word != big_endian.end(); word += 4) std::reverse(word, word + 4);
+  CHECK(run("BIG.SPV", big_endian, {"results=i32[2]"}).buffer() == Ints{4, 5});
+  for (const std::size_t size :
+       {std::size_t{12}, std::size_t{20}, spirv.size() / 8 * 4, spirv.size() - 8, spirv.size() - 1}) {
+    CHECK(contains(refusal("cut.spv", spirv.substr(0, size)), "cut short"));
+  }
+  CHECK(contains(refusal("text.spv", "#version 450"), "magic number"));
   CHECK(contains(refusal("empty.spv", ""), "malformed SPIR-V"));
 }
 

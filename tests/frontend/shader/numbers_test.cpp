@@ -81,29 +81,6 @@ TEST_CASE("the built-in functions agree with their definitions") {
              "unpackDouble2x32(double(unit)) == uvec2(0, 0x3ff00000)"});
 }
 
-TEST_CASE("HLSL gives Direct3D's results where glslang departs from them") {
-  const Outcome outcome = run("departures.hlsl", R"(
-    RWStructuredBuffer<int> results;
-    RWStructuredBuffer<float3> points;
-    [numthreads(4, 1, 1)] void main(uint id : SV_DispatchThreadID) {
-      results[id] = WavePrefixSum(id + 2) + 100 * WavePrefixProduct(id + 2);
-      points[id].z = id;
-      if (id != 3) return;
-      uint count, stride;
-      points.GetDimensions(count, stride);
-      results[4] = 100 * count + stride;
-      results[5] = -7 % int(id);
-      results[6] = fmod(-7.0, float(id));
-      results[7] = fmod(-7.0, 3.0) + 10 * (-8.0 % 3);
-      InterlockedCompareStore(results[8], 0, 5);
-      InterlockedCompareStore(results[9], 1, 5);
-    })",
-                              {"results=i32[10]:zeros", "points=f32[12]:zeros"});
-  CHECK(outcome.findings() == "");
-  CHECK(outcome.buffer() == Ints{100, 202, 605, 2409, 412, -1, -1, -21, 5, 0});
-  CHECK(outcome.buffer<Floats>("points") == Floats{0, 0, 0, 0, 0, 1, 0, 0, 2, 0, 0, 3});
-}
-
 TEST_CASE("atomics of every type") {
   const Outcome outcome = run("atomics.comp", glsl(40, R"(
     layout(binding = 1) buffer Reals { float sum, least, most; } reals;
@@ -123,9 +100,9 @@ TEST_CASE("atomics of every type") {
 
 TEST_CASE("debugPrintfEXT prints a line") {
   const Outcome outcome = run("print.comp", glsl(1, R"(
-    void main() { debugPrintfEXT("%d at %.1v2f, 100%% %lu", me - 1, vec2(1.5, 2), 1ul << 40); })"),
+    void main() { debugPrintfEXT("%d à %.1v2f, 100%% %lu", me - 1, vec2(1.5, 2), 1ul << 40); })"),
                               {});
-  CHECK(outcome.printed == "-1 at 1.5, 2.0, 100% 1099511627776\n");
+  CHECK(outcome.printed == "-1 à 1.5, 2.0, 100% 1099511627776\n");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <cstring>
 #include <string>
 #include <vector>
@@ -47,7 +48,7 @@ std::string refusal(const std::string& name, const std::string& text, const cli:
 /// GLSL with `int results[]`, every subgroup and number extension, and `me`. `code` starts at line 1.
 std::string glsl(unsigned workgroup_size, const std::string& code);
 
-inline bool contains(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+using boost::contains;
 
 }  // namespace warpsim::test
 

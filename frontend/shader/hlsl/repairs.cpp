@@ -1,0 +1,273 @@
+#include "frontend/shader/hlsl/repairs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include "frontend/shader/hlsl/markers.h"
+
+namespace warpsim::shader {
+namespace {
+
+using Edits = std::vector<Repair::Edit>;
+using Names = std::initializer_list<std::string_view>;
+
+// The parameters' names are such that no `-D` is likely to replace them.
+// glslang emits nothing for InterlockedCompareStore, and multiplies by the exponent of `lit`.
+constexpr std::string_view fixed_prelude = R"(
+static bool {0} = true, {1} = true, {2} = true;
+static uint warpsim_discarded;
+#define InterlockedCompareStore(to, old, new) InterlockedCompareExchange(to, old, new, warpsim_discarded)
+float4 warpsim_lit(float l_, float h_, float m_) {{ return float4(1, max(l_, 0), min(l_, h_) < 0 ? 0 : pow(h_, m_), 1); }}
+float4 warpsim_dst(float4 a_, float4 b_) {{ return dst(a_, b_); }}
+)";
+
+// glslang's `sign` returns the type that it is given. The other functions evaluate their arguments more than once.
+constexpr std::string_view prelude_for_width = R"(
+static int{0} warpsim_place{0};
+int{0} warpsim_sign(float{0} x_) {{ return (int{0})sign(x_); }}
+int{0} warpsim_sign(double{0} x_) {{ return (int{0})(x_ > 0) - (int{0})(x_ < 0); }}
+int{0} warpsim_sign(int{0} x_) {{ return sign(x_); }}
+int{0} warpsim_sign(uint{0} x_) {{ return (int{0})(x_ != 0); }}
+void warpsim_sincos(float{0} x_, out float{0} s_, out float{0} c_) {{ sincos(x_, s_, c_); }}
+uint{0} warpsim_f32tof16(float{0} x_) {{ return f32tof16(x_); }}
+void warpsim_Store{0}(RWByteAddressBuffer b_, uint a_, uint{0} x_) {{ b_.Store{0}(a_, x_); }}
+float{0} warpsim_f16tof32(uint{0} x_) {{ return f16tof32(x_); }}
+)";
+
+bool is_among(std::string_view token, Names names) { return std::ranges::count(names, token) != 0; }
+
+bool is_matrix_type(std::string_view name) {
+  const auto is_size = [&](std::size_t from_end) {
+    return is_among(name.substr(name.size() - from_end, 1), {"1", "2", "3", "4"});
+  };
+  return name.size() > 3 && is_size(3) && name[name.size() - 2] == 'x' && is_size(1) &&
+         is_among(name.substr(0, name.size() - 3), {"float", "half", "double", "int", "uint"});
+}
+
+// Zero if it is not an integer without a suffix.
+std::uint64_t plain_integer(std::string_view token) {
+  const std::string text(token);
+  char* end = nullptr;
+  const std::uint64_t value = std::strtoull(text.c_str(), &end, 0);
+  return *end == '\0' ? value : 0;
+}
+
+bool declares(const Tokens& tokens, std::size_t at) {
+  const bool follows_macro_name = tokens[at - 2] == "define";
+  return tokens.is_name(at - 1) && !follows_macro_name && !is_among(tokens[at - 1], {"return", "else", "case", "do"});
+}
+
+// The cast makes it an error in `#if`, where an unknown name would count as 0.
+std::string times(std::string_view marker) { return fmt::format(" * (bool){} ", marker); }
+
+Edits wrapped(std::size_t first, std::size_t last, std::string before, std::string after) {
+  return {{.token = first, .before = std::move(before)}, {.token = last, .after = std::move(after)}};
+}
+
+Edits marked(std::size_t first, std::size_t last, std::string_view marker) {
+  return wrapped(first, last, " ((", fmt::format("){})", times(marker)));
+}
+
+}  // namespace
+
+class Repairs::Finder {
+ public:
+  explicit Finder(Repairs& result) : result_(result) {
+    for (const Tokens& tokens : result.files_) {
+      for (std::size_t at = 0; at < tokens.size(); ++at) note_declaration(tokens, at);
+    }
+  }
+
+  void search(std::size_t file) {
+    file_ = file;
+    for (std::size_t at = 0; at < tokens().size(); ++at) {
+      if (tokens().is_number(at)) {
+        literal(at);
+      } else if (tokens().is_name(at)) {
+        name(at);
+      } else {
+        operation(at);
+      }
+    }
+  }
+
+ private:
+  const Tokens& tokens() const { return result_.files_[file_]; }
+  void add(Edits edits, Edits test = {}) { result_.repairs_.push_back({file_, std::move(edits), std::move(test)}); }
+
+  template <class Test>
+  bool has_token(std::size_t first, std::size_t last, const Test& test) const {
+    while (first <= last && !test(tokens()[first])) ++first;
+    return first <= last;
+  }
+
+  void note_declaration(const Tokens& tokens, std::size_t at) {
+    const std::string_view word = tokens[at];
+    if (tokens[at - 1] == "define" || (tokens[at + 1] == "(" && declares(tokens, at))) own_functions_.insert(word);
+    const bool is_raw = word.ends_with("ByteAddressBuffer");
+    if ((!is_raw && !word.starts_with("Texture")) || tokens.is_nested(at)) return;
+    const bool has_template = tokens[at + 1] == "<";
+    while (has_template && at < tokens.size() && tokens[at] != ">" && tokens[at] != ";") ++at;
+    for (std::optional<std::size_t> last; tokens.is_name(at + 1) && (last = tokens.end_of_operand(at + 1));) {
+      if (is_raw) result_.byte_address_buffers_.emplace(tokens[at + 1]);
+      types_[tokens[at + 1]] = word;
+      at = *last + 1;
+      if (tokens[at] != ",") break;
+    }
+  }
+
+  // glslang makes 0xffffffff an `int`, so -1.
+  void literal(std::size_t at) {
+    const std::uint64_t value = plain_integer(tokens()[at]);
+    if (value > INT32_MAX && value <= UINT32_MAX && tokens()[at - 1] != "-") add({{.token = at, .after = "u"}});
+  }
+
+  void operation(std::size_t at) {
+    const std::string_view token = tokens()[at];
+    if (token == "%") {
+      // glslang folds the remainder of floats to nonsense. Only integers take `~`.
+      Edits test = wrapped(tokens().start_of_term(at - 1, ".*/%"), at, "~~(", " ~~");
+      test.back().before = ")";
+      add({{.token = at, .before = times(markers::opaque)}}, std::move(test));
+    } else if (is_among(token, {"+=", "-=", "*=", "/=", "%="})) {
+      // glslang converts the right side to the left side's type first.
+      const std::optional<std::size_t> last = tokens().end_of_operand(at + 1);
+      const bool is_plain = last == at + 1 && plain_integer(tokens()[at + 1]) != 0;
+      if (last && !is_plain) add(marked(at + 1, *last, markers::operand));
+    }
+  }
+
+  void name(std::size_t at) {
+    const std::string_view word = tokens()[at];
+    const std::optional<std::size_t> closing = tokens()[at + 1] == "(" ? tokens().partner(at + 1) : std::nullopt;
+    if (word == "const" && is_matrix_constant(at)) add({{.token = at, .erases = true}});
+    if (tokens()[at + 1] == ".") method(at);
+    if (tokens()[at - 1] == ".") return column_swizzle(at);
+    if (declares(tokens(), at)) return;
+    if (word == "mul") return product(at, closing);
+    if (is_matrix_type(word) && closing) return add(marked(at, *closing, markers::opaque));
+    if (!own_functions_.contains(word) && tokens()[at + 1] == "(") intrinsic(at);
+  }
+
+  // glslang folds `*`, `min` and others wrongly for matrices. Any other global `const` is a uniform.
+  bool is_matrix_constant(std::size_t at) const {
+    const bool precedes_static = tokens()[at + 1] == "static";
+    return is_matrix_type(tokens()[at + 1 + precedes_static]) &&
+           (precedes_static || tokens()[at - 1] == "static" || tokens().is_nested(at));
+  }
+
+  // glslang can read several components of a matrix only from one row. Unity's `_m03_m13_m23` is a column.
+  void column_swizzle(std::size_t at) {
+    const std::string_view word = tokens()[at];
+    const bool counts_from_zero = word.starts_with("_m"),
+               is_assigned = tokens()[at + 1] == "=" && tokens()[at + 2] != "=";
+    const std::size_t step = counts_from_zero ? 4 : 3;
+    if (word.size() % step != 0 || word.size() == step || is_assigned) return;
+    const auto number = [&](std::size_t place) -> unsigned { return word[place] - (counts_from_zero ? '0' : '1'); };
+    std::string rows;
+    for (std::size_t end = step; end <= word.size(); end += step) {
+      if (word[end - step] != '_' || number(end - 2) > 3 || number(end - 1) != number(step - 1)) return;
+      rows += "xyzw"[number(end - 2)];
+    }
+    add({{.token = tokens().start_of_term(at - 2, "."), .before = " transpose("},
+         {.token = at - 1, .before = fmt::format(")[{}]", number(step - 1))},
+         {.token = at, .before = rows, .erases = true}});
+  }
+
+  // glslang gives `a * b` of matrices the same instruction as `mul(a, b)`.
+  void product(std::size_t at, std::optional<std::size_t> closing) {
+    if (closing) {
+      add(marked(at, *closing, markers::product));
+      result_.repairs_.back().marks_product = true;
+    } else if (tokens()[at + 1] == "(" || tokens().is_in_macro(at)) {
+      result_.marks_every_product_ = false;
+    }
+  }
+
+  void intrinsic(std::size_t at) {
+    const std::string_view word = tokens()[at];
+    if (is_among(word, {"lit", "dst", "sign", "sincos", "f32tof16", "f16tof32"})) {
+      return add({{.token = at, .before = std::string(markers::prefix)}});
+    }
+    // glslang folds `any` and `all` of floats and `dot` of integers to 0, and `fmod` with the divisor's sign.
+    if (!is_among(word, {"any", "all", "dot", "fmod"})) return;
+    const std::optional<std::size_t> last = tokens().end_of_operand(at + 2);
+    const auto compares = [](std::string_view token) { return is_among(token, {"<", ">", "=", "!"}); };
+    if (!last || (is_among(word, {"any", "all"}) && has_token(at + 2, *last, compares))) return;
+    add(marked(at + 2, *last, markers::opaque), word == "fmod" ? Edits{{.token = at, .before = "~"}} : Edits{});
+  }
+
+  // glslang evaluates some arguments of `object.Method(...)` more than once, so they pass through a variable or a
+  // function.
+  void method(std::size_t at) {
+    static const std::map<std::string_view, unsigned> coordinates{
+        {"Texture1D", 2}, {"Texture1DArray", 3}, {"Texture2D", 3}, {"Texture2DArray", 4}, {"Texture3D", 4}};
+    const std::string_view object = tokens()[at], name = tokens()[at + 2];
+    if (!types_.contains(object) || tokens()[at - 1] == "." || tokens()[at + 3] != "(") return;
+    const std::optional<std::size_t> closing = tokens().partner(at + 3), first_end = tokens().end_of_operand(at + 4);
+    const auto has_effect = [&](std::string_view token) {
+      return token == "++" || token == "--" || own_functions_.contains(token);
+    };
+    if (!closing || !first_end || !has_token(at + 4, *closing, has_effect)) return;
+    Edits edits{{.token = at, .erases = true}, {.token = at + 1, .erases = true}, {.token = at + 2, .erases = true}};
+    if (name == "Load" && coordinates.contains(types_.at(object))) {
+      const std::string place = fmt::format("warpsim_place{}", coordinates.at(types_.at(object)));
+      edits.push_back({.token = at + 3, .before = "(", .after = place + " = "});
+      edits.push_back({.token = *first_end, .after = fmt::format(", {}.Load({}", object, place)});
+      edits.push_back({.token = *closing, .after = fmt::format("){})", times(markers::opaque))});
+    } else if (is_among(name, {"Store2", "Store3", "Store4"})) {
+      edits.push_back(
+          {.token = at + 3, .before = fmt::format("warpsim_{}", name), .after = fmt::format("{}, ", object)});
+    } else {
+      return;
+    }
+    add(std::move(edits));
+  }
+
+  Repairs& result_;
+  std::size_t file_ = 0;
+  std::set<std::string_view> own_functions_;            ///< And macros.
+  std::map<std::string_view, std::string_view> types_;  ///< Of global textures and byte-address buffers.
+};
+
+std::string hlsl_prelude() {
+  std::string text = fmt::format(fixed_prelude, markers::opaque, markers::operand, markers::product);
+  for (const std::string_view width : {"", "2", "3", "4"}) text += fmt::format(prelude_for_width, width);
+  return fmt::format("#ifndef WARPSIM_PRELUDE\n#define WARPSIM_PRELUDE{}#endif\n", text);
+}
+
+Repairs::Repairs(const std::vector<std::string>& texts) : texts_(texts), files_(texts.begin(), texts.end()) {
+  Finder finder(*this);
+  for (std::size_t file = 0; file < files_.size(); ++file) finder.search(file);
+}
+
+std::vector<std::string> Repairs::apply(const std::vector<Repair>& repairs) const {
+  // An outer expression is found before those inside it.
+  std::vector<std::map<std::size_t, Repair::Edit>> merged(files_.size());
+  for (const Repair& repair : repairs) {
+    for (const Repair::Edit& edit : repair.edits) {
+      Repair::Edit& all = merged[repair.file][edit.token];
+      all.before += edit.before;
+      all.after.insert(0, edit.after);
+      all.erases |= edit.erases;
+    }
+  }
+  std::vector<std::string> texts(files_.size());
+  for (std::size_t file = 0; file < files_.size(); ++file) {
+    std::size_t done = 0;
+    for (const auto& [token, edit] : merged[file]) {
+      const std::size_t start = files_[file].offset(token);
+      const std::string_view word = files_[file][token].starts_with('\n') ? "" : files_[file][token];
+      texts[file] += fmt::format("{}{}{}{}", texts_[file].substr(done, start - done), edit.before,
+                                 edit.erases ? "" : word, edit.after);
+      done = start + word.size();
+    }
+    texts[file] += texts_[file].substr(done);
+  }
+  return texts;
+}
+
+}  // namespace warpsim::shader
