@@ -1,0 +1,48 @@
+// Reads the input as the VALUE of --arg, and as a CSV file. What it gives must survive being saved as CSV.
+
+#include "frontend/cli/values.h"
+
+#include "frontend/cli/command_line.h"
+#include "frontend/cli/csv.h"
+#include "frontend/report/text.h"
+#include "fuzz/round_trip.h"
+
+namespace warpsim::fuzz {
+namespace {
+
+/// Leaves out values that name a file, and those that rightly take long to fill.
+bool is_cheap(std::string_view value) {
+  if (value.find('@') != std::string_view::npos) return false;
+  const std::size_t open = value.find('[') + 1;
+  double count = 1;
+  for (const std::string_view length : report::split(value.substr(open, value.find(']', open) - open), ',')) {
+    accepts([&] { count *= static_cast<double>(cli::parse_count(length)); });
+  }
+  return count < 1000 || count > 1e12;
+}
+
+void save_as_csv(sim::Device& device, const cli::Buffer& buffer) {
+  if (buffer.count() == 0) return;
+  after_saving(device, buffer, cli::write_csv,
+               [&](const std::string& path) { return cli::read_csv(device, "saved", path, buffer.type); });
+}
+
+}  // namespace
+}  // namespace warpsim::fuzz
+
+using namespace warpsim;
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view text = fuzz::text_of(data, size);
+  sim::Device device;
+  if (!cli::is_buffer_value(text)) {
+    const auto declared = static_cast<isa::Type>(size % (static_cast<unsigned>(isa::Type::f64) + 1));
+    fuzz::accepts([&] { cli::make_scalar(text, declared, isa::bytes_of(declared)); });
+  } else if (fuzz::is_cheap(text)) {
+    fuzz::accepts([&] { fuzz::save_as_csv(device, cli::make_buffer(device, "data", text)); });
+  }
+  const fuzz::MemoryFile file(text);
+  fuzz::accepts(
+      [&] { fuzz::save_as_csv(device, cli::read_csv(device, "table", file.path(), fuzz::some_element_type(size))); });
+  return 0;
+}
