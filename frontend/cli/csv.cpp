@@ -13,7 +13,7 @@ namespace warpsim::cli {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::string_view digits = "0123456789";
+constexpr std::string_view digits = "0123456789", quoted_nothing = R"("")";
 
 /// Walks the lines that hold something.
 class Rows {
@@ -21,14 +21,23 @@ class Rows {
   Rows(const std::string& path, std::string_view text) : path_(&path), rest_(text) {}
 
   bool next() {
+    empty_cell_number_ = 0;
     while (!rest_.empty()) {
       line_ = rest_.substr(0, rest_.find_first_of("\r\n"));
       rest_.remove_prefix(line_.size());
       rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
       ++number_;
       if (line_.find_first_not_of(" \t,;|\"") != npos && !report::trim(line_).starts_with("# ")) return true;
+      if (line_ == quoted_nothing) empty_cell_number_ = number_;
     }
     return false;
+  }
+
+  /// In a table of one column, `""` is how a missing value is told from a blank row.
+  void refuse_empty_cell_above() const {
+    if (empty_cell_number_ == 0) return;
+    throw isa::InputError("this cell is empty", "give it a value",
+                          {*path_, empty_cell_number_, 1, std::string(quoted_nothing)});
   }
 
   /// The first separator of these that stands outside quotes; else spaces.
@@ -71,7 +80,7 @@ class Rows {
 
   const std::string* path_;
   std::string_view rest_, line_;
-  std::uint32_t number_ = 0;
+  std::uint32_t number_ = 0, empty_cell_number_ = 0;
   std::vector<std::string_view> cells_;
 };
 
@@ -87,7 +96,8 @@ bool is_datum(std::string_view cell) {
   if (is_number(cell) || std::ranges::find(missing, report::lower_case(cell)) != missing.end()) return true;
   // A spreadsheet's errors, such as #DIV/0! and #NAME?.
   if (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) return true;
-  const std::size_t start = cell.find_first_not_of("+-.$(");
+  if (cell >= "\uff10" && cell < "\uff1a") return true;  // It starts with a full-width digit.
+  const std::size_t start = cell.find_first_not_of("+-.$(\u2212\u20ac\u00a3\u00a5");  // Signs and currencies.
   return start != npos && digits.find(cell[start]) != npos && cell.find(' ') == npos;
 }
 
@@ -102,6 +112,10 @@ struct Table {
 /// Refuses the row above the numbers if it may be their first row, spoilt. `follows_text` if a header may be above it.
 void check_header(Rows header, const Table& table, bool follows_text) {
   const std::vector<std::string_view>& names = header.cells(table.separator);
+  if (table.columns > 1 && names.size() == table.columns && names.front().empty()) {
+    header.refuse("the first column has no name, so it may only number the rows",
+                  "save the table without it (`index=False` in pandas, `row.names=FALSE` in R), or name it");
+  }
   const auto word = std::ranges::find_if_not(names, is_datum);
   if (word == names.end()) return;
   const bool is_mixed = std::ranges::any_of(names, is_number) &&
@@ -212,6 +226,7 @@ std::vector<std::uint64_t> measure(const Table& table) {
 void parse_cells(const Table& table, isa::Type type, std::byte* to) {
   Rows rows = table.first_row;
   do {
+    if (table.columns == 1) rows.refuse_empty_cell_above();
     for (const std::string_view cell : rows.cells(table.separator)) {
       if (cell.empty()) rows.refuse("this cell is empty", "give it a value", cell);
       const std::string text = with_decimal_point(cell);

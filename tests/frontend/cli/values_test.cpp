@@ -81,7 +81,7 @@ TEST_CASE("buffers are filled as written") {
   CHECK(shown("float[3]") == "`float` is not a type");
   CHECK(shown("f32[3]:ones") == "`ones` is no way to fill a buffer");
   CHECK(shown("f32[]:zeros") == "the buffer has neither a length nor a list of values");
-  CHECK(shown("f64[4294967296,4294967296]") == "a buffer may have 80 GiB at most");
+  CHECK(shown("f64[4294967296,4294967296]") == "a buffer may have 32 GiB at most");
 }
 
 TEST_CASE_FIXTURE(Workspace, ".npy is read in any version, order and byte order") {
@@ -113,6 +113,7 @@ TEST_CASE_FIXTURE(Workspace, "CSV is read as people save it") {
   }
   CHECK(shown("i32@" + write("x.csv", "1,5\n2.000e+00,5\n")) == "i32[2,2] 1 5 2 5");
   CHECK(shown("f32@" + write("x.csv", "x,y\n1,5\n2,5\n")) == "f32[2,2] 1 5 2 5");
+  CHECK(shown("i32@" + write("x.csv", "\u6e2c\u5b9a\n\"\"\n\u5024\n1\n2\n\"\"\n")) == "i32[2] 1 2");
   CHECK(shown("i32@" + write("x.csv", "1,2,3\n4\n")) == "i32[4] 1 2 3 4");
 }
 
@@ -129,6 +130,12 @@ TEST_CASE_FIXTURE(Workspace, "CSV that is wrong or ambiguous is refused by line"
   CHECK(refusal("value\n#DIV/0!\n3\n") == "line 2: `#DIV/0!` is not a number");
   CHECK(refusal("7;9.000\n") == "line 1: a point in a number may be a decimal mark or may group thousands");
   CHECK(refusal("NA\n1\n") == "line 1: `NA` is not a number");
+  CHECK(refusal("value\n\u22124\n3\n") == "line 2: `\u22124` is not a number");
+  CHECK(refusal("value\n\uff14\n3\n") == "line 2: `\uff14` is not a number");
+  CHECK(refusal("value\n\u20ac4\n3\n") == "line 2: `\u20ac4` is not a number");
+  CHECK(refusal("value\n\"\"\n3\n") == "line 2: this cell is empty");
+  CHECK(refusal("1\n\"\"\n3\n") == "line 2: this cell is empty");
+  CHECK(refusal(",x\n0,1.5\n1,2.5\n") == "line 1: the first column has no name, so it may only number the rows");
   CHECK(refusal("\n") == "the file holds no numbers");
   CHECK(contains(refusal({'\xff', '\xfe', '1', 0}), "UTF-16"));
 }
