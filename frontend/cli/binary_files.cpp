@@ -19,12 +19,13 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view npy_magic = "\x93NUMPY";
-constexpr std::size_t npy_alignment = 64;
+constexpr std::size_t npy_alignment = 64, longest_npy_header = 1 << 20;
 
 /// A regular file, read from start to end.
 class Reader {
  public:
   explicit Reader(const std::string& path) : path_(path) {
+    report::require_regular_file(path);
     std::error_code error;
     left_ = std::filesystem::file_size(path, error);
     if (error) throw isa::InputError(fmt::format("cannot read {}: {}", path, error.message()));
@@ -104,6 +105,7 @@ NpyLayout read_header(Reader& file) {
     throw isa::InputError(fmt::format("version {} of the .npy format is not supported", major));
   std::uint32_t length = 0;
   file.read(std::as_writable_bytes(std::span(&length, 1)).first(major == 1 ? 2 : 4));
+  if (length > longest_npy_header) throw isa::InputError("the header of a .npy file may have 1 MiB at most");
   const std::string header = file.text(length);
 
   NpyLayout layout{.fortran_order = entry_of(header, "fortran_order").starts_with("True")};

@@ -1,17 +1,20 @@
 #include "frontend/cli/buffer.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <numeric>
 
 #include "frontend/cli/elements.h"
 #include "frontend/report/text.h"
+#include "sim/memory/address.h"
 
 namespace warpsim::cli {
 namespace {
 
-// What an H100 has.
-constexpr std::uint64_t largest_buffer = std::uint64_t{80} << 30;
+isa::InputError no_memory_for(std::uint64_t bytes) {
+  return isa::InputError(fmt::format("there is no memory for its {}", report::counted(bytes, "byte")));
+}
 
 }  // namespace
 
@@ -30,14 +33,17 @@ std::span<const std::byte> Buffer::contents(const sim::Device& device) const {
 }
 
 std::span<std::byte> Buffer::writable(sim::Device& device) const {
+  // Pages are granted when first written, so without this the system would end the process halfway through.
+  const std::uint64_t memory = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  if (bytes() > memory) throw no_memory_for(bytes());
   return bytes() == 0 ? std::span<std::byte>() : device.writable(address, bytes());
 }
 
 std::uint64_t checked_bytes(isa::Type type, const std::vector<std::uint64_t>& shape) {
   std::uint64_t bytes = isa::bytes_of(type);
   for (const std::uint64_t length : shape) {
-    if (__builtin_mul_overflow(bytes, length, &bytes) || bytes > largest_buffer) {
-      throw isa::InputError("a buffer may have 80 GiB at most");
+    if (__builtin_mul_overflow(bytes, length, &bytes) || bytes > sim::address::largest_allocation) {
+      throw isa::InputError(fmt::format("a buffer may have {} GiB at most", sim::address::largest_allocation >> 30));
     }
   }
   return bytes;
@@ -49,7 +55,7 @@ Buffer allocate_buffer(sim::Device& device, std::string name, isa::Type type, st
     const sim::Address address = device.allocate(bytes, name, isa::bytes_of(type));
     return {std::move(name), type, std::move(shape), address};
   } catch (const std::bad_alloc&) {
-    throw isa::InputError(fmt::format("there is no memory for its {}", report::counted(bytes, "byte")));
+    throw no_memory_for(bytes);
   }
 }
 

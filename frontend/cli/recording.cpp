@@ -59,11 +59,13 @@ void RecordingFiles::commit() {
     if (trace_ || page_) report::write_stderr("warpsim: no launch was recorded, so no trace or page is written\n");
     return;
   }
+  if (trace_) trace_->close();
+  if (page_) {
+    check_scratch(std::fflush(scratch_.get()) == 0);
+    page_->write(viewer::page_of({fmt::format("/proc/self/fd/{}", fileno(scratch_.get()))}).html);
+    page_->commit();
+  }
   if (trace_) trace_->commit();
-  if (!page_) return;
-  check_scratch(std::fflush(scratch_.get()) == 0);
-  page_->write(viewer::page_of({fmt::format("/proc/self/fd/{}", fileno(scratch_.get()))}).html);
-  page_->commit();
 }
 
 Recording::Recording(const RecordingOptions& options, PreparedLaunch& prepared, const sim::Options& machine)

@@ -60,15 +60,6 @@ CommandLine command_line(ViewOptions& options) {
   return line;
 }
 
-/// Several views, and some single ones, read the trace more than once.
-void require_rereadable(const std::string& path) {
-  std::error_code ignored;
-  if (std::filesystem::is_other(path, ignored)) {
-    throw isa::InputError(fmt::format("{} must be read more than once, so it cannot be a pipe", path),
-                          "save it to a file first");
-  }
-}
-
 void refuse_overwriting_input(const ViewOptions& options) {
   std::error_code ignored;
   for (const std::string& output : {options.html_file, options.perfetto_file}) {
@@ -106,15 +97,15 @@ std::vector<std::function<bool()>> views_of(const ViewOptions& options, bool& di
          [&] { return trace::write_touches(options.selection, options.address, report::write_stdout); });
   add_if(options.stats, [&] { return print_stats(options.selection); });
   add_if(!options.other_trace.empty(), [&] {
-    require_rereadable(options.selection.path);
-    require_rereadable(options.other_trace);
+    report::require_regular_file(options.selection.path);
+    report::require_regular_file(options.other_trace);
     const trace::Comparison comparison = trace::compare(options.selection, options.other_trace);
     report::write_stdout(comparison.text);
     differs = comparison.differs;
     return comparison.truncated;
   });
   add_if(!options.html_file.empty(), [&] {
-    require_rereadable(options.selection.path);
+    report::require_regular_file(options.selection.path);
     report::OutputFile file(options.html_file);
     const viewer::Page page = viewer::page_of(options.selection);
     file.write(page.html);
@@ -157,7 +148,8 @@ int view_command(const Words& words) {
 
   bool differs = false, truncated = false;
   const auto views = views_of(options, differs);
-  if (views.size() > 1) require_rereadable(options.selection.path);
+  // Each view reads the trace anew.
+  if (views.size() > 1) report::require_regular_file(options.selection.path);
   for (const auto& view : views) truncated = view() || truncated;
   if (truncated) report::write_stderr("warning: the trace is truncated; it was read as far as it goes\n");
   return differs ? 1 : 0;

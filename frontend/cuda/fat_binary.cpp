@@ -4,9 +4,11 @@
 #include <lz4.h>
 #include <zstd.h>
 
+#include <cstdint>
 #include <cstring>
 
 #include "isa/error.h"
+#include "isa/ptx/limits.h"
 
 namespace warpsim::cuda::fat_binary {
 namespace {
@@ -14,6 +16,7 @@ namespace {
 constexpr std::string_view magic = "\x50\xed\x55\xba";
 constexpr std::uint16_t ptx_kind = 1;
 constexpr std::uint64_t lz4_flag = 0x2000, zstd_flag = 0x8000;
+constexpr std::uint64_t best_compression = 32768;  // zstd spells 128 KiB of one byte in four.
 constexpr std::uint32_t simulated_architecture = 80;
 
 struct ContainerHeader {
@@ -63,10 +66,11 @@ std::int64_t distance_from_simulated(const EntryHeader& header) {
 std::string text_of(Entry entry) {
   const EntryHeader& header = entry.header;
   if ((header.flags & (lz4_flag | zstd_flag)) == 0) return std::string(entry.payload);
-  if (std::max<std::uint64_t>(header.decompressed_bytes, header.compressed_bytes) > largest_ptx_bytes) {
-    throw isa::InputError(fmt::format("the program embeds PTX of more than {} bytes", largest_ptx_bytes));
+  if (std::max<std::uint64_t>(header.decompressed_bytes, header.compressed_bytes) > isa::limits::file_bytes) {
+    throw isa::InputError(fmt::format("the program embeds PTX of more than {} MiB", isa::limits::file_bytes >> 20));
   }
   const std::string_view packed = take(entry.payload, header.compressed_bytes);
+  if (header.decompressed_bytes > best_compression * packed.size()) refuse("its PTX does not decompress");
   std::string text(header.decompressed_bytes, '\0');
   const std::size_t size = (header.flags & zstd_flag) != 0
                                ? ZSTD_decompress(text.data(), text.size(), packed.data(), packed.size())

@@ -1,16 +1,11 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 /// The container in which nvcc embeds a file's device code, compiled for any number of architectures.
 namespace warpsim::cuda::fat_binary {
-
-/// Larger PTX is refused.
-constexpr std::uint64_t largest_ptx_bytes = std::uint64_t{1} << 30;
 
 /// The whole container that starts at `bytes`; none if that is something else. Reads no further than a null byte
 /// among the first four, so `bytes` may be a C string.

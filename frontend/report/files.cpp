@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -13,14 +14,31 @@
 #include <optional>
 #include <utility>
 
+#include "frontend/report/text.h"
+#include "frontend/report/vocabulary.h"
 #include "isa/error.h"
+#include "isa/ptx/limits.h"
 
 namespace warpsim::report {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t largest_text_file = std::size_t{1} << 30;
+constexpr std::size_t largest_source = std::size_t{64} << 20, largest_data = std::size_t{1} << 30;
+/// A stream's length shows only by reading it, and an endless one must be refused soon.
+constexpr std::size_t largest_stream = std::size_t{128} << 20;
+
+std::size_t largest_file(const std::string& path) {
+  const Language language = language_of(path);
+  if (language == Language::ptx) return isa::limits::file_bytes;
+  constexpr std::array<std::string_view, 5> programs{".cu", ".cpp", ".cc", ".cxx", ".c"};
+  const bool is_source = language != Language::cuda || std::ranges::count(programs, extension_of(path)) != 0;
+  return is_source ? largest_source : largest_data;
+}
+
+[[noreturn]] void fail_reading(const std::string& path, std::string_view cause, const std::string& help = {}) {
+  throw isa::InputError(fmt::format("cannot read {}: {}", path, cause), help);
+}
 
 [[noreturn]] void fail_stdout() {
   throw isa::InputError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
@@ -28,8 +46,8 @@ constexpr std::size_t largest_text_file = std::size_t{1} << 30;
 
 /// Standard output or error, if it leads to this file.
 std::optional<int> stream_behind(const std::string& path) {
-  struct stat file {
-  }, stream{};
+  using Status = struct stat;
+  Status file{}, stream{};
   if (stat(path.c_str(), &file) != 0) return std::nullopt;
   for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
     if (fstat(descriptor, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino) {
@@ -42,21 +60,34 @@ std::optional<int> stream_behind(const std::string& path) {
 }  // namespace
 
 std::string read_file(const std::string& path) {
-  const auto fail = [&](const char* cause) { throw isa::InputError(fmt::format("cannot read {}: {}", path, cause)); };
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-  if (!file) fail(std::strerror(errno));
-  std::error_code no_size;
-  const std::uintmax_t size = fs::file_size(path, no_size);
-  if (!no_size && size > largest_text_file) fail("it is larger than 1 GiB");
+  if (!file) fail_reading(path, std::strerror(errno));
+  std::error_code is_stream;
+  const std::uintmax_t size = fs::file_size(path, is_stream);
+  const std::size_t largest = is_stream ? largest_stream : largest_file(path);
+  const auto check_size = [&](std::uintmax_t bytes) {
+    if (bytes <= largest) return;
+    fail_reading(path, fmt::format("{} may have {} MiB at most", is_stream ? "a pipe or device" : "such a file",
+                                   grouped(largest >> 20)));
+  };
   std::string text;
-  text.reserve(no_size ? 0 : size);
+  if (!is_stream) {
+    check_size(size);
+    text.reserve(size);
+  }
   std::array<char, 1 << 16> piece;
   while (const std::size_t got = std::fread(piece.data(), 1, piece.size(), file.get())) {
-    if (text.size() + got > largest_text_file) fail("it is larger than 1 GiB");
+    check_size(text.size() + got);
     text.append(piece.data(), got);
   }
-  if (std::ferror(file.get()) != 0) fail(std::strerror(errno));
+  if (std::ferror(file.get()) != 0) fail_reading(path, std::strerror(errno));
   return text;
+}
+
+void require_regular_file(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_other(path, ignored))
+    fail_reading(path, "it must be a file, not a pipe or device", "save it to a file first");
 }
 
 std::string short_path(const std::string& path) {

@@ -10,7 +10,10 @@ namespace warpsim::report {
 
 // Everything here reports failure as an isa::InputError that names the file and the cause.
 
+/// Refuses a file past the limit for its extension, which docs/limits.md gives.
 std::string read_file(const std::string& path);
+/// For what is measured first or read twice: refuses a pipe or device.
+void require_regular_file(const std::string& path);
 /// Relative to the working folder, if it lies inside that.
 std::string short_path(const std::string& path);
 

@@ -10,12 +10,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t largest_source = 64 << 20;
+constexpr std::uintmax_t largest_quoted_file = 64 << 20;
 
 // The name comes from the PTX, so it may be that of a pipe or a device. Only a regular file has a size.
 std::optional<std::string> read_source(const fs::path& path) {
   std::error_code error;
-  if (fs::file_size(path, error) > largest_source || error) return std::nullopt;
+  if (fs::file_size(path, error) > largest_quoted_file || error) return std::nullopt;
   try {
     return read_file(path);
   } catch (const isa::InputError&) {

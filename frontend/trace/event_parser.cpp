@@ -22,6 +22,7 @@ using Array = simdjson::dom::array;
 using Object = simdjson::dom::object;
 
 constexpr std::uint64_t any_32_bits = std::uint64_t{1} << 32;
+constexpr std::size_t most_results = 4096;  // Of one instruction.
 
 [[noreturn]] void refuse(std::string_view key) { throw FormatError(fmt::format("`{}` is missing or wrong", key)); }
 
@@ -103,6 +104,7 @@ CodeLine read_code_line(Element json, const Program& program) {
   code.line = below(json, "line", any_32_bits);
   code.is_branch = optional_field(json, "branch") && field<bool>(json, "branch");
   if (const auto results = optional_field(json, "results")) {
+    if (Object(*results).size() > most_results) refuse("results");
     for (const auto [name, type_name] : Object(*results)) {
       const std::optional<isa::Type> type = isa::type_named(std::string_view(type_name));
       if (!type) refuse("results");
@@ -271,9 +273,9 @@ EventParser::EventParser() : json_(std::make_unique<Json>()) {}
 EventParser::~EventParser() = default;
 
 bool EventParser::parse(std::string_view line, Event& event) {
-  if (json_->parser.parse(line.data(), line.size(), false).get(json_->record) != simdjson::SUCCESS) {
-    throw FormatError("it is not JSON");
-  }
+  const simdjson::error_code status = json_->parser.parse(line.data(), line.size(), false).get(json_->record);
+  if (status == simdjson::MEMALLOC) throw std::bad_alloc();
+  if (status != simdjson::SUCCESS) throw FormatError("it is not JSON");
   try {
     return parse_record(event);
   } catch (const simdjson::simdjson_error&) {

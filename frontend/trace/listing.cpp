@@ -54,9 +54,8 @@ class Listing {
 
   void start_launch(const Reader& reader) {
     flush();
-    source_.reset();
+    if (launch_.program != reader.launch().program) source_.emplace(*reader.launch().program);
     launch_ = reader.launch();
-    source_.emplace(*launch_.program);
     sink_(report::terminal_safe(fmt::format("launch {}, {}", reader.launch_number(), describe_launch(launch_))));
     sink_("\nlanes, from lane 0:  # runs   - its guard is false (at a branch: falls through)   . is elsewhere\n");
     if (options_.interleaved) sink_(heading());

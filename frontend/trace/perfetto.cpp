@@ -20,9 +20,8 @@ class Timeline {
   void add(const Event& event, const Reader& reader) {
     if (event.kind == Kind::launch) {
       close_blocks();
-      source_.reset();
+      if (launch_.program != reader.launch().program) source_.emplace(*reader.launch().program);
       launch_ = reader.launch();
-      source_.emplace(*launch_.program);
       origin_ = latest_;
     } else if (event.kind == Kind::block) {
       start_block(event.block);

@@ -10,6 +10,9 @@
 namespace warpsim::trace {
 namespace {
 
+/// Each takes memory in every view, and a short line can start a thousand.
+constexpr std::uint64_t most_running_threads = 1 << 22;
+
 isa::InputError foreign(const std::string& path) {
   return isa::InputError(fmt::format("{} is not a warpsim trace", path),
                          "record one with `warpsim run KERNEL --trace FILE`");
@@ -83,6 +86,9 @@ void Reader::follow_event() {
     ++launches_;
     blocks_.clear();
   } else if (event_.kind == Kind::block) {
+    if (blocks_.size() * launch().warps_per_block() * launch().warp_size >= most_running_threads) {
+      throw FormatError(fmt::format("at most {} threads may run at once", report::grouped(most_running_threads)));
+    }
     blocks_[event_.block].assign(launch().warps_per_block(), {});
   } else if (event_.kind == Kind::block_end) {
     running_block();

@@ -87,8 +87,9 @@ std::string InstructionPrinter::print_all(const std::vector<Operand>& operands) 
 
 std::string InstructionPrinter::label_at(std::uint32_t instruction) const {
   if (const auto found = renaming_.labels.find(instruction); found != renaming_.labels.end()) return found->second;
-  const auto label = std::ranges::find(function_->labels, instruction, &Label::instruction);
-  return label != function_->labels.end() ? label->name : fmt::format("$at{}", instruction);
+  const auto label = std::ranges::lower_bound(function_->labels, instruction, {}, &Label::instruction);
+  return label != function_->labels.end() && label->instruction == instruction ? label->name
+                                                                               : fmt::format("$at{}", instruction);
 }
 
 std::string print_instruction(const Module& module, CodePoint point) {

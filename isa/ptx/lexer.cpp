@@ -202,7 +202,7 @@ void Lexer::pass_symbol() {
   if (first == '#') fail(next_, "preprocessor lines are not supported", "run the file through `cpp -P` first");
   if (first < '!' || first > '~') {
     fail(next_, fmt::format("unexpected byte {:#04x}", static_cast<unsigned char>(first)),
-         "PTX is ASCII text outside its comments and strings");
+         "PTX is ASCII text outside its comments and strings; save it as UTF-8, not UTF-16");
   }
   constexpr std::array<std::string_view, 8> pairs{"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
   const bool may_pair = cursor_[1] == first || cursor_[1] == '=';

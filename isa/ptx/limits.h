@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// What the parser refuses to go beyond. docs/ptx.md lists these.
+/// What the parser refuses to go beyond. docs/limits.md lists these.
 namespace warpsim::isa::limits {
 
 constexpr std::size_t file_bytes = std::size_t{256} << 20;

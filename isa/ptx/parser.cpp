@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "isa/ptx/constant.h"
 #include "isa/ptx/function_reader.h"
 #include "isa/ptx/initialiser.h"
@@ -220,6 +222,7 @@ Module parse_ptx(std::string text, std::string file_name) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   text.erase(text.find_last_not_of('\0') + 1);  // NVRTC and fat binaries count the terminator in the size.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   Module module{.name = std::move(file_name), .text = std::move(text)};
   ModuleReader(module).read();
   return module;

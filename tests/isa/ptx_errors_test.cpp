@@ -104,6 +104,10 @@ TEST_CASE("input past a limit is refused") {
   check_error(".global .u8 " + std::string(1000, 'a') + "<60000>;", "at most 256 characters");
 }
 
+TEST_CASE("lines may end in a carriage return alone") {
+  CHECK(parse("// A comment.\r.entry k() {\r  exit;\r}").functions.at(0).body.at(0).line == 3);
+}
+
 TEST_CASE("a damaged file is either refused or still prints as a fixed point") {
   const std::string intact =
       ".file 1 \"a.cu\" .global .u64 g[][2] = {{f, generic(g)+8}, {1}}; .func (.reg .b32 r) f(.param .b32 a);" +
