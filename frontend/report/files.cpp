@@ -15,7 +15,6 @@
 #include <utility>
 
 #include "frontend/report/text.h"
-#include "frontend/report/vocabulary.h"
 #include "isa/error.h"
 #include "isa/ptx/limits.h"
 
@@ -24,16 +23,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t largest_source = std::size_t{64} << 20, largest_data = std::size_t{1} << 30;
 /// A stream's length shows only by reading it, and an endless one must be refused soon.
 constexpr std::size_t largest_stream = std::size_t{128} << 20;
 
 std::size_t largest_file(const std::string& path) {
-  const Language language = language_of(path);
-  if (language == Language::ptx) return isa::limits::file_bytes;
+  constexpr std::size_t largest_program = std::size_t{64} << 20, largest_data = std::size_t{1} << 30;
+  if (extension_of(path) == ".ptx") return isa::limits::file_bytes;
   constexpr std::array<std::string_view, 5> programs{".cu", ".cpp", ".cc", ".cxx", ".c"};
-  const bool is_source = language != Language::cuda || std::ranges::count(programs, extension_of(path)) != 0;
-  return is_source ? largest_source : largest_data;
+  return std::ranges::count(programs, extension_of(path)) != 0 ? largest_program : largest_data;
 }
 
 [[noreturn]] void fail_reading(const std::string& path, std::string_view cause, const std::string& help = {}) {
@@ -64,7 +61,7 @@ std::string read_file(const std::string& path) {
   if (!file) fail_reading(path, std::strerror(errno));
   std::error_code is_stream;
   const std::uintmax_t size = fs::file_size(path, is_stream);
-  const std::size_t largest = is_stream ? largest_stream : largest_file(path);
+  const std::size_t largest = std::min(largest_file(path), is_stream ? largest_stream : SIZE_MAX);
   const auto check_size = [&](std::uintmax_t bytes) {
     if (bytes <= largest) return;
     fail_reading(path, fmt::format("{} may have {} MiB at most", is_stream ? "a pipe or device" : "such a file",

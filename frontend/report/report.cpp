@@ -11,15 +11,6 @@
 namespace warpsim::report {
 namespace {
 
-std::vector<std::string> all_kinds() {
-  std::vector<std::string> kinds;
-  for (unsigned kind = 0; kind <= static_cast<unsigned>(sim::FindingKind::step_limit); ++kind) {
-    kinds.emplace_back(name_of(static_cast<sim::FindingKind>(kind)));
-  }
-  kinds.emplace_back(output_differs_kind);
-  return kinds;
-}
-
 bool path_ends_with(const std::string& path, const std::string& ending) {
   const auto rooted = [](const std::string& name) {
     return (std::filesystem::path("/") / name).lexically_normal().string();
@@ -39,6 +30,15 @@ std::string identity_of(const Diagnostic& diagnostic) {
 }
 
 }  // namespace
+
+std::vector<std::string> all_kinds() {
+  std::vector<std::string> kinds;
+  for (unsigned kind = 0; kind <= static_cast<unsigned>(sim::FindingKind::step_limit); ++kind) {
+    kinds.emplace_back(name_of(static_cast<sim::FindingKind>(kind)));
+  }
+  kinds.emplace_back(output_differs_kind);
+  return kinds;
+}
 
 Suppression Suppression::parse(std::string_view text) {
   Suppression suppression;

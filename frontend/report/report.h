@@ -14,6 +14,9 @@ namespace warpsim::report {
 /// The kind of what `--explore` finds by comparing runs.
 constexpr std::string_view output_differs_kind = "output-differs";
 
+/// Every Diagnostic::kind.
+std::vector<std::string> all_kinds();
+
 /// Findings that are meant.
 struct Suppression {
   /// From `KIND[:FILE[:LINE]]`. Throws isa::InputError.

@@ -1,3 +1,7 @@
+# The validator's library comes in one package with the host's tools, so there is none for another architecture.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 find_package(SPIRV-Tools REQUIRED)
 find_program(GLSLANG glslangValidator REQUIRED)
 

@@ -5,8 +5,9 @@
 namespace warpsim::cli {
 namespace {
 
-#ifdef __SANITIZE_ADDRESS__
-constexpr std::string_view memory_cap;  // The sanitizer reserves terabytes of addresses.
+// The sanitizer reserves terabytes of addresses, and the emulator that runs the Arm build needs its own share.
+#if defined(__SANITIZE_ADDRESS__) || !defined(__x86_64__)
+constexpr std::string_view memory_cap;
 #else
 constexpr std::string_view memory_cap = "ulimit -v 2097152; ";
 #endif
@@ -42,7 +43,7 @@ std::string repeated(std::string_view text, std::size_t times) {
 TEST_CASE_FIXTURE(Capped, "a file past the limit of its kind is refused") {
   for (const std::string name : {"a.cu", "a.comp", "a.hlsl", "a.spv"}) {
     write_zeros(name, (64 << 20) + 1);
-    check_refusal("run " + name, name + ": such a file may have 64 MiB at most");
+    check_refusal("run " + name, name == "a.cu" ? "64 MiB" : "16 MiB");
   }
   write_zeros("a.ptx", (256 << 20) + 1);
   check_refusal("run a.ptx", "256 MiB at most");

@@ -1,9 +1,10 @@
-// Validates a SPIR-V module, lowers it, and checks that the result is PTX.
+// Reads a SPIR-V module and, if it is valid, lowers it and checks that the result is PTX.
 
 #include <spirv-tools/libspirv.hpp>
 
 #include <cstring>
 
+#include "frontend/shader/limits.h"
 #include "frontend/shader/lower/lower.h"
 #include "fuzz/mutate.h"
 #include "isa/ptx/parser.h"
@@ -77,8 +78,9 @@ std::string mutate_module(std::string bytes, Random& random) {
   return bytes;
 }
 
-void lower(std::string_view bytes) {
+void lower(const std::string& bytes) {
   shader::Compiled compiled{"input.spv", std::make_shared<shader::Program>(bytes, "input.spv")};
+  if (shader::deepest_nesting(*compiled.program) > shader::limits::validated_nesting || !is_valid(bytes)) return;
   compiled.files = compiled.program->strings;
   for (const shader::EntryPoint& entry : compiled.program->entry_points) {
     if (entry.stage != spv::ExecutionModelGLCompute) continue;
@@ -102,13 +104,13 @@ void lower(std::string_view bytes) {
 using namespace warpsim;
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string bytes(fuzz::text_of(data, size));
-  if (fuzz::is_valid(bytes)) fuzz::accepts([&] { fuzz::lower(bytes); });
+  fuzz::accepts([&] { fuzz::lower(shader::in_native_byte_order(std::string(fuzz::text_of(data, size)))); });
   return 0;
 }
 
 std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t capacity, unsigned seed) {
   fuzz::Random random(seed);
   const auto mutate = [&](std::string bytes) { return fuzz::mutate_module(std::move(bytes), random); };
+  if (random.one_in(5)) return fuzz::mutate_until(data, size, capacity, mutate);
   return fuzz::mutate_until(data, size, capacity, mutate, fuzz::is_valid);
 }

@@ -1,8 +1,9 @@
-// Reads the input as the VALUE of --arg, and as a CSV file. What it gives must survive being saved as CSV.
+// Reads the input as the VALUE of --arg, as a CSV file and as a config file. A buffer must survive being saved as CSV.
 
 #include "frontend/cli/values.h"
 
 #include "frontend/cli/command_line.h"
+#include "frontend/cli/config_file.h"
 #include "frontend/cli/csv.h"
 #include "frontend/report/text.h"
 #include "fuzz/round_trip.h"
@@ -41,6 +42,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   } else if (fuzz::is_cheap(text)) {
     fuzz::accepts([&] { fuzz::save_as_csv(device, cli::make_buffer(device, "data", text)); });
   }
+  fuzz::accepts([&] { cli::read_config(text, "folder/launch.cfg", "run"); });
   const fuzz::MemoryFile file(text);
   fuzz::accepts(
       [&] { fuzz::save_as_csv(device, cli::read_csv(device, "table", file.path(), fuzz::some_element_type(size))); });
