@@ -26,6 +26,7 @@ endforeach()
 if(CMAKE_CROSSCOMPILING_EMULATOR)
   set_target_properties(warpsim PROPERTIES OUTPUT_NAME warpsim-${CMAKE_SYSTEM_PROCESSOR})
   list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
-  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/warpsim FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-       CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:warpsim>' \"$@\"\n")
+  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/warpsim
+       CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:warpsim>' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 endif()
