@@ -49,28 +49,39 @@ std::vector<Placed> leaves_of(Context& context, const Pointer& pointer) {
   return pointer.placed.leaves();
 }
 
+/// The registers that receive the run of scalars at the start of `leaves`.
+Value load_run(Context& context, const Pointer& pointer, std::span<const Placed> leaves, bool only_if_used) {
+  const auto text_of = [&](const Run& run, std::size_t leaf) {
+    return fmt::format("ld{} {}, {}", run.suffixes, run.registers,
+                       address_of(context, pointer, leaves[leaf].offset).first);
+  };
+  const bool is_constant = is_read_only(context, pointer);
+  const Run run = run_at(pointer, leaves, !only_if_used && !is_constant);
+  Statement load{.text = text_of(run, 0), .inputs = address_of(context, pointer, leaves[0].offset).second};
+  const Rep rep = is_stored_as_held(*leaves[0].type) ? rep_of(*leaves[0].type) : Rep::i32;
+  if (is_constant && pointer.displacement.is_register())
+    return {context.code.compute_text(load.text, rep, load.inputs)};
+  if (is_constant) return {context.code.compute_first(load.text, rep, load.inputs)};
+  // A load that can race stays even if its value is not used. But `Boid other = boids[i]` is how shaders read some
+  // members, while the others are being written.
+  const bool is_of_struct = pointer.type().kind == Type::Kind::structure;
+  if (only_if_used || is_of_struct) load.kind = Statement::Kind::optional;
+  for (std::size_t leaf = 0; leaf < run.length; ++leaf) {
+    load.results.push_back(context.code.new_register(rep));
+    if (is_of_struct && run.length > 1) load.parts.push_back(text_of(run_at(pointer, leaves, false), leaf));
+  }
+  context.code.add(load);
+  return load.results;
+}
+
 Value load_from_memory(Context& context, const Pointer& pointer, bool only_if_used) {
   const std::vector<Placed> leaves = leaves_of(context, pointer);
-  const bool is_constant = is_read_only(context, pointer);
-  // A load that can race stays even if its value is not used.
-  const auto kind = only_if_used || is_constant ? Statement::Kind::optional : Statement::Kind::effect;
   Value value;
   while (value.size() < leaves.size()) {
     const Type& type = *leaves[value.size()].type;
-    const Run run = run_at(pointer, std::span(leaves).subspan(value.size()), kind == Statement::Kind::effect);
-    const auto [address, base] = address_of(context, pointer, leaves[value.size()].offset);
-    const std::string text = fmt::format("ld{} {}, {}", run.suffixes, run.registers, address);
-    const Rep rep = is_stored_as_held(type) ? rep_of(type) : Rep::i32;
-    Value loaded;
-    if (is_constant) {
-      const bool is_fixed = !pointer.displacement.is_register();
-      loaded = {is_fixed ? context.code.compute_first(text, rep, base) : context.code.compute_text(text, rep, base)};
-    } else {
-      while (loaded.size() < run.length) loaded.push_back(context.code.new_register(rep));
-      context.code.add({kind, text, loaded, base});
-    }
-    for (const Scalar& each : loaded)
+    for (const Scalar& each : load_run(context, pointer, std::span(leaves).subspan(value.size()), only_if_used)) {
       value.push_back(context.from_bits(context.code.at_most(each, low_bits(type.bits)), type));
+    }
   }
   return value;
 }

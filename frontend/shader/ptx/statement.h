@@ -69,6 +69,8 @@ struct Statement {
   Scalar guard = truth(true);
   bool guard_negated = false;
   Line line;
+  /// If set, one text for each result. These replace the statement if only some of its results are used.
+  std::vector<std::string> parts;
 };
 
 struct RegisterInfo {

@@ -46,6 +46,28 @@ void remove_unused_results(Code& code, std::size_t register_count) {
   keep_only(code, needed);
 }
 
+void split_partly_used(Code& code, std::size_t register_count) {
+  std::vector<bool> is_read(register_count);
+  for (Statement& statement : code) for_each_read(statement, [&](const Scalar& input) { is_read[input.bits] = true; });
+  const auto is_used = [&](const Scalar& result) -> bool { return is_read[result.bits]; };
+  Code split;
+  for (Statement& statement : code) {
+    if (statement.parts.empty() || std::ranges::all_of(statement.results, is_used)) {
+      split.push_back(std::move(statement));
+      continue;
+    }
+    for (std::size_t index = 0; index < statement.parts.size(); ++index) {
+      if (!is_used(statement.results[index])) continue;
+      split.push_back({.kind = statement.kind,
+                       .text = statement.parts[index],
+                       .results = {statement.results[index]},
+                       .inputs = statement.inputs,
+                       .line = statement.line});
+    }
+  }
+  code = std::move(split);
+}
+
 bool labels_lead_to(const Code& code, std::size_t from, const std::string& label) {
   for (; from < code.size() && code[from].kind == Kind::label; ++from) {
     if (code[from].text == label) return true;
@@ -126,6 +148,7 @@ void tidy(Code& code, std::vector<RegisterInfo>& registers) {
     remove_unused_results(code, registers.size());
     remove_needless_jumps(code);
   }
+  split_partly_used(code, registers.size());
   compute_in_place(code, registers);
 }
 

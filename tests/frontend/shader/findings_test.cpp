@@ -63,5 +63,20 @@ TEST_CASE("a swizzle does not race with a store to another component") {
             .findings() == "");
 }
 
+TEST_CASE("a copy of a struct reads only the members that are used") {
+  const auto run_with = [](const std::string& member) {
+    return run("boids.comp",
+               glsl(64,
+                    "struct Boid { int id, place, heading, mates; }; layout(binding = 1) buffer B { Boid boids[]; };\n"
+                    "void main() { Boid other = boids[63 - me];\n boids[me].heading = results[me] = other." +
+                        member + "; }"),
+               {"results=i32[64]", "boids=i32[256]:iota"});
+  };
+  const Outcome apart = run_with("place");
+  CHECK(apart.findings() == "");
+  CHECK(apart.buffer()[62] == 5);
+  CHECK(run_with("heading").findings() == "race:2,3");
+}
+
 }  // namespace
 }  // namespace warpsim::test
