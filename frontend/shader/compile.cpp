@@ -74,7 +74,7 @@ Compiled compile_glsl(const std::string& path, const StagedSources& sources, con
     common.insert(common.end(), {"--glsl-version", "460"});
     result = run(for_vulkan);
   }
-  if (result.spirv.empty()) throw compile_error(path, result.messages);
+  if (result.spirv.empty()) throw compile_error(sources, result.messages);
   Compiled compiled = load(path, std::make_shared<Program>(result.spirv, path), options.entry_point);
   // Only a compilation for OpenGL keeps the initialisers of uniforms. If that fails, the uniforms must be given.
   if (contains(result.messages, "initializer")) {

@@ -64,6 +64,8 @@ std::string without_comments(std::string text) {
   return text;
 }
 
+bool is_foreign(unsigned char byte) { return byte > INT8_MAX; }
+
 constexpr char escape = '\x01';
 
 std::string with_strings_escaped(std::string_view line) {
@@ -71,7 +73,7 @@ std::string with_strings_escaped(std::string_view line) {
   bool follows_quote = false;
   for (const unsigned char byte : line) {
     follows_quote |= byte == '"';
-    text += follows_quote && byte > INT8_MAX ? fmt::format("{}{:x}", escape, byte) : std::string(1, byte);
+    text += follows_quote && is_foreign(byte) ? fmt::format("{}{:x}", escape, byte) : std::string(1, byte);
   }
   return text;
 }
@@ -170,6 +172,8 @@ void StagedSources::stage(std::size_t index) {
   std::size_t number = 0;
   for (const std::string_view line : report::split(code, '\n')) {
     ++number;
+    if (std::ranges::any_of(line.substr(0, line.find_first_of("\"#")), is_foreign))
+      foreign_lines_.emplace(original, number);
     const std::vector<std::string> words = directive_words(line);
     const std::string name = words.empty() ? "" : words[0];
     if (name == "pragma" && words.size() == 2 && words[1] == "once") {

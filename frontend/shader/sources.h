@@ -50,6 +50,8 @@ class StagedSources {
 
   /// The text of all the files, without comments.
   const std::string& code() const { return code_; }
+  /// Whether a line of one of the user's files is, apart from comments and strings.
+  bool is_ascii(const std::string& file, std::size_t line) const { return !foreign_lines_.contains({file, line}); }
   bool defines_macro(std::string_view name) const { return macros_.contains(std::string(name)); }
   /// The words after each `#pragma`.
   const std::vector<std::vector<std::string>>& pragmas() const { return pragmas_; }
@@ -65,6 +67,7 @@ class StagedSources {
   std::map<std::filesystem::path, std::size_t> indices_;
   std::string code_;
   std::set<std::string> macros_;
+  std::set<std::pair<std::string, std::size_t>> foreign_lines_;
   std::size_t includes_ = 0;
   std::vector<std::vector<std::string>> pragmas_;
 };

@@ -51,7 +51,8 @@ GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string>
   return {is_whole ? report::read_file(output) : "", sources.with_original_paths(finished.output) + crash};
 }
 
-isa::InputError compile_error(const std::string& path, const std::string& messages) {
+isa::InputError compile_error(const StagedSources& sources, const std::string& messages) {
+  const std::string& path = sources.path();
   constexpr std::size_t most_errors = 8;
   constexpr std::string_view prefix = "ERROR: ";
   std::vector<std::string> errors;
@@ -68,7 +69,11 @@ isa::InputError compile_error(const std::string& path, const std::string& messag
   const std::string first = errors.front();
   errors.erase(errors.begin());
   if (boost::contains(first, "Could not process include")) return parse_error(first, path, "name its folder with `-I`");
-  return parse_error(first, path, errors.empty() ? "" : "glslang goes on:\n" + report::join(errors, "\n"));
+  isa::InputError error =
+      parse_error(first, path, errors.empty() ? "" : "glslang goes on:\n" + report::join(errors, "\n"));
+  if (sources.is_ascii(error.position().file, error.position().line)) return error;
+  return isa::InputError("this line has a character outside ASCII, such as an accent or a no-break space",
+                         "only comments and strings may have those", error.position());
 }
 
 void validate(std::string_view spirv, const std::string& path) {

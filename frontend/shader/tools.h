@@ -18,7 +18,7 @@ GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string>
                           const std::vector<std::string>& defines = {});
 
 /// The first error among glslang's messages at its line, with the others as help.
-isa::InputError compile_error(const std::string& path, const std::string& messages);
+isa::InputError compile_error(const StagedSources& sources, const std::string& messages);
 
 /// Runs spirv-val. Throws isa::InputError, which names `path`.
 void validate(std::string_view spirv, const std::string& path);

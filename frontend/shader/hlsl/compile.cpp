@@ -53,7 +53,7 @@ class HlslCompiler {
       throw isa::InputError("there is no function `" + entry_point_ + "`", "choose the entry point with `--kernel`",
                             {.file = sources_.path()});
     }
-    if (result.spirv.empty()) throw compile_error(sources_.path(), result.messages);
+    if (result.spirv.empty()) throw compile_error(sources_, result.messages);
     spirv_ = result.spirv;
   }
 
@@ -87,7 +87,7 @@ class HlslCompiler {
     if (!result.spirv.empty()) return;
     throw isa::InputError("`%` or `fmod` of floats is not supported where a constant is required",
                           "glslang would miscalculate it: write the result",
-                          compile_error(sources_.path(), result.messages).position());
+                          compile_error(sources_, result.messages).position());
   }
 
   const StagedSources& sources_;

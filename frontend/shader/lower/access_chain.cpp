@@ -20,9 +20,9 @@ void select_child(Pointer& pointer, std::uint64_t index) {
   pointer.placed = pointer.placed.child(index);
 }
 
-// glslang indexes a constant array by first copying all of it to a variable. A table in constant memory spares that.
+// Constants that are indexed at run time become one table, not a copy in each invocation.
 bool move_to_table(Context& context, Pointer& pointer) {
-  const std::span contents = std::span(context.slots).subspan(pointer.slot, pointer.type().leaves);
+  const std::span contents = std::span(context.slots_of(pointer)).subspan(pointer.slot, pointer.type().leaves);
   context.count_copies(pointer.type().parts);
   if (!std::ranges::all_of(contents, &Scalar::is_constant)) return false;
   pointer.placed = {pointer.placed.type, true};
@@ -34,8 +34,7 @@ bool move_to_table(Context& context, Pointer& pointer) {
       bytes[leaves[index].offset + byte] = contents[index].bits >> (8 * byte);
     }
   }
-  pointer.space = isa::Space::constant;
-  pointer.symbol = context.text.table(pointer.name, bytes);
+  std::tie(pointer.space, pointer.symbol) = context.text.table(pointer.name, bytes);
   return true;
 }
 
@@ -82,7 +81,8 @@ void select_element(Context& context, Pointer& pointer, Scalar index, bool only_
   if (!pointer.space && is_reached && type.kind == Kind::vector) {
     pointer.component = context.code.resize(index, Rep::i32);
     pointer.component_count = type.count;
-  } else if (!pointer.space && is_reached && !(only_loaded && move_to_table(context, pointer))) {
+  } else if (!pointer.space && is_reached &&
+             !((only_loaded || pointer.constant != 0) && move_to_table(context, pointer))) {
     context.indexed_variables.insert(pointer.variable);
   }
   pointer.name += "[...]";

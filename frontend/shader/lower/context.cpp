@@ -32,6 +32,7 @@ Context::Context(const Compiled& shader, const LowerOptions& options, std::set<I
       options(options),
       indexed_variables(indexed_variables),
       text(shader.entry_point.name),
+      constant_copies(find_constant_copies(program)),
       slots{{}, word(0)},
       slot_names{{lanes_slot, "lanes"}, {escape_slot, "escape"}} {}
 

@@ -19,6 +19,7 @@ struct Pointer {
   std::optional<isa::Space> space;  ///< None for a variable that lives in Context::slots.
 
   std::size_t slot = 0;
+  Id constant = 0;   ///< If set, `slot` counts in the scalars of this constant, not in Context::slots.
   Scalar component;  ///< If set, the pointer is to this component of the vector at `slot`.
   std::uint64_t component_count = 0;
 
@@ -45,6 +46,10 @@ struct Context {
   const Value& value(Id id) const;
   Scalar scalar(Id id) const { return value(id).at(0); }
   const Pointer& pointer(Id id) const;
+  /// What a pointer without a space indexes.
+  const Value& slots_of(const Pointer& pointer) const {
+    return pointer.constant != 0 ? value(pointer.constant) : slots;
+  }
   /// The value of an operand that must be a constant.
   std::uint64_t literal(Id id) const;
 
@@ -93,6 +98,7 @@ struct Context {
   std::unordered_map<Id, Value> values;
   std::unordered_map<Id, Pointer> pointers;
   std::map<Id, std::string> unsupported;                           ///< Globals that are refused once they are used.
+  const std::map<Id, Id> constant_copies;                          ///< See `find_constant_copies`.
   std::map<Id, std::string> local_symbols;                         ///< By variable.
   std::map<std::pair<isa::Space, std::string>, Pointer> memories;  ///< By the name that a finding gives.
   std::map<std::size_t, const Type*> images;                       ///< By resource.
@@ -124,6 +130,8 @@ void lower_printf(Context& context, const Inst& inst);
 void lower_instruction(Context& context, const Inst& inst);
 
 void lower_globals(Context& context);
+/// glslang indexes a constant array by first copying all of it to a variable. These are such variables' constants.
+std::map<Id, Id> find_constant_copies(const Program& program);
 void declare_variable(Context& context, const Inst& inst);
 void declare_resource(Context& context, const Inst& inst);
 /// None if the built-in is not supported.

@@ -61,7 +61,7 @@ std::set<std::size_t> slots_changed_in_loop(Context& context, Id header, Id merg
   std::set<std::size_t> slots;
   for (const Id root : finder.written) {
     const auto found = context.pointers.find(root);
-    if (found == context.pointers.end() || found->second.space) continue;
+    if (found == context.pointers.end() || found->second.space || found->second.constant != 0) continue;
     const Pointer& pointer = found->second;
     if (pointer.type().kind == Type::Kind::image) continue;  // Which image a variable means is settled while lowering.
     for (std::size_t leaf = 0; leaf < std::max(pointer.type().leaves, pointer.component_count); ++leaf) {

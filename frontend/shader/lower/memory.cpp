@@ -101,8 +101,8 @@ void store_to_memory(Context& context, const Pointer& pointer, const Value& valu
   }
 }
 
-Scalar read_slot(Context& context, std::size_t slot) {
-  const Scalar held = context.slots.at(slot);
+Scalar read_slot(Context& context, const Pointer& pointer, std::size_t leaf) {
+  const Scalar held = context.slots_of(pointer).at(pointer.slot + leaf);
   if (held.kind != Scalar::Kind::unset) return held;
   const Scalar result = context.code.new_register(held.rep);
   context.code.add(context.read_unset(result, held.bits));
@@ -111,11 +111,10 @@ Scalar read_slot(Context& context, std::size_t slot) {
 
 Value load_from_slots(Context& context, const Pointer& pointer) {
   Value value;
-  for (std::size_t leaf = 0; leaf < pointer.type().leaves; ++leaf)
-    value.push_back(read_slot(context, pointer.slot + leaf));
+  for (std::size_t leaf = 0; leaf < pointer.type().leaves; ++leaf) value.push_back(read_slot(context, pointer, leaf));
   for (std::size_t index = 1; index < pointer.component_count; ++index) {
     const Scalar is_chosen = context.code.compare(Compare::eq, pointer.component, word(index));
-    value[0] = context.code.select(is_chosen, read_slot(context, pointer.slot + index), value[0]);
+    value[0] = context.code.select(is_chosen, read_slot(context, pointer, index), value[0]);
   }
   return value;
 }
@@ -133,7 +132,7 @@ void store_to_slots(Context& context, const Pointer& pointer, const Value& value
   context.count_copies(value.size() * (4 + pointer.name.size() / sizeof(Scalar)));  // Each slot is named, too.
   for (std::size_t index = 0; index < pointer.component_count; ++index) {
     const Scalar is_chosen = context.code.compare(Compare::eq, pointer.component, word(index));
-    const Scalar old = read_slot(context, pointer.slot + index);
+    const Scalar old = read_slot(context, pointer, index);
     context.slots[pointer.slot + index] = context.code.select(is_chosen, value.at(0), old);
   }
   for (std::size_t leaf = 0; leaf < value.size() && pointer.component_count == 0; ++leaf) {
@@ -189,6 +188,8 @@ Value load(Context& context, const Pointer& pointer, bool only_if_used) {
 }
 
 void store(Context& context, const Pointer& pointer, const Value& value) {
+  // It was no mere copy of a constant, so the next attempt makes it a variable.
+  if (pointer.constant != 0) return static_cast<void>(context.indexed_variables.insert(pointer.variable));
   pointer.space ? store_to_memory(context, pointer, value) : store_to_slots(context, pointer, value);
 }
 
@@ -208,6 +209,7 @@ bool lower_memory(Context& context, const Inst& inst) {
       return true;
     }
     case spv::OpStore:
+      if (context.pointer(inst[0]).constant == inst[1]) return true;
       store(context, context.pointer(inst[0]), context.value(inst[1]));
       return true;
     case spv::OpCopyMemory:

@@ -38,6 +38,10 @@ std::string declare_memory(Context& context, const Pointer& pointer, isa::Space 
 
 void declare_private(Context& context, const Inst& inst) {
   Pointer pointer = pointer_to(context, inst);
+  if (context.constant_copies.contains(inst.result) && !context.indexed_variables.contains(inst.result)) {
+    pointer.constant = context.constant_copies.at(inst.result);
+    return context.define(inst.result, std::move(pointer));
+  }
   std::optional<Value> initial;
   if (inst.operands.size() > 1) {
     initial = context.value(inst[1]);
@@ -79,6 +83,20 @@ void declare_input(Context& context, const Inst& inst) {
 }
 
 }  // namespace
+
+std::map<Id, Id> find_constant_copies(const Program& program) {
+  std::map<Id, Id> copies;
+  for (const auto& [id, function] : program.functions) {
+    for (const Block& block : function.blocks) {
+      for (const Inst& inst : block.body) {
+        if (inst.op != spv::OpStore || inst.operands.size() < 2 || program.name(inst[0]) != "indexable") continue;
+        const Inst* stored = program.definition(inst[1]);
+        if (stored != nullptr && stored->op == spv::OpConstantComposite) copies[inst[0]] = inst[1];
+      }
+    }
+  }
+  return copies;
+}
 
 void declare_variable(Context& context, const Inst& inst) {
   // clang-format off

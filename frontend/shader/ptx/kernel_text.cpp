@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "sim/hardware.h"
+#include "sim/memory/round_up.h"
+
 namespace warpsim::shader {
 namespace {
 
@@ -114,14 +117,17 @@ const std::string& KernelText::c_string(const std::string& text) {
   return entry->second;
 }
 
-const std::string& KernelText::table(std::string_view name, const std::vector<std::uint8_t>& bytes) {
-  std::string& symbol = tables_[bytes];
-  if (symbol.empty()) {
-    symbol = identifier(name);
-    module_declarations_.insert(
-        fmt::format(".const .align 16 .b8 {}[{}] = {{{}}};", symbol, bytes.size(), fmt::join(bytes, ", ")));
+const std::pair<isa::Space, std::string>& KernelText::table(std::string_view name,
+                                                            const std::vector<std::uint8_t>& bytes) {
+  const auto [entry, is_new] = tables_.try_emplace(bytes);
+  if (is_new) {
+    table_bytes_ += sim::round_up(bytes.size(), 16);
+    const isa::Space space = table_bytes_ <= sim::hardware::constant_bytes ? isa::Space::constant : isa::Space::global;
+    entry->second = {space, identifier(name)};
+    module_declarations_.insert(fmt::format(".{} .align 16 .b8 {}[{}] = {{{}}};", isa::name_of(space),
+                                            entry->second.second, bytes.size(), fmt::join(bytes, ", ")));
   }
-  return symbol;
+  return entry->second;
 }
 
 const std::string& KernelText::unset_variable(Id variable, std::string_view name) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "frontend/shader/ptx/statement.h"
+#include "isa/type.h"
 
 namespace warpsim::shader {
 
@@ -19,8 +20,8 @@ class KernelText {
   std::string identifier(std::string_view wanted);
   /// The name of a `.global` array that holds `text` as a C string.
   const std::string& c_string(const std::string& text);
-  /// The name of a `.const` array of these bytes.
-  const std::string& table(std::string_view name, const std::vector<std::uint8_t>& bytes);
+  /// The space and name of an array of these bytes: `.const`, while there is room.
+  const std::pair<isa::Space, std::string>& table(std::string_view name, const std::vector<std::uint8_t>& bytes);
   /// The name of a `.local` scalar that stands for `variable` before it is assigned. It is declared only if it is read.
   const std::string& unset_variable(Id variable, std::string_view name);
   void declare_function(std::string_view name, const Value& results, const Value& arguments);
@@ -35,7 +36,8 @@ class KernelText {
   std::set<std::string> identifiers_{"WARP_SZ"};
   std::string name_;
   std::map<std::string, std::string> strings_;
-  std::map<std::vector<std::uint8_t>, std::string> tables_;
+  std::map<std::vector<std::uint8_t>, std::pair<isa::Space, std::string>> tables_;
+  std::uint64_t table_bytes_ = 0;
   std::map<Id, std::string> unset_variables_;
   std::set<std::string> module_declarations_;
   std::vector<std::string> parameters_, variables_;

@@ -117,6 +117,8 @@ TEST_CASE("errors and refusals name their cause and line") {
   CHECK(refusal("typo.comp", glsl(1, "void main() {\n  results[0] = nothing;\n}"))
             .starts_with("typo.comp:2: 'nothing' : undeclared"));
   CHECK(refusal("typo.hlsl", "[numthreads(1,1,1)]\nvoid main() {\n  nothing = 1;\n}").starts_with("typo.hlsl:3: "));
+  CHECK(refusal("pasted.comp", "#version 450\nint\u00a0x;")
+            .starts_with("pasted.comp:2: this line has a character outside ASCII"));
   CHECK(refusal("lost.compute", "\n#include \"lost.cginc\"\n[numthreads(1,1,1)] void K() {}")
             .starts_with("lost.compute:2: "));
   CHECK(contains(refusal("paint.frag", ""), "a fragment shader is not supported"));

@@ -91,6 +91,20 @@ TEST_CASE("a chain of arrays that index each other settles in memory") {
   CHECK(outcome.buffer() == Ints{1, 0});
 }
 
+TEST_CASE("large constant tables are not copied, however often they are indexed") {
+  const std::string tables =
+      "const int small[] = {" + repeated(4096, "{0},") + "}, large[] = {" + repeated(17000, "{1},") + "};\n";
+  const std::string uses = repeated(150, "if (small[me + {0}] == {0}) results[me] += large[16000 + me];");
+  CHECK(run("tables.comp", glsl(2, tables + "void main() {" + uses + "}"), {"results=i32[2]:zeros"}).buffer() ==
+        Ints{150 * 16001, 0});
+}
+
+TEST_CASE("a variable may have the name of glslang's copy of a table") {
+  const std::string code =
+      "void main() { int indexable[2] = int[](1, 2); indexable[me] += 5; results[me] = indexable[0]; }";
+  CHECK(run("named.comp", glsl(2, code), {"results=i32[2]"}).buffer() == Ints{6, 1});
+}
+
 TEST_CASE("a file that is too large is refused") {
   CHECK(contains(refusal("large.spv", std::string((16 << 20) + 4, '\0')), "more than 16 MiB"));
 }
