@@ -27,8 +27,8 @@ Condition checked_condition(const Scene& scene, std::string_view text, bool may_
   Condition condition(text);
   for (const std::string& name : condition.register_names()) {
     const auto declares_it = [&](const isa::Function& function) {
-      return std::ranges::any_of(function.registers,
-                                 [&](const isa::Register& reg) { return reg.name == name || reg.name == "%" + name; });
+      refuse_split_variable(function, name);
+      return !registers_named(function, name).empty();
     };
     if ((may_be_pending && name.starts_with('%')) || std::ranges::any_of(scene.module().functions, declares_it))
       continue;

@@ -42,7 +42,8 @@ long double number_in(const std::string& text) {
 
 bool related(long double left, std::string_view relation, long double right) {
   if (relation == "!=") return left != right;
-  return left == right ? relation.ends_with('=') : relation.starts_with(left < right ? '<' : '>');
+  return (left == right && relation.ends_with('=')) || (left < right && relation.starts_with('<')) ||
+         (left > right && relation.starts_with('>'));
 }
 
 long double built_in_value(const Scene& scene, const sim::WarpEvent& event, std::size_t subject, unsigned lane) {

@@ -121,18 +121,6 @@ std::string print_register(const Scene& scene, RegisterName reg, std::string_vie
          in_rows(values, [](std::size_t lane) { return fmt::format("lane {:>2}:", lane); });
 }
 
-/// A shader's variable `sum` lives in `%sum$0`, `%sum$1` and so on, and lanes on different paths may use different
-/// ones.
-void refuse_split_variable(const isa::Function& function, std::string_view name) {
-  std::vector<std::string> holders;
-  for (const isa::Register& reg : function.registers) {
-    if (reg.name.starts_with(fmt::format("%{}$", name))) holders.push_back(reg.name);
-  }
-  if (holders.empty()) return;
-  throw CommandError(
-      fmt::format("`{}` is held in a register for each assignment: {}", name, report::join(holders, ", ")));
-}
-
 std::string print_elements(const Scene& scene, const Elements& elements, std::string_view format) {
   constexpr std::uint64_t most_shown = 256;
   const std::uint64_t end = std::min(elements.end, elements.begin + most_shown);

@@ -10,6 +10,27 @@
 
 namespace warpsim::debugger {
 
+std::vector<std::uint32_t> registers_named(const isa::Function& function, std::string_view name) {
+  const std::string prefixed = fmt::format("%{}", name);
+  std::string stem = prefixed + '$';
+  std::ranges::replace(stem, '.', '_');
+  std::vector<std::uint32_t> holders;
+  for (std::uint32_t index = 0; index < function.registers.size(); ++index) {
+    const std::string& declared = function.registers[index].name;
+    if (declared == name || declared == prefixed) return {index};
+    if (declared.starts_with(stem)) holders.push_back(index);
+  }
+  return holders;
+}
+
+void refuse_split_variable(const isa::Function& function, std::string_view name) {
+  std::vector<std::string> holders;
+  for (const std::uint32_t index : registers_named(function, name)) holders.push_back(function.registers[index].name);
+  if (holders.size() < 2) return;
+  throw CommandError(
+      fmt::format("`{}` is held in a register for each assignment: {}", name, report::join(holders, ", ")));
+}
+
 Scene::Scene(const Target& target)
     : target_(target), index_(target.context.module, target.launch.kernel, target.context.sources) {
   reset();
@@ -39,19 +60,17 @@ sim::StackEntry Scene::running_path() const {
 }
 
 std::optional<RegisterName> Scene::find_register(std::uint32_t function, std::string_view name) const {
-  const std::vector<isa::Register>& registers = module().functions[function].registers;
-  const auto found = std::ranges::find_if(registers, [&](const isa::Register& declared) {
-    return declared.name == name || (declared.name.starts_with('%') && declared.name.substr(1) == name);
-  });
-  if (found == registers.end()) return std::nullopt;
-  RegisterName result{static_cast<std::uint32_t>(found - registers.begin()), found->type};
+  const std::vector<std::uint32_t> holders = registers_named(module().functions[function], name);
+  if (holders.size() != 1) return std::nullopt;
+  const isa::Register& declared = module().functions[function].registers[holders.front()];
+  RegisterName result{holders.front(), declared.type};
   // Compilers declare integers as plain bits, so the instructions that write one say more.
   for (isa::CodePoint point{function, 0}; point.instruction < module().functions[function].body.size();
        ++point.instruction) {
     for (const trace::Result& written : code(point).results) {
       const bool says_more =
           isa::is_untyped(result.type) || (isa::is_unsigned(result.type) && isa::is_signed(written.type));
-      if (says_more && written.name == found->name) result.type = written.type;
+      if (says_more && written.name == declared.name) result.type = written.type;
     }
   }
   return result;

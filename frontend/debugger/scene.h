@@ -23,6 +23,12 @@ struct RegisterName {
   isa::Type type = isa::Type::b32;
 };
 
+/// The register `name` or `%name`. Failing that, those of a shader's variable, which has one for each assignment:
+/// `%name$0`, `%name$1` and so on.
+std::vector<std::uint32_t> registers_named(const isa::Function& function, std::string_view name);
+/// Throws CommandError if there are several, since lanes on different paths may use different ones.
+void refuse_split_variable(const isa::Function& function, std::string_view name);
+
 /// The launch as it stands at one moment, and the thread that the user is looking at.
 class Scene {
  public:
@@ -46,7 +52,7 @@ class Scene {
   std::vector<sim::StackEntry> stack(unsigned warp) const;
   /// Where the focused warp's running path stands. Throws CommandError if it has exited.
   sim::StackEntry running_path() const;
-  /// With or without its `%`.
+  /// None unless registers_named finds exactly one.
   std::optional<RegisterName> find_register(std::uint32_t function, std::string_view name) const;
 
   /// Forgets the run, for a new one from the start.
