@@ -1,0 +1,4 @@
+warpsim_add_tests(docs ${CMAKE_CURRENT_SOURCE_DIR} warpsim_cli)
+add_dependencies(test_docs warpsim)
+target_compile_definitions(test_docs PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:warpsim>"
+                                             PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")

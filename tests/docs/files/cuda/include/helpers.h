@@ -1,0 +1,3 @@
+#pragma once
+
+int doubled_on_device(int value);
