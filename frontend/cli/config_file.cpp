@@ -72,6 +72,13 @@ std::string whole_value(std::string_view written, const std::string& cut) {
   return cut;
 }
 
+/// As a shell takes them off in `x='f32[8]'` or `x=@"my data.npy"`.
+std::string without_quotes(const std::string& text) {
+  const bool is_quoted =
+      text.size() > 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
 bool is_on(const std::string& value) {
   boost::any result;
   try {
@@ -147,10 +154,12 @@ class ConfigReader {
     // As in a shell, a bare name is looked for on the PATH.
     if (form == "PROGRAM") return value.find('/') == npos ? value : beside_file(value);
     if (!form.ends_with("=FILE") && !form.ends_with("=VALUE")) return value;
-    const auto [name, given] = parse_assignment(value);
+    const auto [name, written] = parse_assignment(value);
+    const std::string given = without_quotes(written);
     const std::size_t at = given.find('@');
     if (form.ends_with("=FILE")) return name + '=' + beside_file(given);
-    return name + '=' + (at == npos ? given : given.substr(0, at + 1) + beside_file(given.substr(at + 1)));
+    return name + '=' +
+           (at == npos ? given : given.substr(0, at + 1) + beside_file(without_quotes(given.substr(at + 1))));
   }
 
   const std::map<std::string, Syntax> keys_ = keys_by_command();

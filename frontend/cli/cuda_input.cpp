@@ -28,6 +28,7 @@ bool check_and_find_main(const Words& files) {
       throw isa::InputError(fmt::format("`{}` is not a .cu, .cpp, .cc, .cxx or .c file", file),
                             "the program's own arguments follow `--`, and each kernel argument needs its own `--arg`");
     }
+    report::require_regular_file(file);
     has_main |= cuda::defines_main(report::read_file(file));
   }
   return has_main;

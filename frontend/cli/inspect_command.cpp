@@ -69,8 +69,7 @@ class Listing {
                                               report::trim(sources_.line(source.file, source.line).value_or("")))));
       last_source_ = source;
     }
-    const std::string note =
-        point.instruction < notes_.instructions.size() ? notes_.instructions[point.instruction] : "";
+    const std::string& note = notes_.instructions[point.instruction];
     print_line(report::trim_end(
         fmt::format("    {:>5}  {:<48}  {}", module_.at(point).line, isa::print_instruction(module_, point), note)));
   }
@@ -87,10 +86,8 @@ class Listing {
 
   void print_registers() const {
     const std::vector<isa::Register>& registers = module_.functions[function_].registers;
-    bool has_heading = false;
-    for (std::size_t index = 0; index < std::min(registers.size(), notes_.registers.size()); ++index) {
-      if (notes_.registers[index].empty()) continue;
-      if (!std::exchange(has_heading, true)) print_line("\n  registers");
+    if (!registers.empty()) print_line("\n  registers");
+    for (std::size_t index = 0; index < registers.size(); ++index) {
       print_line(fmt::format("    {:<10} .{:<5} {}", registers[index].name, name_of(registers[index].type),
                              notes_.registers[index]));
     }

@@ -69,7 +69,7 @@ fs::path find_lesson(const std::string& written) {
   }
   std::error_code ignored;
   const fs::path path = written;
-  const fs::path folder = path.filename() == "lesson.md" ? fs::absolute(path).parent_path() : path;
+  fs::path folder = path.filename() == "lesson.md" ? fs::absolute(path).parent_path() : path;
   if (!written.empty() && exists(folder / "lesson.md", ignored)) return folder;
   installed_course();
   const std::optional<std::string> meant = isa::nearest(name, names);

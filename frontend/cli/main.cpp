@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <fmt/core.h>
@@ -74,6 +75,10 @@ int refuse(const isa::InputError& error) {
 
 int main(int argc, char** argv) {
   using namespace warpsim;
+  // Otherwise a file that is opened later takes the place of a closed stream, and gets what is printed.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
   // These become failed writes, which are reported. Unlike SIG_IGN, a handler is not passed on to child programs.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
   try {

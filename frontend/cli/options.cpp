@@ -120,6 +120,7 @@ void add_report_options(CommandLine& line, ReportOptions& options) {
                 report::Suppression::parse(text);
                 options.suppress.push_back(text);
               });
+  line.choices(report::all_kinds());
   line.flag("stats", "Print divergence and memory statistics.", options.stats);
   line.option("verbose", "", "Log the compilers and programs that are started, and the time of a kernel.",
               [](const std::string&) { report::start_logging(); });

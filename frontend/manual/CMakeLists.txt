@@ -1,8 +1,5 @@
 include(GNUInstallDirs)
 
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/warpsim)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/share/warpsim/examples SYMBOLIC)
-
 # The generator reads the program's own table of commands, so a cross build needs an emulator to run it.
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   message(STATUS "Without CMAKE_CROSSCOMPILING_EMULATOR, the man page and shell completion are left out")

@@ -22,7 +22,7 @@ Builds of CUDA source are kept in its folder \fIwarpsim\fR. Default \fI\(ti/.cac
 .I share/warpsim/examples
 Under the installation's prefix: the lessons, and a faulty and a repaired kernel for each kind of finding.
 .TP
-.I share/doc/warpsim
+.I share/doc/warpsim/docs
 The manual.
 )";
 

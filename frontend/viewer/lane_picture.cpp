@@ -10,6 +10,7 @@
 #include "frontend/trace/counts.h"
 #include "frontend/trace/lanes.h"
 #include "frontend/trace/wording.h"
+#include "frontend/viewer/survey.h"
 
 namespace warpsim::viewer {
 namespace {
@@ -161,7 +162,7 @@ class LanePicture {
 std::string draw_lanes_over_time(const trace::Selection& selection, const trace::NumberSet& lines, bool with_stack) {
   std::optional<LanePicture> picture;
   trace::for_each_event(selection, [&](const trace::Event& event, const trace::Reader& reader) {
-    if (event.kind != trace::Kind::step && event.kind != trace::Kind::fault) return;
+    if (!is_step(event)) return;
     if (!picture) picture.emplace(reader.launch(), selection.filter, with_stack);
     picture->add(event, reader.warp_of(event), lines);
   });

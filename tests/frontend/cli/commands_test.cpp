@@ -119,6 +119,17 @@ TEST_CASE_FIXTURE(Workspace, "a closed pipe is an error message") {
       contains(shell("warpsim run scale.ptx --arg 'd=f32[99999]:iota' --arg f=1 --print d | true").err, "Broken pipe"));
 }
 
+TEST_CASE_FIXTURE(Workspace, "so is a closed standard output, whose text reaches no other file") {
+  const Outcome outcome = shell("warpsim run --config scale.cfg --grid 2000 --check none --trace run.jsonl >&-");
+  CHECK(outcome.status == 2);
+  CHECK(contains(outcome.err, "standard output"));
+  CHECK(!std::filesystem::exists(path("run.jsonl")));
+}
+
+TEST_CASE_FIXTURE(Workspace, "CUDA source in a pipe is refused, since the compiler must read it again") {
+  CHECK(shell("mkfifo pipe.cu && timeout 60 warpsim run pipe.cu").status == 2);
+}
+
 TEST_CASE_FIXTURE(Workspace, "saving through a link keeps the link and the file's permissions") {
   CHECK(shell("echo old >real.csv; chmod 600 real.csv; ln -s real.csv link.csv; " + scale("--save data=link.csv") +
               "; test -L link.csv && stat -c %a real.csv && head -1 real.csv")

@@ -32,18 +32,16 @@ TEST_CASE_FIXTURE(Workspace, "a config file of the first version opens, with pat
 }
 
 TEST_CASE("config files are read as people save them") {
-  for (const char* text :
-       {"block = 8\nstats = true",
-        "\xEF\xBB\xBF"
-        "block = 8\r\n\r\nstats = true\r\n",
-        "block=8\rstats=1\r", "# é\n\tBLOCK\t=\t8\t# eight\nStats = Yes#\n", "block = \"8\" # it's eight\nstats = 'on'",
-        "--block = 8# eight\nstats = no\nstats = true\nstrict = true\nstrict = false",
-        "[exec]\nseed = 1\n[ Run ] # mine\nblock = 8\nstats = true"}) {
+  for (const char* text : {"block = 8\nstats = true", "\uFEFFblock = 8\r\n\r\nstats = true\r\n", "block=8\rstats=1\r",
+                           "# é\n\tBLOCK\t=\t8\t# eight\nStats = Yes#\n", "block = \"8\" # it's eight\nstats = 'on'",
+                           "--block = 8# eight\nstats = no\nstats = true\nstrict = true\nstrict = false",
+                           "[exec]\nseed = 1\n[ Run ] # mine\nblock = 8\nstats = true"}) {
     CHECK_MESSAGE(settings_of(text) == "block=8 stats=", std::string(text));
   }
   CHECK(settings_of("define = NAME=\"a b\"\nkernel = 'a#b'") == "define=NAME=\"a b\" kernel=a#b");
   CHECK(settings_of("file = /a.cu\nfile = b.cu\ninclude = .\nglobal = g=@g.npy\nsuppress = race:b.cu") ==
         "file=/a.cu file=at/b.cu include=at/. global=g=@at/g.npy suppress=race:b.cu");
+  CHECK(settings_of("arg = x='f32[8]'\narg = y = f32@\"a b.csv\"") == "arg=x=f32[8] arg=y=f32@at/a b.csv");
   CHECK(settings_of("program = ctest\nprogram = ./app\nprogram-arg = in.txt", "exec") ==
         "program=ctest program=at/./app program-arg=in.txt");
 }

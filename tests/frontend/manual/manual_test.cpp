@@ -18,7 +18,8 @@ const std::pair<std::string, std::string> completions[]{{"ins", "inspect"},
                                                         {"view run.jsonl --events ba", "barrier"},
                                                         {"learn lock", "lockstep"},
                                                         {"exec --conf", "--config"},
-                                                        {"isa popc", "popc"}};
+                                                        {"isa redu", "redux"},
+                                                        {"run --suppress dead", "deadlock"}};
 
 /// Only CI must have every shell.
 bool lacks(std::string_view shell) { return !cuda::find_on_path(shell) && std::getenv("CI") == nullptr; }
