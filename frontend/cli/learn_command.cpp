@@ -5,8 +5,9 @@
 
 #include <algorithm>
 
+#include "frontend/cli/capture.h"
+#include "frontend/cli/commands.h"
 #include "frontend/cli/lesson.h"
-#include "frontend/cuda/process.h"
 #include "frontend/report/files.h"
 #include "frontend/report/render.h"
 #include "frontend/report/text.h"
@@ -110,17 +111,14 @@ void print(std::string_view lines, std::string_view indent = "", bool bold = fal
   }
 }
 
-/// In a process of its own, as the learner would run it. Findings then reach a pager along with the rest.
-void run_step(const Lesson::Part& step, const Words& more_words) {
+void run_step(const Lesson::Part& step, Words words) {
   print("$ " + step.text, "  ", /*bold=*/true);
-  report::flush_stdout();
-  cuda::Command command{fs::read_symlink("/proc/self/exe"), step.words.front()};
-  command.insert(command.end(), more_words.begin(), more_words.end());
-  command.insert(command.end(), step.words.begin() + 1, step.words.end());
-  const cuda::Finished finished = cuda::run_to_end(command);
-  if (finished.status <= 1) return print(finished.output, "  ");
-  report::write_stderr(finished.output + '\n');
-  throw isa::InputError("the lesson cannot go on without this command", "", step.origin);
+  words.insert(words.end(), step.words.begin() + 1, step.words.end());
+  const Command& command = *std::ranges::find(commands(), step.words.front(), &Command::name);
+  // Findings go to standard error, but here they must reach a pager along with the rest.
+  const Captured captured = capture_output([&] { return command.run(words); });
+  print(captured.text, "  ");
+  if (captured.status > 1) throw isa::InputError("the lesson stops at this command", "", step.origin);
 }
 
 bool can_be_recorded(const Lesson::Part& step) {

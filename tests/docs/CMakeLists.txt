@@ -1,3 +1,7 @@
+# The manual's commands build programs with this machine's compilers.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 warpsim_add_tests(docs ${CMAKE_CURRENT_SOURCE_DIR} warpsim_cli)
 add_dependencies(test_docs warpsim)
 target_compile_definitions(test_docs PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:warpsim>"

@@ -27,6 +27,9 @@ struct Lesson : Workspace {
   }
 };
 
+/// `warpsim` is then a script, which cannot be moved.
+bool is_emulated() { return std::ifstream(PROGRAM_FOLDER "/warpsim").get() == '#'; }
+
 const std::string warp_of_8 = " --block 8 --warp-size 8", clean = "warpsim: no findings";
 
 }  // namespace
@@ -66,7 +69,8 @@ TEST_CASE_FIXTURE(Workspace, "lessons are named loosely, copied safely, and run 
   CHECK(contains(shell("warpsim learn 'my copy'").err, "lesson.md:3"));
 }
 
-TEST_CASE_FIXTURE(Workspace, "lessons are found from a moved installation, and missed by a lone program") {
+TEST_CASE_FIXTURE(Workspace, "lessons are found from a moved installation, and missed by a lone program" *
+                                 doctest::skip(is_emulated())) {
   REQUIRE(shell("mkdir -p moved/bin && cp \"$(command -v warpsim)\" moved/bin").status == 0);
   CHECK(contains(shell("moved/bin/warpsim learn").err, "lessons are missing"));
   REQUIRE(shell("mkdir -p moved/share/warpsim/examples && cp -r lessons moved/share/warpsim/examples").status == 0);
