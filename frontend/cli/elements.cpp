@@ -11,6 +11,7 @@
 #include <limits>
 
 #include "frontend/report/text.h"
+#include "frontend/trace/lanes.h"
 #include "isa/error.h"
 
 namespace warpsim::cli {
@@ -50,13 +51,7 @@ class Half {
     // The leading one of a normal number, and a carry from rounding, add themselves to the exponent.
     bits_ |= ((exponent + 14) << 10) + static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
   }
-  explicit operator Number() const {
-    const int exponent = (bits_ & infinity) >> 10, fraction = bits_ & 0x3ff;
-    const double size = exponent == 31  ? (fraction == 0 ? INFINITY : NAN)
-                        : exponent == 0 ? std::ldexp(fraction, -24)
-                                        : std::ldexp(fraction + 0x400, exponent - 25);
-    return (bits_ & sign) != 0 ? -size : size;
-  }
+  explicit operator Number() const { return trace::half_value(bits_); }
 
  private:
   static constexpr std::uint16_t sign = 0x8000, infinity = 0x7c00;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <filesystem>
 #include <set>
@@ -106,24 +107,29 @@ void BufferOutputs::commit() {
   for (Save& save : saves_) save.file->commit();
 }
 
-void refuse_clashing_paths(const RunOptions& options) {
+void refuse_clashing_paths(const Words& inputs, const Words& outputs) {
   namespace fs = std::filesystem;
   std::error_code ignored;
   const auto identity = [&](const std::string& path) {
     return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
   };
-  std::set<fs::path> inputs, outputs;
-  for (const std::string& path : options.launch.files) inputs.insert(identity(path));
-  for (const std::string& path : options.config_files) inputs.insert(identity(path));
-  Words paths{options.reporting.report_file, options.reporting.sarif_file, options.recording.trace_file,
-              options.recording.html_file};
-  for (const Assignment& save : options.saves) paths.push_back(save.value);
-  for (const std::string& path : paths) {
+  std::set<fs::path> written;
+  for (const std::string& path : outputs) {
     if (path.empty() || path.starts_with("/dev/std") || fs::is_other(path, ignored)) continue;
-    if (inputs.contains(identity(path)))
+    if (std::ranges::any_of(inputs, [&](const std::string& input) { return fs::equivalent(input, path, ignored); })) {
       throw isa::InputError(fmt::format("{} is the input, and would be overwritten", path));
-    if (!outputs.insert(identity(path)).second) throw isa::InputError(fmt::format("{} is named for two outputs", path));
+    }
+    if (!written.insert(identity(path)).second) throw isa::InputError(fmt::format("{} is named for two outputs", path));
   }
+}
+
+void refuse_clashing_paths(const RunOptions& options) {
+  Words inputs = options.launch.files;
+  inputs.insert(inputs.end(), options.config_files.begin(), options.config_files.end());
+  Words outputs{options.reporting.report_file, options.reporting.sarif_file, options.recording.trace_file,
+                options.recording.html_file};
+  for (const Assignment& save : options.saves) outputs.push_back(save.value);
+  refuse_clashing_paths(inputs, outputs);
 }
 
 }  // namespace warpsim::cli

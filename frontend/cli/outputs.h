@@ -30,7 +30,9 @@ class BufferOutputs {
   std::vector<Save> saves_;
 };
 
-/// Throws isa::InputError if two outputs, or an output and a source file, are one file.
+/// Throws isa::InputError if two outputs, or an output and an input, are one file. Empty paths are passed over.
+void refuse_clashing_paths(const Words& inputs, const Words& outputs);
+/// The inputs are the source and config files. A buffer may be saved over the file that it came from.
 void refuse_clashing_paths(const RunOptions& options);
 
 }  // namespace warpsim::cli

@@ -1,10 +1,8 @@
 #include "frontend/cli/view_command.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
-#include <filesystem>
-
+#include "frontend/cli/outputs.h"
 #include "frontend/cli/recording.h"
 #include "frontend/report/render.h"
 #include "frontend/report/statistics.h"
@@ -58,20 +56,6 @@ CommandLine command_line(ViewOptions& options) {
   line.option("html", "FILE", "Write the one-file HTML view.", options.html_file);
   line.option("perfetto", "FILE", "Write trace JSON for Perfetto.", options.perfetto_file);
   return line;
-}
-
-void refuse_overwriting_input(const ViewOptions& options) {
-  std::error_code ignored;
-  for (const std::string& output : {options.html_file, options.perfetto_file}) {
-    for (const std::string& input : {options.selection.path, options.other_trace}) {
-      if (std::filesystem::is_regular_file(output, ignored) && std::filesystem::equivalent(output, input, ignored)) {
-        throw isa::InputError(fmt::format("{} is the input, and would be overwritten", output));
-      }
-    }
-  }
-  if (!options.html_file.empty() && options.html_file == options.perfetto_file) {
-    throw isa::InputError(fmt::format("{} is named for two outputs", options.html_file));
-  }
 }
 
 bool print_stats(const trace::Selection& selection) {
@@ -142,7 +126,7 @@ int view_command(const Words& words) {
     throw isa::InputError("`view` takes one trace file", "record one with `warpsim run KERNEL --trace FILE`");
   }
   options.selection.path = operands->files.front();
-  refuse_overwriting_input(options);
+  refuse_clashing_paths({options.selection.path, options.other_trace}, {options.html_file, options.perfetto_file});
   options.listing.colour = report::wants_colour(STDOUT_FILENO);
   if (options.listing.thread && options.selection.filter.blocks.empty()) options.selection.filter.add("block=0");
 

@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "isa/form.h"
+
 namespace warpsim::report {
 namespace {
 
@@ -121,14 +123,7 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return text;
 }
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {
-    parts.push_back(text.substr(0, end));
-  }
-  parts.push_back(text);
-  return parts;
-}
+std::vector<std::string_view> split(std::string_view text, char separator) { return isa::split(text, separator); }
 
 std::string_view trim(std::string_view text) {
   return trim_end(text.substr(std::min(text.find_first_not_of(spaces), text.size())));

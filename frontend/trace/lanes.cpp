@@ -9,7 +9,6 @@
 #include "frontend/report/text.h"
 
 namespace warpsim::trace {
-namespace {
 
 float half_value(std::uint64_t bits) {
   const int exponent = static_cast<int>(bits >> 10 & 31);
@@ -18,8 +17,6 @@ float half_value(std::uint64_t bits) {
   if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
   return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
-
-}  // namespace
 
 std::uint64_t truncated(std::uint64_t bits, isa::Type type) {
   const unsigned unused = 64 - isa::bits_of(type);
