@@ -24,7 +24,7 @@ constexpr std::array refused_capabilities{
 };
 
 void check_capabilities(const Context& context) {
-  for (const spv::Capability capability : context.program.capabilities) {
+  for (const std::uint32_t capability : context.program.capabilities) {
     if (std::ranges::count(refused_capabilities, capability) != 0) {
       context.refuse(fmt::format("the capability {}", spirv_name("Capability", capability)));
     }

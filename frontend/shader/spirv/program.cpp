@@ -109,9 +109,8 @@ bool Program::read_annotation(const Inst& inst) {
   const auto operand_or_zero = [&](std::size_t index) { return index < inst.operands.size() ? inst[index] : 0; };
   // clang-format off
   switch (inst.op) {
-    case spv::OpCapability: capabilities.push_back(static_cast<spv::Capability>(inst[0])); break;
-    case spv::OpEntryPoint:
-      entry_points.push_back({static_cast<spv::ExecutionModel>(inst[0]), inst[1], inst.text(2)}); break;
+    case spv::OpCapability: capabilities.push_back(inst[0]); break;
+    case spv::OpEntryPoint: entry_points.push_back({inst[0], inst[1], inst.text(2)}); break;
     case spv::OpExecutionMode: case spv::OpExecutionModeId: execution_modes.push_back(inst); break;
     case spv::OpString: case spv::OpExtInstImport: strings[inst.result] = inst.text(0); break;
     case spv::OpSource: is_hlsl |= inst[0] == spv::SourceLanguageHLSL; break;

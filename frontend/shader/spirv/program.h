@@ -57,12 +57,13 @@ struct Function {
 };
 
 struct EntryPoint {
-  spv::ExecutionModel stage = spv::ExecutionModelGLCompute;
+  std::uint32_t stage = spv::ExecutionModelGLCompute;
   Id function = 0;
   std::string name;
 };
 
-/// A SPIR-V module, indexed for look-up. A look-up of something absent throws std::out_of_range.
+/// A SPIR-V module, indexed for look-up. It need not be valid, so enumerators are kept as plain words.
+/// A look-up of something absent throws std::out_of_range.
 class Program {
  public:
   /// Throws isa::InputError if the bytes are not a sequence of SPIR-V instructions, or are past a limit.
@@ -83,7 +84,7 @@ class Program {
   std::vector<std::pair<std::uint64_t, Id>> cases(const Inst& inst) const;
 
   bool is_hlsl = false;
-  std::vector<spv::Capability> capabilities;
+  std::vector<std::uint32_t> capabilities;
   std::vector<EntryPoint> entry_points;
   std::vector<Inst> execution_modes;
   std::map<Id, std::string> strings;  ///< OpString and OpExtInstImport.

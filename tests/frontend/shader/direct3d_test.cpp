@@ -16,8 +16,8 @@ void check_all(const std::vector<Example>& examples, const std::string& globals 
             "] = " + examples[index].expression + "; }\n";
   }
   for (const std::string numbers : {"#define ONE 1\n#define UNIT 1.0\n", ""}) {
-    const std::string text =
-        "int ONE; float UNIT; RWByteAddressBuffer raw; Texture2D<float> picture;\n" + numbers + code + "}\n";
+    std::string text = "int ONE; float UNIT; RWByteAddressBuffer raw; Texture2D<float> picture;\n";
+    text.append(numbers).append(code).append("}\n");
     const Outcome outcome =
         run("examples.hlsl", text,
             {"results=f32[32]:zeros", "ONE=1", "UNIT=1", "raw=u32[4]:zeros", "picture=f32[2,2]:iota"});

@@ -37,6 +37,10 @@ TEST_CASE("a Unity file runs as it was saved") {
 
 TEST_CASE("line endings, comments and file names change neither results nor lines") {
   const Project project;
+  const std::string call = "#include \"größe (1).INC\"\n", body = "void main() { put(0);\n put(1); }";
+  const std::map<std::string, std::string> shaders{
+      {"-a b/-é.COMP", glsl(1, "// Latin-1: \xF6\n" + call + body)},
+      {"-a b/-é.Compute", "RWStructuredBuffer<int> results;\n" + call + "[numthreads(1, 1, 1)]" + body}};
   for (const std::string ending : {"\n", "\r\n", "\r"}) {
     const auto saved = [&](const std::string& text) {
       return "\xEF\xBB\xBF" + boost::replace_all_copy(text, "\n", ending);
@@ -45,13 +49,7 @@ TEST_CASE("line endings, comments and file names change neither results nor line
         "-a b/größe (1).INC",
         saved(
             "/* 日本語\n */ #define TWO \\\n  2\nint put(int at) { // \\\n continued\n  return results[at] = TWO;\n}"));
-    const std::string call = "#include \"größe (1).INC\"\n", body = "void main() { put(0);\n put(1); }";
-    for (const auto& [name, text] :
-         {std::pair{"-a b/-é.COMP", glsl(1,
-                                         "// Gr\xF6\xDF"
-                                         "e\n" +
-                                             call + body)},
-          {"-a b/-é.Compute", "RWStructuredBuffer<int> results;\n" + call + "[numthreads(1, 1, 1)]" + body}}) {
+    for (const auto& [name, text] : shaders) {
       CHECK(run(project.load(name, saved(text), {"results=i32[2]"})).buffer() == Ints{2, 2});
       const Outcome outside = run(project.load(name, saved(text), {"results=i32[1]"}));
       REQUIRE(outside.findings() == "out-of-bounds:6");
@@ -96,6 +94,9 @@ TEST_CASE("SPIR-V runs, unless it is malformed") {
        {std::size_t{12}, std::size_t{20}, spirv.size() / 8 * 4, spirv.size() - 8, spirv.size() - 1}) {
     CHECK(contains(refusal("cut.spv", spirv.substr(0, size)), "cut short"));
   }
+  std::string unknown_capability = spirv;
+  unknown_capability.replace(24, 4, 4, '\xff');
+  CHECK(contains(refusal("capability.spv", unknown_capability), "malformed SPIR-V"));
   CHECK(contains(refusal("text.spv", "#version 450"), "magic number"));
   CHECK(contains(refusal("empty.spv", ""), "malformed SPIR-V"));
 }

@@ -92,11 +92,11 @@ TEST_CASE("a chain of arrays that index each other settles in memory") {
 }
 
 TEST_CASE("large constant tables are not copied, however often they are indexed") {
-  const std::string tables =
-      "const int small[] = {" + repeated(4096, "{0},") + "}, large[] = {" + repeated(17000, "{1},") + "};\n";
-  const std::string uses = repeated(150, "if (small[me + {0}] == {0}) results[me] += large[16000 + me];");
+  const std::string tables = "const int small[] = {" + repeated(4096, "{0},") + "};\nconst mat4 large[] = {" +
+                             repeated(1100, "mat4({1}),") + "};\n";
+  const std::string uses = repeated(150, "if (small[me + {0}] == {0}) results[me] += int(large[1000 + me][3].w);");
   CHECK(run("tables.comp", glsl(2, tables + "void main() {" + uses + "}"), {"results=i32[2]:zeros"}).buffer() ==
-        Ints{150 * 16001, 0});
+        Ints{150 * 1001, 0});
 }
 
 TEST_CASE("a variable may have the name of glslang's copy of a table") {
