@@ -34,13 +34,14 @@ Block::Block(LaunchContext& shared)
   run_fixed(program.launch_steps);
 }
 
-void Block::reset(std::uint64_t block_index) {
+void Block::reset(std::uint64_t block_index, bool warps_have_moved) {
   index = block_index;
   live = all_threads;
   live_count = thread_count;
   clock = 0;
   watch_steps = false;
-  for (unsigned warp = 0; warp < warps.size(); ++warp) warps[warp].reset(lanes_of(all_threads, warp), program.entry);
+  for (unsigned warp = 0; warps_have_moved && warp < warps.size(); ++warp)
+    warps[warp].reset(lanes_of(all_threads, warp), program.entry);
   memory.reset();
   for (const ValueInfo* value : block_inputs_) fill_input(*value);
   run_fixed(program.block_steps);

@@ -8,6 +8,8 @@
 #include "sim/block/block_memory.h"
 #include "sim/block/monitor.h"
 #include "sim/exec/chunk.h"
+#include "sim/exec/guard.h"
+#include "sim/exec/pattern_scan.h"
 #include "sim/warp/warp.h"
 
 namespace warpsim::sim {
@@ -38,7 +40,7 @@ class Block {
   Block& operator=(const Block&) = delete;
 
   /// Makes this the block with that linear index, before its first instruction.
-  void reset(std::uint64_t block_index);
+  void reset(std::uint64_t block_index, bool warps_have_moved);
 
   std::byte* registers() const { return registers_.data(); }
   /// A thread's bits of a value of that width.
@@ -57,9 +59,7 @@ class Block {
   ThreadSet passing(const Step& step, const ThreadSet& active) const {
     if (step.guard == no_value) return active;
     ThreadSet result;
-    for (const unsigned chunk : active.chunks()) {
-      result.put(chunk, active.masks[chunk] & (*step.guard_slot.in<ChunkMask>(registers(), chunk) ^ step.guard_flip));
-    }
+    sieve(active, step.guard_slot, step.guard_flip, registers(), result);
     return result;
   }
   void run(const Step& step, const ThreadSet& active) {
@@ -68,6 +68,10 @@ class Block {
     } else {
       run_guarded(step, active);
     }
+  }
+
+  void run(std::span<const Step> steps, const ThreadSet& active) {
+    for (const Step& step : steps) run(step, active);
   }
 
   unsigned warp_of(unsigned thread) const { return thread >> warp_shift; }
@@ -147,6 +151,8 @@ class Block {
   const Program& program;
   const unsigned thread_count, warp_size, warp_shift;
   ThreadSet all_threads;
+  const Sieve sieve = guard_sieve();
+  const PatternScans scans = pattern_scans();
 
   std::uint64_t index = 0;
   std::vector<Warp> warps;

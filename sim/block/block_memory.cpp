@@ -20,7 +20,7 @@ BlockMemory::BlockMemory(LaunchContext& context)
                   .bytes = context.parameters.data(),
                   .name = "parameters"},
       last_host_addresses_(context.program.sites.size()),
-      patterns_(context.program.patterns),
+      patterns_(context.program.patterns + 1),
       pattern_storage_(patterns_.size() * context.program.chunks * chunk_lanes * sizeof(std::int32_t)),
       local_windows_(context.program.local.size()) {
   for (std::size_t index = 0; index < patterns_.size(); ++index) {

@@ -41,6 +41,8 @@ class BlockMemory {
   }
 
   AddressPattern& pattern(std::uint32_t index) { return patterns_[index]; }
+  /// For an access that its own pattern does not serve.
+  AddressPattern& spare_pattern() { return patterns_.back(); }
   std::uintptr_t& last_host_address(std::uint32_t site) { return last_host_addresses_[site]; }
   const std::vector<Region>& shared() const { return shared_; }
   std::uint64_t shared_bytes() const { return shared_bytes_; }

@@ -24,64 +24,48 @@ Pc Interpreter::take_exit(const Segment& segment, std::optional<bool> undisturbe
 
 Pc Interpreter::branch(const Segment& segment) {
   const Step& step = segment.last;
-  const ChunkMask flip = step.guard_flip;
-  ChunkMask takers = 0, others = 0;
-  walk_chunks(
-      gang_.threads, block_.registers(),
-      [&](ChunkMask mask, const std::byte* guard) {
-        const ChunkMask holds = *reinterpret_cast<const ChunkMask*>(guard) ^ flip;
-        takers |= mask & holds;
-        others |= mask & ~holds;
-      },
-      step.guard_slot);
+  ThreadSet staying;
+  const Sifting sifting = block_.sieve(gang_.threads, step.guard_slot, ~step.guard_flip, block_.registers(), staying);
   counts_.branches += gang_.warps;
   if (options_.profile) counts_by_segment_[gang_.pc].branches += gang_.warps;
-  if (takers == 0) return segment.next;
-  if (others == 0) return segment.taken;
-  if (segment.skips_forward && may_skip_in_place_ && segment.taken <= gang_.next_ready) return skip_in_place(segment);
+  if (sifting.thinned == 0) return segment.next;
+  if (staying.empty()) return segment.taken;
+  if (segment.skips_forward && may_skip_in_place_ && segment.taken <= gang_.next_ready)
+    return skip_in_place(segment, staying, sifting);
+  split_gang(segment, staying);
+  return no_pc;
+}
 
-  const ThreadSet taking = block_.passing(step, gang_.threads);
+void Interpreter::split_gang(const Segment& segment, const ThreadSet& staying) {
   unsigned divergent = 0;
   block_.for_each_warp(gang_.threads, [&](unsigned index, LaneMask lanes) {
-    const LaneMask taken = block_.lanes_of(taking, index);
+    const LaneMask taken = lanes & ~block_.lanes_of(staying, index);
     if (taken == 0 || taken == lanes) return block_.warps[index].advance(taken == 0 ? segment.next : segment.taken);
     ++divergent;
     part(block_.warps[index], segment, taken, lanes & ~taken);
   });
   counts_.divergent_branches += divergent;
   if (options_.profile) counts_by_segment_[gang_.pc].divergent_branches += divergent;
-  return no_pc;
 }
 
 // Runs the skipped segments for the lanes that stay, as the stacks would, but without touching them.
-Pc Interpreter::skip_in_place(const Segment& first) {
-  ThreadSet staying = gang_.threads;
-  unsigned warps = gang_.warps, lanes = gang_.lanes;
+Pc Interpreter::skip_in_place(const Segment& first, ThreadSet& staying, Sifting sifting) {
+  const Segment *segment = &first, *const join = &segments_[first.taken];
   std::uint32_t divided = 0;
-  for (const Segment* segment = &first; segment != &segments_[first.taken] && warps != 0; ++segment) {
-    if (segment != &first) run_steps(*segment, staying, warps, lanes);
+  while (!staying.empty()) {
+    const unsigned warps = lane_count(staying.occupied);
+    if (const std::uint32_t divergent = sifting.thinned & staying.occupied; divergent != 0) {
+      counts_.divergent_branches += lane_count(divergent);
+      divided |= divergent;
+    }
+    if (++segment == join) break;
+    if (sifting.thinned != 0) block_.notify(&Monitor::on_gang, staying);
+    run_steps(*segment, staying, warps, sifting.lanes);
+    sifting.thinned = 0;
     if (segment->exit != Segment::Exit::branch) continue;
-    if (segment != &first) {
-      counts_.branches += warps;
-      inspect_exit(*segment, staying);
-    }
-    const Slot guard = segment->last.guard_slot;
-    const ChunkMask flip = segment->last.guard_flip;
-    unsigned divergent = 0;
-    warps = lanes = 0;
-    for (const unsigned chunk : SetBits{std::exchange(staying.occupied, 0U)}) {
-      const ChunkMask before = staying.masks[chunk],
-                      after = before & ~(*guard.in<ChunkMask>(block_.registers(), chunk) ^ flip);
-      if (after == 0) continue;
-      staying.put(chunk, after);
-      ++warps;
-      lanes += lane_count(after);
-      if (after == before) continue;
-      ++divergent;
-      divided |= 1U << chunk;
-    }
-    counts_.divergent_branches += divergent;
-    block_.notify(&Monitor::on_gang, staying);
+    counts_.branches += warps;
+    inspect_exit(*segment, staying);
+    sifting = block_.sieve(staying, segment->last.guard_slot, ~segment->last.guard_flip, block_.registers(), staying);
   }
   for (const unsigned warp : SetBits{divided}) block_.warps[warp].note_divergence(first.taken);
   block_.notify(&Monitor::on_gang, gang_.threads);

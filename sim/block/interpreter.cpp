@@ -39,9 +39,9 @@ void Interpreter::start(std::uint64_t index, std::uint64_t position) {
   has_polled_ = warps_run_alone_ = false;
   is_at_start_ = true;
   random_ = Random(options_.seed.value_or(0) * 0x2545f4914f6cdd1d + index * 0x9e6c63d0676a9a99);
-  for (Turn& turn : turns_) turn = {};
+  if (warps_have_moved_ || counts_steps_) std::ranges::fill(turns_, Turn{});
   barriers_.reset();
-  block_.reset(index);
+  block_.reset(index, std::exchange(warps_have_moved_, false));
 }
 
 Interpreter::Outcome Interpreter::run(std::uint64_t budget) {
@@ -76,6 +76,7 @@ Interpreter::Outcome Interpreter::run_gangs() {
   while (form_gang()) {
     run_gang();
     if (observation_ != nullptr) observation_->end_gang();
+    warps_have_moved_ |= block_.live_count != 0 || observation_ != nullptr;
     if (block_.live_count == 0) {
       if (observation_ != nullptr) observation_->end_block();
       return Outcome::finished;
@@ -91,7 +92,7 @@ Interpreter::Outcome Interpreter::run_gangs() {
 
 bool Interpreter::form_gang() {
   const bool is_at_start = std::exchange(is_at_start_, false);
-  gang_.threads.occupied = 0;
+  gang_.threads.clear();
   gang_.rejoins = gang_.warps = 0;
   gang_.next_ready = no_pc;
   if (warps_run_alone_ || options_.seed) [[unlikely]] {
@@ -164,7 +165,7 @@ void Interpreter::run_gang() {
   for (;;) {
     const Pc pc = gang_.pc;
     const Segment& segment = segments_[pc];
-    const Pc next = take_exit(segment, run_segment(segment));
+    const Pc next = run_segment(segment);
     if (segment.polls) {
       work_ += is_slow_ ? 0 : poll_cost;
       has_polled_ = true;
@@ -186,13 +187,15 @@ void Interpreter::run_gang() {
   }
 }
 
-std::optional<bool> Interpreter::run_segment(const Segment& segment) {
+inline Pc Interpreter::run_segment(const Segment& segment) {
   if (counts_steps_) [[unlikely]]
     count_steps(segment);
   if (observation_ != nullptr) [[unlikely]]
-    return observation_->run_segment(gang_.pc, gang_.threads, counts_);
+    return take_exit(segment, observation_->run_segment(gang_.pc, gang_.threads, counts_));
   run_steps(segment, gang_.threads, gang_.warps, gang_.lanes);
-  return std::nullopt;
+  if (segment.exit == Segment::Exit::jump) return segment.next;
+  return segment.exit == Segment::Exit::branch && !block_.watch_steps ? branch(segment)
+                                                                      : take_exit(segment, std::nullopt);
 }
 
 void Interpreter::count_steps(const Segment& segment) {

@@ -63,12 +63,12 @@ class Interpreter {
   void enlist_hindmost_warps();
   void enlist(std::span<const unsigned> warps);
   void run_gang();
-  std::optional<bool> run_segment(const Segment& segment);
+  Pc run_segment(const Segment& segment);
   void run_steps(const Segment& segment, const ThreadSet& threads, unsigned warps, unsigned lanes) {
     block_.clock += segment.instructions;
     counts_.warp_instructions += std::uint64_t{segment.instructions} * warps;
     counts_.lane_instructions += std::uint64_t{segment.instructions} * lanes;
-    for (const Step& step : segment.steps) block_.run(step, threads);
+    block_.run(segment.steps, threads);
   }
   void count_steps(const Segment& segment);
   void end_turn(const Segment& segment);
@@ -76,11 +76,12 @@ class Interpreter {
   // Each takes a segment's exit. The result is where the whole gang goes on, or no_pc if its warps have been moved.
   Pc take_exit(const Segment& segment, std::optional<bool> undisturbed);
   Pc branch(const Segment& segment);
-  Pc skip_in_place(const Segment& first);
+  Pc skip_in_place(const Segment& first, ThreadSet& staying, Sifting sifting);
   Pc jump_through_table(const Segment& segment);
   Pc call(const Segment& segment);
   Pc leave(const Segment& segment);
   Pc reach_barrier(const Segment& segment);
+  void split_gang(const Segment& segment, const ThreadSet& staying);
   void inspect_exit(const Segment& segment, const ThreadSet& threads);
   void part(Warp& warp, const Segment& segment, LaneMask taken, LaneMask others);
   template <class Target>
@@ -100,6 +101,7 @@ class Interpreter {
   std::vector<Turn> turns_;
   std::vector<Side> sides_;
   std::uint64_t position_ = 0, work_ = 0, turn_end_ = 0;
+  bool warps_have_moved_ = true;  // A block that runs as one gang from start to end leaves its warps as they were.
   bool is_at_start_ = false, is_slow_ = false, has_polled_ = false, warps_run_alone_ = false;
   Random random_;
 

@@ -5,7 +5,6 @@
 namespace warpsim::sim {
 namespace {
 
-constexpr unsigned half_chunk = chunk_lanes / 2;
 constexpr std::size_t most_sites_kept = 8;
 
 /// Holds one line at a time, if other CPU threads may want it.
@@ -62,7 +61,8 @@ void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) 
   const bool is_shared = access.region.space == isa::Space::shared;
   const Job job{access, *view.shadow,          view.skew, view.skew + access.origin,
                 stamp,  access.form().bytes(), is_shared, !is_shared && block_.context.workers > 1};
-  const bool has_runs = access.shape == Shape::consecutive && access.form().strength != AccessForm::Strength::atomic;
+  const bool has_runs = (access.shape == Shape::consecutive || access.threads.whole == 0) &&
+                        access.form().strength != AccessForm::Strength::atomic;
   unsigned first = 0, count = 0;
   for (const unsigned chunk : access.threads.chunks()) {
     const ChunkMask lanes = access.threads.masks[chunk];

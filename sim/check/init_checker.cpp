@@ -21,14 +21,13 @@ std::uint64_t undefined_bits(const std::byte* shadow, unsigned bytes) {
 /// size.
 template <class T, class Visit>
 void for_each_piece(const Access& access, Visit&& visit) {
-  constexpr int half_chunk = chunk_lanes / 2;
   using Sixteen = std::uint64_t __attribute__((vector_size(16), aligned(1)));
   const auto bytes = static_cast<int>(access.form().bytes());
   for (const unsigned chunk : access.threads.chunks()) {
     const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
     ChunkMask lanes = access.threads.masks[chunk];
     if (lanes == whole_chunk && access.shape == Shape::consecutive) {
-      for (int at = 0; at < half_chunk * bytes; at += sizeof(Sixteen)) {
+      for (int at = 0; at < static_cast<int>(half_chunk) * bytes; at += sizeof(Sixteen)) {
         visit(offsets[0] + at, Sixteen{});
         visit(offsets[half_chunk] + at, Sixteen{});
       }

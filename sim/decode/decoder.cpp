@@ -9,6 +9,7 @@
 #include "sim/decode/liveness.h"
 #include "sim/decode/lowering.h"
 #include "sim/decode/optimiser.h"
+#include "sim/decode/patterns.h"
 #include "sim/decode/slots.h"
 #include "sim/limits.h"
 #include "sim/memory/round_up.h"
@@ -221,7 +222,7 @@ std::unique_ptr<Program> decode(const LoadedModule& module, std::uint32_t kernel
   for (std::size_t index = 0; index < staged_operands * 3; ++index) {
     program.staging.push_back(builder.temporary(static_cast<Width>(index % 3)));
   }
-  if (decoding == Decoding::optimised) share_address_patterns(program);
+  if (decoding == Decoding::optimised) assign_address_patterns(program);
   assign_slots(program);
   number_sites(program);
   return owner;

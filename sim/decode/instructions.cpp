@@ -7,6 +7,7 @@
 #include "sim/exec/collectives.h"
 #include "sim/exec/compute.h"
 #include "sim/exec/effects.h"
+#include "sim/exec/load_store.h"
 #include "sim/exec/matrix.h"
 #include "sim/exec/moves.h"
 
@@ -147,7 +148,12 @@ void InstructionLowering::lower_load() {
   const bool is_parameter = instruction.space() == Space::param && space() == Space::constant && base.variable &&
                             offset < builder_.program().parameter_bytes && offset % bytes == 0 &&
                             offset + bytes * results.size() <= builder_.program().parameter_bytes;
-  if (!is_parameter) return set_ordering(builder_.load(space(), from, instruction.type(), std::move(results)));
+  if (!is_parameter) {
+    Step& step = builder_.load(space(), from, instruction.type(), std::move(results));
+    set_ordering(step);
+    step.handler = load_handler(step.access);
+    return;
+  }
   for (std::size_t index = 0; index < results.size(); ++index) {
     builder_.assign(results[index], builder_.parameter(offset + index * bytes, instruction.type()));
   }

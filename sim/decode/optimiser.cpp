@@ -242,32 +242,4 @@ void optimise(Program& program) {
   mark_forward_skips(program);
 }
 
-void share_address_patterns(Program& program) {
-  using Key = std::tuple<Value, bool, unsigned, unsigned>;
-  std::map<Key, std::uint32_t> fixed;
-  for (Segment& segment : program.segments) {
-    std::array<std::optional<Key>, AccessForm::changing_patterns> held;
-    std::array<const Step*, AccessForm::changing_patterns> last_user{};
-    for (Step& step : segment.steps) {
-      if (AccessForm& form = step.access; step.kind == Step::Kind::memory) {
-        const Key key{step.sources[0], form.signed_index, form.index_shift, form.bytes()};
-        if (program.values[step.sources[0]].is_fixed()) {
-          form.pattern = fixed.try_emplace(key, AccessForm::changing_patterns + fixed.size()).first->second;
-        } else {
-          const auto found = std::ranges::find(held, key);
-          form.reuses_pattern = found != held.end() && step.guard == no_value;
-          form.pattern =
-              form.reuses_pattern ? found - held.begin() : std::ranges::min_element(last_user) - last_user.begin();
-          held[form.pattern] = step.guard == no_value ? std::optional(key) : std::nullopt;
-          last_user[form.pattern] = &step;
-        }
-      }
-      for (std::optional<Key>& key : held) {
-        if (key && std::ranges::count(step.results, std::get<0>(*key)) != 0) key.reset();
-      }
-    }
-  }
-  program.patterns += fixed.size();
-}
-
 }  // namespace warpsim::sim

@@ -8,7 +8,4 @@ namespace warpsim::sim {
 /// Every access, effect and segment stays.
 void optimise(Program& program);
 
-/// Lets accesses whose addresses differ by a constant share one AddressPattern. The steps must be final.
-void share_address_patterns(Program& program);
-
 }  // namespace warpsim::sim

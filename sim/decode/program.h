@@ -97,7 +97,7 @@ struct Program {
   std::vector<Value> unset_values;              ///< May be read before they are written.
   std::vector<Value> staging;  ///< By operand and width, for a collective whose lanes meet from several places.
   std::size_t register_bytes = 0;
-  std::uint32_t patterns = AccessForm::changing_patterns;
+  std::uint32_t patterns = 1;
 
   std::vector<Window> shared, local;
   std::map<std::uint32_t, Address> variable_addresses;  ///< Generic, of shared, local and parameter variables.

@@ -42,8 +42,13 @@ Located locate_checked(const Step& step, unsigned thread, Block& block, isa::Spa
   return found;
 }
 
-[[gnu::noinline]] void access_lane_by_lane(const Step& step, const ThreadSet& threads, Block& block,
-                                           Transfer transfer) {
+void access_with_new_pattern(const Step& step, const ThreadSet& threads, Block& block, Transfer transfer) {
+  AddressPattern& pattern = block.memory.spare_pattern();
+  block.scans.make(pattern, step, threads, block.registers());
+  if (!try_access(step, threads, pattern, block, transfer)) access_lane_by_lane(step, threads, block, transfer);
+}
+
+void access_lane_by_lane(const Step& step, const ThreadSet& threads, Block& block, Transfer transfer) {
   constexpr std::uint64_t reach = std::uint64_t{1} << 30;
   struct Lane {
     const Region* region;

@@ -14,6 +14,9 @@ using Transfer = void (*)(const Access& access, Block& block);
 /// Checks lane by lane, stops the launch at the first fault, and makes one access per region.
 void access_lane_by_lane(const Step& step, const ThreadSet& threads, Block& block, Transfer transfer);
 
+/// For when the step's pattern fails its check, perhaps only in threads that take no part.
+void access_with_new_pattern(const Step& step, const ThreadSet& threads, Block& block, Transfer transfer);
+
 /// Checks one access of `bytes` at `at` in `space`, and stops the launch if it is faulty.
 Located locate_checked(const Step& step, unsigned thread, Block& block, isa::Space space, Address at, unsigned bytes);
 
@@ -38,21 +41,6 @@ void notify_and_move(const Access& access, Block& block) {
   if (access.form().strength != AccessForm::Strength::plain) block.notify(&Monitor::after_access, access);
 }
 
-inline const AddressPattern& pattern_of(const Step& step, const ThreadSet& threads, std::byte* registers,
-                                        Block& block) {
-  const AccessForm& form = step.access;
-  AddressPattern& pattern = block.memory.pattern(form.pattern);
-  const bool is_fixed = form.pattern >= AccessForm::changing_patterns;
-  if (is_fixed ? pattern.is_made : form.reuses_pattern) return pattern;
-  PatternScan scan(pattern, is_fixed ? block.all_threads : threads, form.bytes());
-  if (form.wide_address) {
-    scan.from_addresses(step.in[0], registers);
-  } else {
-    scan.from_indices(step.in[0], registers, form.signed_index, form.index_shift);
-  }
-  return pattern;
-}
-
 /// An access mostly moves by one stride from lap to lap or from block to block. Its lines are asked for two strides
 /// ahead, since a block touches too little at a time for the processor's own prefetcher.
 inline void prefetch_ahead(const Access& access, const AddressPattern& pattern, Block& block) {
@@ -61,49 +49,70 @@ inline void prefetch_ahead(const Access& access, const AddressPattern& pattern, 
   const std::uintptr_t stride = here - std::exchange(block.memory.last_host_address(access.step.site), here);
   const std::uintptr_t ahead = here + 2 * stride;
   const auto fetch = [](std::uintptr_t at) { __builtin_prefetch(reinterpret_cast<const void*>(at)); };
-  const std::uint64_t span = pattern.highest - pattern.lowest;
+  const std::uint64_t span = pattern.span;
   if (span < densest * chunk_lanes * block.program.chunks) {
     // What this lap has covered is in the cache already.
-    for (std::uint64_t at = stride < span ? span - stride : 0; at <= span; at += cache_line)
+    for (std::uint64_t at = stride < span ? span - stride : 0; at < span; at += cache_line)
       fetch(ahead + pattern.lowest + at);
   } else if (access.shape == Shape::consecutive) {
     for (const unsigned chunk : access.threads.chunks()) {
-      for (const unsigned lane : {0, 16}) fetch(ahead + access.offsets[chunk * chunk_lanes + lane]);
+      for (const unsigned lane : {0U, half_chunk}) fetch(ahead + access.offsets[chunk * chunk_lanes + lane]);
     }
   }
 }
 
-/// The handler of a memory step. When all lanes are inside one region, one check serves them all.
+/// In local memory each thread has its own bytes.
+inline void add_thread_starts(const Access& access, std::int32_t* offsets) {
+  const std::uint32_t stride = access.region.thread_stride;
+  for (const unsigned chunk : access.threads.chunks()) {
+    const unsigned first = chunk * chunk_lanes;
+    const ChunkMask mask = access.threads.masks[chunk];
+    const std::int32_t* distances = access.offsets + first;
+    write_lanes(offsets + first, whole_chunk,
+                [&](unsigned lane) { return (distances[lane] + (first + lane) * stride) & lane_fill(mask, lane); });
+  }
+}
+
+/// When all of the pattern is inside one region, one check serves every lane. Otherwise nothing is done.
+template <class Move>
+bool try_access(const Step& step, const ThreadSet& threads, const AddressPattern& pattern, Block& block, Move&& move) {
+  const AccessForm& form = step.access;
+  const Address leading = address_in(step, block.registers(), pattern.leader);
+  const auto [region, offset] = block.memory.locate(form.space, leading);
+  const std::uint64_t origin = offset - pattern.distances[pattern.leader];
+  if (!pattern.is_regular || region == nullptr || !region->holds(origin + pattern.lowest, pattern.span) ||
+      (leading & (pattern.bytes - 1)) != 0 || !permits(*region, form)) [[unlikely]] {
+    return false;
+  }
+
+  Access access(step, *region, threads, origin, pattern.distances);
+  access.shape = pattern.shape;
+  access.shaped = pattern.threads.whole;
+  alignas(64) std::array<std::int32_t, hardware::threads_per_block> own_offsets;
+  if (region->space == isa::Space::global) {
+    prefetch_ahead(access, pattern, block);
+  } else if (region->thread_stride != 0) {
+    add_thread_starts(access, own_offsets.data());
+    access.offsets = own_offsets.data();
+    access.shape = Shape::scattered;
+  }
+  move(access, block);
+  return true;
+}
+
+/// The handler of a memory step.
 template <Transfer Move>
 void access_memory(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& block) {
   const auto& step = static_cast<const Step&>(operands);
-  const AccessForm& form = step.access;
-  const unsigned bytes = form.bytes();
-  const AddressPattern& pattern = pattern_of(step, threads, registers, block);
-  const Address leading = address_in(step, registers, pattern.leader);
-  const auto [region, offset] = block.memory.locate(form.space, leading);
-  if (!pattern.is_regular || region == nullptr ||
-      !region->holds(offset + pattern.lowest, pattern.highest - pattern.lowest + bytes) ||
-      (leading & (bytes - 1)) != 0 || !permits(*region, form)) [[unlikely]] {
-    return access_lane_by_lane(step, threads, block, notify_and_move<Move>);
+  AddressPattern& pattern = block.memory.pattern(step.access.pattern);
+  if (step.access.fit == AccessForm::Fit::unknown) {
+    block.scans.update(pattern, step, threads, registers);
+  } else if (pattern.threads.empty()) [[unlikely]] {
+    block.scans.make(pattern, step, block.all_threads, registers);
   }
-
-  Access access(step, *region, threads, offset, pattern.distances);
-  access.shape = pattern.shape;
-  if (region->space == isa::Space::global) prefetch_ahead(access, pattern, block);
-  alignas(64) std::array<std::int32_t, hardware::threads_per_block> own_offsets;
-  if (const std::uint32_t stride = region->thread_stride; stride != 0) {
-    access.shape = Shape::scattered;
-    access.offsets = own_offsets.data();
-    for (const unsigned chunk : threads.chunks()) {
-      const unsigned first = chunk * chunk_lanes;
-      const ChunkMask mask = threads.masks[chunk];
-      const std::int32_t* distances = pattern.distances + first;
-      write_lanes(own_offsets.data() + first, whole_chunk,
-                  [&](unsigned lane) { return (distances[lane] + (first + lane) * stride) & lane_fill(mask, lane); });
-    }
-  }
-  notify_and_move<Move>(access, block);
+  if (!try_access(step, threads, pattern, block,
+                  [](const Access& access, Block& in) { notify_and_move<Move>(access, in); })) [[unlikely]]
+    access_with_new_pattern(step, threads, block, notify_and_move<Move>);
 }
 
 }  // namespace warpsim::sim

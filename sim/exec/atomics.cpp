@@ -47,6 +47,23 @@ void add_in_groups(const Access& access, Block& block) {
   }
 }
 
+/// Adds to `bytes`, which no other CPU thread touches, and gives no results.
+template <class T>
+void add_alone(const Access& access, std::byte* registers, std::byte* bytes) {
+  const auto terms = source_at(access.step.in[AccessForm::first_data], registers);
+  const auto add_all = [&](auto term) {
+    const auto add_chunk = [&](const ChunkMask* mask, const std::byte* words, const std::int32_t* offsets) {
+      for_each_lane(*mask,
+                    [&](std::size_t lane) { *reinterpret_cast<T*>(bytes + offsets[lane]) += term(words, lane); });
+    };
+    walk_chunks(access.threads.occupied, add_chunk, masks_of(access.threads), terms,
+                Strided<const std::int32_t>{access.offsets, chunk_lanes});
+  };
+  if (terms.stride == 0)
+    return add_all([common = ChunkReader<T>(terms.start)[0]](const std::byte*, std::size_t) { return common; });
+  add_all([](const std::byte* words, std::size_t lane) { return ChunkReader<T>(words)[lane]; });
+}
+
 template <class T>
 void add(const Access& access, Block& block) {
   if (is_contended(access, block) && !access.form().needs_result) {
@@ -57,12 +74,7 @@ void add(const Access& access, Block& block) {
     update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::exchange(cell, cell + b); });
   } else {
     std::byte* bytes = access.region.bytes + access.origin;
-    for (const unsigned chunk : access.threads.chunks()) {
-      const ChunkReader<T> b(access.step.in[AccessForm::first_data], block.registers(), chunk);
-      const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
-      for_each_lane(access.threads.masks[chunk],
-                    [&](std::size_t lane) { *reinterpret_cast<T*>(bytes + offsets[lane]) += b[lane]; });
-    }
+    add_alone<T>(access, block.registers(), bytes);
   }
 }
 

@@ -81,17 +81,59 @@ void for_each_lane(ChunkMask mask, Visit&& visit) {
   }
 }
 
-/// Calls `visit(mask, bytes...)` for each chunk of `threads`, with that chunk of each slot.
-template <class Visit, std::same_as<Slot>... Slots>
-void walk_chunks(const ThreadSet& threads, std::byte* registers, Visit&& visit, Slots... slots) {
-  const unsigned first = *threads.chunks();
-  const ChunkMask* mask = &threads.masks[first];
-  [&](auto*... bytes) {
-    for (std::uint32_t rest = threads.occupied >> first; rest != 0; rest >>= 1, ++mask, ((bytes += slots.step), ...)) {
-      if ((rest & 1) != 0) [[likely]]
-        visit(*mask, bytes...);
-    }
-  }(slots.template in<std::byte>(registers, first)...);
+/// An array whose chunks lie `stride` elements apart.
+template <class Element>
+struct Strided {
+  Element* start;
+  std::size_t stride;
+
+  Element* operator[](std::size_t chunk) const { return start + chunk * stride; }
+};
+
+inline Strided<const ChunkMask> masks_of(const ThreadSet& threads) { return {threads.masks.data(), 1}; }
+inline Strided<const std::byte> source_at(Slot slot, const std::byte* registers) {
+  return {registers + slot.offset, slot.step};
+}
+
+/// A result of type T. One that all threads share is computed for chunk 0 alone, so the stride is a constant.
+template <class T>
+auto result_at(Slot slot, std::byte* registers) {
+  return Strided<WordFor<T>>{slot.in<WordFor<T>>(registers, 0), std::is_same_v<T, bool> ? 1 : chunk_lanes};
+}
+
+/// Calls `visit(pointers...)` for each of some chunks. A pointer is a chunk of its array.
+template <class Visit, class... Elements>
+void walk_chunks(std::uint32_t chunks, Visit&& visit, Strided<Elements>... arrays) {
+  // Neighbouring chunks are taken as a run, whose loop only steps the pointers.
+  for (std::uint64_t rest = chunks; rest != 0;) {
+    const std::uint64_t carried = rest + (rest & -rest);
+    const std::size_t first = std::countr_zero(rest);
+    unsigned count = std::countr_zero(carried) - first;
+    rest &= carried;
+    [&](Elements*... at) {
+      do {
+        visit(at...);
+        ((at += arrays.stride), ...);
+      } while (--count != 0);
+    }(arrays[first]...);
+  }
+}
+
+/// Calls `compute(mask, result, sources...)` for each of `chunks`, which are some of `threads`. Where no lane's old
+/// result must be kept, the mask is the constant `whole_chunk`.
+template <class Compute, class Word, class... Sources>
+void compute_chunks(const ThreadSet& threads, std::uint32_t chunks, bool keep_idle_lanes, Compute&& compute,
+                    Strided<Word> results, Strided<Sources>... sources) {
+  const std::uint32_t unmasked = keep_idle_lanes ? chunks & threads.whole : chunks, masked = chunks & ~unmasked;
+  walk_chunks(
+      unmasked, [&](auto*... at) { compute(whole_chunk, at...); }, results, sources...);
+  walk_chunks(
+      masked,
+      [&](const ChunkMask* mask, auto*... at) {
+        if (*mask == whole_chunk) __builtin_unreachable();
+        compute(*mask, at...);
+      },
+      masks_of(threads), results, sources...);
 }
 
 inline void write_predicate(ChunkMask& predicate, ChunkMask mask, ChunkMask value) {

@@ -31,23 +31,18 @@ struct Lanewise;
 template <class Result, class... Sources, Result (*Function)(Sources...)>
 struct Lanewise<Function> {
   static void all_lanes(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
-    const ChunkMask idle = operands.keep_idle_lanes ? 0 : whole_chunk;
-    const std::uint32_t mode = operands.mode;
-    const auto compute = [](ChunkMask mask, std::byte* out, auto... sources) {
+    const auto compute = [mode = operands.mode](ChunkMask mask, WordFor<Result>* out, auto*... bytes) {
+      const auto in_lane = [&](unsigned lane) { return Function(reader<Sources>(bytes, mode)[lane]...); };
       if constexpr (std::is_same_v<Result, bool>) {
-        const ChunkMask holds = lanes_where([&](unsigned lane) { return Function(sources[lane]...); });
-        write_predicate(*reinterpret_cast<ChunkMask*>(out), mask, holds);
+        write_predicate(*out, mask, lanes_where(in_lane));
       } else {
-        write_lanes(reinterpret_cast<WordFor<Result>*>(out), mask,
-                    [&](unsigned lane) { return to_word(Function(sources[lane]...)); });
+        write_lanes(out, mask, [&](unsigned lane) { return to_word(in_lane(lane)); });
       }
     };
     std::apply(
         [&](auto... in) {
-          const auto visit = [&](ChunkMask mask, std::byte* out, auto*... bytes) {
-            compute(mask | idle, out, reader<Sources>(bytes, mode)...);
-          };
-          walk_chunks(threads, registers, visit, operands.out[0], in...);
+          compute_chunks(threads, threads.occupied, operands.keep_idle_lanes, compute,
+                         result_at<Result>(operands.out[0], registers), source_at(in, registers)...);
         },
         source_slots(operands));
   }

@@ -8,7 +8,6 @@
 namespace warpsim::sim {
 namespace {
 
-constexpr unsigned half_chunk = chunk_lanes / 2;
 /// With more active lanes than this, loading the idle ones too is faster than picking.
 constexpr int few_lanes = 12;
 
@@ -17,51 +16,89 @@ const T& at(const std::byte* bytes, std::ptrdiff_t offset) {
   return *reinterpret_cast<const T*>(bytes + offset);
 }
 
-template <class T>
-void load_element(const Access& access, const std::byte* bytes, Slot out, std::byte* registers, Shape shape) {
-  const bool may_clobber = !access.step.keep_idle_lanes && access.idle_offsets_valid;
-  for (const unsigned chunk : access.threads.chunks()) {
-    const ChunkMask mask = access.threads.masks[chunk];
-    const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
-    auto* words = out.in<WordFor<T>>(registers, chunk);
-    if (mask == whole_chunk && shape == Shape::consecutive) {
-      for (unsigned first = 0; first < chunk_lanes; first += half_chunk) {
-        const T* from = &at<T>(bytes, offsets[first]);
+Strided<const std::int32_t> offsets_of(const Access& access) { return {access.offsets, chunk_lanes}; }
+
+/// Writes `value(lane)` to half of a chunk, where the low bits of `mask` say.
+template <class T, class Value>
+void write_half(T* to, ChunkMask mask, Value&& value) {
+  if (mask == whole_chunk) {
 #pragma GCC ivdep
 #pragma GCC unroll 4
-        for (std::size_t lane = 0; lane < half_chunk; ++lane) words[first + lane] = to_word(from[lane]);
-      }
-    } else if (mask == whole_chunk && shape == Shape::same) {
-      const WordFor<T> lower = to_word(at<T>(bytes, offsets[0])), upper = to_word(at<T>(bytes, offsets[half_chunk]));
-      std::fill_n(words, half_chunk, lower);
-      std::fill_n(words + half_chunk, half_chunk, upper);
-    } else if (mask == whole_chunk || (may_clobber && std::popcount(mask) > few_lanes)) {
-#pragma GCC unroll 32
-      for (std::size_t lane = 0; lane < chunk_lanes; ++lane) words[lane] = to_word(at<T>(bytes, offsets[lane]));
-    } else {
-      for (const unsigned lane : SetBits{mask}) words[lane] = to_word(at<T>(bytes, offsets[lane]));
-    }
+    for (std::size_t lane = 0; lane < half_chunk; ++lane) to[lane] = value(lane);
+  } else {
+#pragma GCC ivdep
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < half_chunk; ++lane)
+      to[lane] ^= (to[lane] ^ value(lane)) & lane_fill<T>(mask, lane);
   }
 }
 
+/// Calls `visit(first_lane, mask)` for both halves of a chunk, as write_half wants them.
+template <class Visit>
+void for_each_half(ChunkMask mask, Visit&& visit) {
+  visit(0, mask);
+  visit(half_chunk, mask == whole_chunk ? mask : mask >> half_chunk);
+}
+
 template <class T>
-void store_element(const Access& access, std::byte* bytes, Slot in, std::byte* registers, Shape shape) {
-  for (const unsigned chunk : access.threads.chunks()) {
-    const ChunkMask mask = access.threads.masks[chunk];
-    const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
-    const auto* words = in.in<WordFor<T>>(registers, chunk);
-    if (mask == whole_chunk && shape == Shape::consecutive) {
-      for (unsigned first = 0; first < chunk_lanes; first += half_chunk) {
-        T* to = reinterpret_cast<T*>(bytes + offsets[first]);
-#pragma GCC ivdep
-#pragma GCC unroll 4
-        for (std::size_t lane = 0; lane < half_chunk; ++lane) to[lane] = static_cast<T>(words[first + lane]);
-      }
-    } else {
-      for_each_lane(
-          mask, [&](std::size_t lane) { *reinterpret_cast<T*>(bytes + offsets[lane]) = static_cast<T>(words[lane]); });
-    }
-  }
+void gather(const Access& access, std::uint32_t chunks, const std::byte* bytes, Strided<WordFor<T>> results) {
+  const bool may_clobber = !access.step.keep_idle_lanes && access.idle_offsets_valid;
+  const auto gather_chunk = [&](const ChunkMask* mask, WordFor<T>* words, const std::int32_t* offsets) {
+    const bool takes_all = may_clobber && std::popcount(*mask) > few_lanes;
+    for_each_lane(takes_all ? whole_chunk : *mask,
+                  [&](std::size_t lane) { words[lane] = to_word(at<T>(bytes, offsets[lane])); });
+  };
+  walk_chunks(chunks, gather_chunk, masks_of(access.threads), results, offsets_of(access));
+}
+
+template <class T>
+void scatter(const Access& access, std::uint32_t chunks, std::byte* bytes, Strided<const std::byte> data) {
+  const auto scatter_chunk = [&](const ChunkMask* mask, const std::byte* words, const std::int32_t* offsets) {
+    const ChunkReader<T> values(words);
+    for_each_lane(*mask, [&](std::size_t lane) { *reinterpret_cast<T*>(bytes + offsets[lane]) = values[lane]; });
+  };
+  walk_chunks(chunks, scatter_chunk, masks_of(access.threads), data, offsets_of(access));
+}
+
+/// Element `n` of accesses that have `Elements`.
+template <class T, unsigned Elements>
+void load_element(const Access& access, unsigned n, std::byte* registers) {
+  const ThreadSet& threads = access.threads;
+  const std::byte* bytes = access.region.bytes + access.origin + n * sizeof(T);
+  const auto results = result_at<T>(access.step.out[n], registers);
+  const std::uint32_t shaped = access.shape != Shape::scattered ? threads.occupied & access.shaped : 0;
+  const auto load_shaped = [&](auto stride) {
+    const auto load_chunk = [&](ChunkMask mask, WordFor<T>* words, const std::int32_t* offsets) {
+      for_each_half(mask, [&](unsigned first, ChunkMask half) {
+        const T *from = &at<T>(bytes, offsets[first]), leading = *from;
+        write_half(words + first, half,
+                   [&](std::size_t lane) { return to_word(stride == 0 ? leading : from[lane * stride]); });
+      });
+    };
+    compute_chunks(threads, shaped, access.step.keep_idle_lanes, load_chunk, results, offsets_of(access));
+  };
+  if (access.shape == Shape::consecutive) load_shaped(std::integral_constant<unsigned, Elements>{});
+  if (access.shape == Shape::same) load_shaped(std::integral_constant<unsigned, 0>{});
+  gather<T>(access, threads.occupied & ~shaped, bytes, results);
+}
+
+template <class T>
+void store_one(const Access& access, std::byte* registers) {
+  const ThreadSet& threads = access.threads;
+  std::byte* bytes = access.region.bytes + access.origin;
+  const auto data = source_at(access.step.in[AccessForm::first_data], registers);
+  // Writing back what idle lanes' places hold is safe only where no other CPU thread may write.
+  const std::uint32_t blendable = access.region.space == isa::Space::shared ? threads.occupied : threads.whole;
+  const std::uint32_t shaped = access.shape == Shape::consecutive ? blendable & access.shaped : 0;
+  const auto store_chunk = [&](ChunkMask mask, const std::int32_t* offsets, const std::byte* words) {
+    const ChunkReader<T> values(words);
+    for_each_half(mask, [&](unsigned first, ChunkMask half) {
+      write_half(reinterpret_cast<T*>(bytes + offsets[first]), half,
+                 [&](std::size_t lane) { return values[first + lane]; });
+    });
+  };
+  compute_chunks(threads, shaped, true, store_chunk, offsets_of(access), data);
+  scatter<T>(access, threads.occupied & ~shaped, bytes, data);
 }
 
 /// A volatile or atomic vector must not tear: libraries keep a flag and its value in one.
@@ -94,21 +131,24 @@ template <class T>
   });
 }
 
-/// The lanes of a vector access are consecutive by whole vectors, which is no help for one element.
-Shape shape_of_element(const Access& access) {
-  return access.form().elements > 1 && access.shape == Shape::consecutive ? Shape::scattered : access.shape;
+/// A load of a size that is worth code of its own.
+template <class T, unsigned Elements>
+void load(const Access& access, Block& block) {
+#pragma GCC unroll 1
+  for (unsigned n = 0; n < Elements; ++n) load_element<T, Elements>(access, n, block.registers());
+  if (access.form().strength != AccessForm::Strength::plain) std::atomic_thread_fence(std::memory_order_acquire);
 }
 
 template <class T>
-void load(const Access& access, Block& block) {
+void load_vector(const Access& access, Block& block) {
   const AccessForm& form = access.form();
   const bool is_strong = form.strength != AccessForm::Strength::plain;
-  if (is_strong && form.elements > 1) {
+  if (is_strong) {
     move_strong_vectors<T>(access, block);
   } else {
     for (unsigned n = 0; n < form.elements; ++n) {
-      load_element<T>(access, access.region.bytes + access.origin + n * sizeof(T), access.step.out[n],
-                      block.registers(), shape_of_element(access));
+      gather<T>(access, access.threads.occupied, access.region.bytes + access.origin + n * sizeof(T),
+                result_at<T>(access.step.out[n], block.registers()));
     }
   }
   if (is_strong) std::atomic_thread_fence(std::memory_order_acquire);
@@ -117,13 +157,13 @@ void load(const Access& access, Block& block) {
 template <class T>
 void store(const Access& access, Block& block) {
   const AccessForm& form = access.form();
-  if (form.strength != AccessForm::Strength::plain) {
-    std::atomic_thread_fence(std::memory_order_release);
-    if (form.elements > 1) return move_strong_vectors<T>(access, block);
-  }
+  const bool is_strong = form.strength != AccessForm::Strength::plain;
+  if (is_strong) std::atomic_thread_fence(std::memory_order_release);
+  if (form.elements == 1) return store_one<T>(access, block.registers());
+  if (is_strong) return move_strong_vectors<T>(access, block);
   for (unsigned n = 0; n < form.elements; ++n) {
-    store_element<T>(access, access.region.bytes + access.origin + n * sizeof(T),
-                     access.step.in[AccessForm::first_data + n], block.registers(), shape_of_element(access));
+    scatter<T>(access, access.threads.occupied, access.region.bytes + access.origin + n * sizeof(T),
+               source_at(access.step.in[AccessForm::first_data + n], block.registers()));
   }
 }
 
@@ -132,18 +172,31 @@ Handler handler() {
   return vector_code<access_memory<Move>>();
 }
 
+template <class T>
+Handler load_handler_of(const AccessForm& form) {
+  if (form.elements == 1) return handler<load<T, 1>>();
+  if (form.strength != AccessForm::Strength::plain) return handler<load_vector<T>>();
+  if constexpr (sizeof(T) >= 4) {
+    if (form.elements == 2) return handler<load<T, 2>>();
+  }
+  if constexpr (sizeof(T) == 4) {
+    if (form.elements == 4) return handler<load<T, 4>>();
+  }
+  return handler<load_vector<T>>();
+}
+
 }  // namespace
 
 Handler load_handler(const AccessForm& form) {
   switch (form.element_bytes) {
     case 1:
-      return form.is_signed ? handler<load<std::int8_t>>() : handler<load<std::uint8_t>>();
+      return form.is_signed ? load_handler_of<std::int8_t>(form) : load_handler_of<std::uint8_t>(form);
     case 2:
-      return form.is_signed ? handler<load<std::int16_t>>() : handler<load<std::uint16_t>>();
+      return form.is_signed ? load_handler_of<std::int16_t>(form) : load_handler_of<std::uint16_t>(form);
     case 4:
-      return handler<load<std::uint32_t>>();
+      return load_handler_of<std::uint32_t>(form);
     default:
-      return handler<load<std::uint64_t>>();
+      return load_handler_of<std::uint64_t>(form);
   }
 }
 

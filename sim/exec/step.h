@@ -35,9 +35,14 @@ struct AccessForm {
   enum class Strength : std::uint8_t { plain, is_volatile, atomic };
   enum class Role : std::uint8_t { data, async_copy, barrier_setup, barrier_arrive, barrier_test };
 
+  /// Whether the step's pattern is known to fit its addresses.
+  enum class Fit : std::uint8_t {
+    unknown,
+    reused,  ///< An earlier step of the segment has fitted it.
+    fixed,   ///< The addresses differ from block to block by a constant at most, so it is made once.
+  };
+
   static constexpr unsigned first_data = 2;
-  /// Patterns from this number on are of addresses that are the same in every block.
-  static constexpr unsigned changing_patterns = 4;
 
   isa::Space space = isa::Space::generic;
   Action action = Action::executes;
@@ -50,8 +55,8 @@ struct AccessForm {
   std::uint8_t index_shift = 0;
   bool struct_piece = false;  ///< One of several stores that copy one object.
   bool needs_result = true;
-  bool reuses_pattern = false;  ///< An earlier step of the segment has made it.
-  std::uint32_t pattern = 0;    ///< Which of the block's AddressPattern it uses.
+  Fit fit = Fit::unknown;
+  std::uint32_t pattern = 0;  ///< Which of the block's AddressPattern it uses.
   std::int64_t offset = 0;
 
   unsigned bytes() const { return unsigned{element_bytes} * elements; }

@@ -23,10 +23,11 @@ template <class T> u32 clz(T a) { return std::countl_zero(a); }
 /// Predicates are bits, so one word operation serves a whole chunk.
 template <auto Operation, std::size_t... Source>
 void predicate_logic(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
-  for (const unsigned chunk : threads.chunks()) {
-    const ChunkMask result = Operation(*operands.in[Source].template in<ChunkMask>(registers, chunk)...);
-    write_predicate(*operands.out->in<ChunkMask>(registers, chunk), threads.masks[chunk], result);
-  }
+  const auto combine = [](ChunkMask mask, ChunkMask* result, auto*... sources) {
+    write_predicate(*result, mask, Operation(*reinterpret_cast<const ChunkMask*>(sources)...));
+  };
+  compute_chunks(threads, threads.occupied, operands.keep_idle_lanes, combine,
+                 result_at<bool>(operands.out[0], registers), source_at(operands.in[Source], registers)...);
 }
 
 Binding bind_predicate_logic(const Instruction& inst) {
@@ -77,6 +78,24 @@ WordFor<T> shr(T a, u32 amount) {
   } else {
     return to_word(a) >> amount % width<T> & unless_shifted_out<T>(amount);
   }
+}
+
+// The mode is an amount below the width, which needs no test in each lane.
+// clang-format off
+template <class T> T shl_by(T a, Mode amount) { return a << amount.bits; }
+template <class T> T shr_by(T a, Mode amount) { return a >> amount.bits; }
+// clang-format on
+
+Binding bind_shift(const Instruction& inst) {
+  const isa::Operand& amount = inst.operands[2];
+  const unsigned bits = isa::bits_of(inst.type());
+  if (amount.kind == isa::Operand::Kind::immediate && amount.value < bits && bits >= 32) {
+    if (inst.is("shl"))
+      return by_width<u32, u64>(inst.type(), [&]<class T>(T) { return vectorised<shl_by<T>>(amount.value); });
+    return by_width_and_sign<u32, u64>(inst.type(), [&]<class T>(T) { return vectorised<shr_by<T>>(amount.value); });
+  }
+  if (inst.is("shl")) return by_width<u16, u32, u64>(inst.type(), []<class T>(T) { return vectorised<shl<T>>(); });
+  return by_width_and_sign<u16, u32, u64>(inst.type(), []<class T>(T) { return vectorised<shr<T>>(); });
 }
 
 template <bool Left, bool Clamp>
@@ -206,8 +225,7 @@ Binding bind_bits(const Instruction& inst) {
   if (inst.is("not")) return any_width([]<class T>(T) { return vectorised<bit_not<T>>(); });
   if (inst.is("cnot")) return any_width([]<class T>(T) { return lane_by_lane<cnot<T>>(); });
   if (inst.is("lop3")) return bind_lop3(inst);
-  if (inst.is("shl")) return any_width([]<class T>(T) { return vectorised<shl<T>>(); });
-  if (inst.is("shr")) return by_width_and_sign<u16, u32, u64>(type, []<class T>(T) { return vectorised<shr<T>>(); });
+  if (inst.is("shl") || inst.is("shr")) return bind_shift(inst);
   if (inst.is("shf")) return bind_shf(inst);
   if (inst.is("popc")) return words([]<class T>(T) { return vectorised<popc<T>>(); });
   if (inst.is("clz")) return words([]<class T>(T) { return lane_by_lane<clz<T>>(); });

@@ -59,28 +59,30 @@ void write_outcomes(const Operands& operands, std::byte* registers, unsigned chu
   }
 }
 
+[[gnu::noinline]] void write_all_outcomes(const Operands& operands, const ThreadSet& threads, std::byte* registers,
+                                          const ChunkMask* outcomes) {
+  for (const unsigned chunk : threads.chunks())
+    write_outcomes(operands, registers, chunk, threads.masks[chunk], outcomes[chunk], ~outcomes[chunk]);
+}
+
 /// Swapping the sources and inverting the outcome cost nothing per lane, so a few tests serve all comparisons.
 template <class T, bool (*Test)(T, T)>
 void setp(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
   const Mode mode{operands.mode};
-  const Slot out = operands.out[0];
+
   const Slot first = operands.in[has(mode, swapped) ? 1 : 0], second = operands.in[has(mode, swapped) ? 0 : 1];
-  const ChunkMask inversion = has(mode, inverted) ? whole_chunk : 0;
-  const auto test = [&](const std::byte* left, const std::byte* right) {
+  const auto compare = [inversion = has(mode, inverted) ? whole_chunk : 0](
+                           ChunkMask mask, ChunkMask* predicate, const std::byte* left, const std::byte* right) {
     const ChunkReader<T> a(left), b(right);
-    return lanes_where([&](unsigned lane) { return Test(a[lane], b[lane]); }) ^ inversion;
+    write_predicate(*predicate, mask, lanes_where([&](unsigned lane) { return Test(a[lane], b[lane]); }) ^ inversion);
   };
-  if (has(mode, combines | two_results)) [[unlikely]] {
-    for (const unsigned chunk : threads.chunks()) {
-      const ChunkMask outcome = test(first.in<std::byte>(registers, chunk), second.in<std::byte>(registers, chunk));
-      write_outcomes(operands, registers, chunk, threads.masks[chunk], outcome, ~outcome);
-    }
-    return;
-  }
-  const auto set = [&](ChunkMask mask, std::byte* predicate, const std::byte* left, const std::byte* right) {
-    write_predicate(*reinterpret_cast<ChunkMask*>(predicate), mask, test(left, right));
-  };
-  walk_chunks(threads, registers, set, out, first, second);
+  const bool is_plain = !has(mode, combines | two_results);
+  std::array<ChunkMask, chunks_per_block> outcomes;
+  compute_chunks(threads, threads.occupied, is_plain && operands.keep_idle_lanes, compare,
+                 is_plain ? result_at<bool>(operands.out[0], registers) : Strided<ChunkMask>{outcomes.data(), 1},
+                 source_at(first, registers), source_at(second, registers));
+  if (!is_plain) [[unlikely]]
+    write_all_outcomes(operands, threads, registers, outcomes.data());
 }
 
 template <class Half, bool Pair>
