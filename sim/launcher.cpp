@@ -108,13 +108,12 @@ void finish_profile(Stats& stats) {
 }
 
 /// A buffer that has no more bytes than the grid could write at a few stores a thread will probably be filled.
-void plan_warming(LaunchContext& context, RaceDetection* races) {
+void plan_warming(LaunchContext& context, const Footprint& footprint, RaceDetection* races) {
   constexpr std::uint64_t bytes_per_thread = 16, fewest_threads = 1 << 16;
   const std::uint64_t threads =
       std::min(context.launch.grid.volume(), address::largest_allocation) * context.launch.block.volume();
-  if (context.workers == 1 || threads < fewest_threads) return;
-  for (Allocation* allocation :
-       races != nullptr ? races->footprint.written_allocations() : Footprint(context).written_allocations()) {
+  if (threads < fewest_threads) return;
+  for (Allocation* allocation : footprint.written_allocations()) {
     const std::uint64_t size = allocation->region.size;
     if (size > threads * bytes_per_thread || allocation->freed) continue;
     if (races != nullptr)
@@ -126,11 +125,28 @@ void plan_warming(LaunchContext& context, RaceDetection* races) {
   }
 }
 
+void plan_tallies(LaunchContext& context, const Footprint& footprint) {
+  // A small launch would spend more on adding up the sums than it saves.
+  const std::uint64_t threads =
+      std::min(context.launch.grid.volume(), Tallies::largest) * context.launch.block.volume();
+  context.tallied = footprint.tallied_allocations();
+  std::erase_if(context.tallied, [&](const Allocation* allocation) {
+    return allocation->owner == Allocation::Owner::mapped ||
+           allocation->region.size > std::min(Tallies::largest, threads);
+  });
+}
+
+void plan_for_workers(LaunchContext& context, const Footprint& footprint, RaceDetection* races) {
+  plan_warming(context, footprint, races);
+  plan_tallies(context, footprint);
+}
+
 LaunchResult run_checked(LaunchContext& context) {
   const Options& options = context.options;
   std::optional<RaceDetection> races;
   if (options.checks.race) races.emplace(context);
-  plan_warming(context, races ? &*races : nullptr);
+  if (context.workers > 1 && races) plan_for_workers(context, races->footprint, &*races);
+  if (context.workers > 1 && !races) plan_for_workers(context, Footprint(context), nullptr);
   return run_grid(context, [&](Interpreter& interpreter) {
     Block& block = interpreter.block();
     if (options.checks.init) interpreter.add_monitor(make_init_checker(block));

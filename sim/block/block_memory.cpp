@@ -14,6 +14,7 @@ using isa::Space;
 
 BlockMemory::BlockMemory(LaunchContext& context)
     : context_(context),
+      tallies_(context.tallied),
       parameters_{.space = Space::param,
                   .base = address::generic_base(Space::param) + address::parameters,
                   .size = context.parameters.size(),

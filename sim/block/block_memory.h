@@ -6,6 +6,7 @@
 
 #include "sim/block/launch_context.h"
 #include "sim/memory/address_pattern.h"
+#include "sim/memory/tallies.h"
 
 namespace warpsim::sim {
 
@@ -44,6 +45,7 @@ class BlockMemory {
   /// For an access that its own pattern does not serve.
   AddressPattern& spare_pattern() { return patterns_.back(); }
   std::uintptr_t& last_host_address(std::uint32_t site) { return last_host_addresses_[site]; }
+  Tallies& tallies() { return tallies_; }
   const std::vector<Region>& shared() const { return shared_; }
   std::uint64_t shared_bytes() const { return shared_bytes_; }
   /// Whether a local address was refused because the thread's local memory is used up.
@@ -59,6 +61,7 @@ class BlockMemory {
   const Region* local(std::uint64_t window, std::uint64_t activation);
 
   LaunchContext& context_;
+  Tallies tallies_;
   Region parameters_;
   std::vector<Region> shared_;
   std::vector<std::uintptr_t> last_host_addresses_;

@@ -84,8 +84,9 @@ class Grid {
 
   LaunchResult result() {
     LaunchResult result;
-    for (const auto& resident : residents_) resident->interpreter.add_to(result.stats);
     for (const auto& resident : residents_) {
+      resident->interpreter.add_to(result.stats);
+      resident->interpreter.block().memory.tallies().add_to_allocations();
       for (auto& [key, finding] : resident->interpreter.block().findings) result.findings.push_back(std::move(finding));
     }
     if (!stuck_.empty()) fault_ = explain_deadlock();

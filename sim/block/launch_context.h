@@ -20,6 +20,7 @@ struct LaunchContext {
   std::vector<std::byte> parameters;
   Address grid_workspace = 0;
   PageWarming warming;
+  std::vector<const Allocation*> tallied;  ///< See Tallies.
 
   Model model = options.model;
   bool is_trial = false;  ///< What runs now is a what-if that nobody may see.

@@ -21,6 +21,7 @@ struct Access {
   const std::int32_t* offsets;  ///< By thread; in local memory they include the thread's own start.
   Shape shape = Shape::scattered;
   std::uint32_t shaped = 0;              ///< The chunks that have the shape in all their lanes, idle ones too.
+  std::int64_t lookahead = 0;            ///< A guess at how far the step will have moved in two more runs.
   bool is_first = true, is_last = true;  ///< Among the accesses of this run of the step.
   bool idle_offsets_valid = true;  ///< Idle lanes of occupied chunks have valid offsets, and no other access follows.
   /// Afterwards: the lanes whose compare-and-swap or mbarrier test failed, or whose arrival completed no phase.

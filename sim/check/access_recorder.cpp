@@ -59,10 +59,18 @@ void AccessRecorder::forget_shared() {
 
 void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) {
   const bool is_shared = access.region.space == isa::Space::shared;
-  const Job job{access, *view.shadow,          view.skew, view.skew + access.origin,
-                stamp,  access.form().bytes(), is_shared, !is_shared && block_.context.workers > 1};
+  const Job job{access,
+                *view.shadow,
+                view.skew,
+                view.skew + access.origin,
+                stamp,
+                access.form().bytes(),
+                is_shared,
+                !is_shared && block_.context.workers > 1,
+                access.lookahead / static_cast<std::int64_t>(Line::bytes / sizeof(Line))};
   const bool has_runs = (access.shape == Shape::consecutive || access.threads.whole == 0) &&
                         access.form().strength != AccessForm::Strength::atomic;
+  const std::int32_t* offsets = access.offsets;
   unsigned first = 0, count = 0;
   for (const unsigned chunk : access.threads.chunks()) {
     const ChunkMask lanes = access.threads.masks[chunk];
@@ -71,8 +79,11 @@ void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) 
       continue;
     }
     for (unsigned thread = chunk * chunk_lanes; thread < (chunk + 1) * chunk_lanes; thread += half_chunk) {
-      if (count == 0 || thread != first + count || access.offset(thread) != access.offset(first) + count * job.bytes) {
-        record_consecutive(job, std::exchange(first, thread), std::exchange(count, 0));
+      if (count == 0 || thread != first + count ||
+          offsets[thread] != offsets[first] + std::int64_t{count} * job.bytes) {
+        if (count != 0) record_consecutive(job, first, count);
+        first = thread;
+        count = 0;
       }
       count += half_chunk;
     }
@@ -103,25 +114,29 @@ void AccessRecorder::record_consecutive(const Job& job, unsigned first, unsigned
     const std::uint64_t at = job.origin + job.access.offsets[first];
     const unsigned begin = at % Line::bytes, lanes = std::min(count, (Line::bytes - begin) >> shift);
     Line& line = job.shadow.line(at / Line::bytes);
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(&line) + job.lookahead), 1);
     if (job.is_contended) line.lock();
     const bool fits = add_run(job, line, job.stamp | layout_.by_thread(first) | shift, begin, begin + (lanes << shift));
     if (job.is_contended) {
       if (fits) commit(job, first, lanes);
       line.unlock();
     }
-    if (!fits) {
-      for (unsigned thread = first, taken = 0; thread < first + lanes; thread += taken) {
-        taken = std::min(first + lanes - thread, chunk_lanes - thread % chunk_lanes);
-        record_lanes(job, thread / chunk_lanes, whole_chunk >> (chunk_lanes - taken) << thread % chunk_lanes);
-      }
-    }
+    if (!fits) [[unlikely]]
+      record_threads(job, first, first + lanes);
     first += lanes;
     count -= lanes;
   }
 }
 
+[[gnu::noinline]] void AccessRecorder::record_threads(const Job& job, unsigned begin, unsigned end) {
+  for (unsigned thread = begin, taken = 0; thread < end; thread += taken) {
+    taken = std::min(end - thread, chunk_lanes - thread % chunk_lanes);
+    record_lanes(job, thread / chunk_lanes, whole_chunk >> (chunk_lanes - taken) << thread % chunk_lanes);
+  }
+}
+
 /// False if the line needs cells: it has them, it is full, or the run may race.
-bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end) {
+inline bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end) {
   if (line.runs == Line::has_cells) return false;
   if (line.runs == 0 && job.is_shared) shared_lines_.push_back(&line);
   const unsigned shift = stamp & StampLayout::bytes;
@@ -133,7 +148,7 @@ bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, unsigned b
         (earlier & StampLayout::bytes) == shift &&
         layout_.thread(earlier) + (begin >> shift) == layout_.thread(stamp) + (line.begins[index] >> shift);
     const bool is_ordered =
-        layout_.block(earlier) == layout_.block(stamp) && (same_threads || layout_.time(earlier) <= order_.floor());
+        layout_.same_block(earlier, stamp) && (same_threads || layout_.time(earlier) <= order_.floor());
     if (!is_ordered && ((earlier | stamp) & StampLayout::writes) != 0) return false;
     if (is_ordered && begin <= line.begins[index] && line.ends[index] <= end && is_same_kind(earlier, stamp))
       place = index;

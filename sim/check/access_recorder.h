@@ -38,11 +38,13 @@ class AccessRecorder {
     Stamp stamp;
     unsigned bytes;
     bool is_shared, is_contended;
+    std::int64_t lookahead;  // In bytes of lines.
   };
 
   ChunkMask record_edges(const Job& job, unsigned chunk, ChunkMask lanes);
   void record_consecutive(const Job& job, unsigned first, unsigned count);
   bool add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end);
+  void record_threads(const Job& job, unsigned begin, unsigned end);
   void record_lanes(const Job& job, unsigned chunk, ChunkMask lanes);
   void make_cells(const Job& job, std::uint64_t line_index);
   void record_in_word(const Job& job, std::uint64_t word, Visit visit);

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <set>
 
+#include "sim/exec/atomics.h"
+
 namespace warpsim::sim {
 namespace {
 
@@ -22,6 +24,8 @@ Footprint::Footprint(const LaunchContext& context) : program_(context.program), 
   program_.for_each_step([&](const Step& step) {
     const AccessForm& form = step.access;
     if (step.kind == Step::Kind::memory) add_global_uses(step);
+    // printf may read anything.
+    if (step.kind == Step::Kind::effect && !step.sources.empty()) touched_otherwise_ |= unknown;
     has_fine_ordering_ |=
         form.releases || form.strength == AccessForm::Strength::is_volatile || form.role > AccessForm::Role::async_copy;
     copies_asynchronously_ |= form.role == AccessForm::Role::async_copy;
@@ -93,6 +97,7 @@ void Footprint::add_global_uses(const Step& step) {
   if (step.access.space != Space::global && step.access.space != Space::generic) return;
   const Origins origins = origins_of_access(step);
   const Uses use = use_of(step.access, Space::global);
+  (only_tallies(step) ? tallied_ : touched_otherwise_) |= origins;
   if ((origins & unknown) != 0) uses_anywhere_ |= use;
   for (const unsigned source : SetBits{origins & ~unknown}) global_uses_[sources_[source].allocation] |= use;
 }
@@ -110,6 +115,15 @@ std::vector<Allocation*> Footprint::written_allocations() const {
       written.push_back(source.allocation);
   }
   return written;
+}
+
+std::vector<const Allocation*> Footprint::tallied_allocations() const {
+  std::vector<const Allocation*> tallied;
+  if ((touched_otherwise_ & unknown) != 0) return tallied;
+  for (const unsigned source : SetBits{tallied_ & ~touched_otherwise_ & ~unknown}) {
+    if (sources_[source].allocation != nullptr) tallied.push_back(sources_[source].allocation);
+  }
+  return tallied;
 }
 
 std::vector<Footprint::Uses> Footprint::shared_uses_from(Pc start) const {

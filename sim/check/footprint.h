@@ -27,6 +27,8 @@ class Footprint {
   Uses of(const Allocation& allocation) const;
   /// Those that the kernel's stores are known to point into.
   std::vector<Allocation*> written_allocations() const;
+  /// Those that it adds to, as only_tallies says, and touches in no other way.
+  std::vector<const Allocation*> tallied_allocations() const;
   /// By shared variable: from the start of the kernel, or from a barrier without a thread count, to the next such.
   const std::vector<Uses>& after(const Step* barrier) const { return intervals_.at(barrier); }
 
@@ -52,6 +54,7 @@ class Footprint {
   std::vector<Origins> origins_;  // By value.
   std::unordered_map<const Allocation*, Uses> global_uses_;
   Uses uses_anywhere_ = 0;
+  Origins tallied_ = 0, touched_otherwise_ = 0;
   std::map<const Step*, std::vector<Uses>> intervals_;
   bool has_fine_ordering_ = false, copies_asynchronously_ = false;
 };

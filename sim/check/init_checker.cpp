@@ -1,7 +1,6 @@
 #include "sim/check/init_checker.h"
 
 #include <cstring>
-#include <deque>
 #include <unordered_map>
 
 #include "sim/check/taint.h"
@@ -62,11 +61,11 @@ bool is_all_defined(const Access& access, const std::byte* shadow) {
 class InitChecker final : public Monitor {
  public:
   explicit InitChecker(Block& block) : block_(block), taints_(block) {
-    for (const Region& region : block.memory.shared()) shared_.emplace_back(region.size);
+    for (const Region& region : block.memory.shared()) shared_.push_back(std::make_unique<Definedness>(region.size));
   }
 
   void on_block_start() override {
-    for (Definedness& variable : shared_) variable.undefine_all();
+    for (const auto& variable : shared_) variable->undefine_all();
     for (LocalVariable& variable : local_) variable.is_current = false;
     if (fetches_.empty()) return;
     taints_.clear();
@@ -98,22 +97,7 @@ class InitChecker final : public Monitor {
 
   void before_access(const Access& access) override {
     Definedness* memory = definedness_of(access.region);
-    const AccessForm& form = access.form();
-    const Step& step = access.step;
-    const bool reads_undefined = form.action != Action::writes && form.role != AccessForm::Role::barrier_setup &&
-                                 memory != nullptr && !memory->complete() && !is_all_defined(access, memory->bits());
-    const bool writes_undefined = form.writes() && block_.watch_steps && form.role <= AccessForm::Role::async_copy &&
-                                  std::any_of(step.sources.begin() + AccessForm::first_data, step.sources.end(),
-                                              [&](Value value) { return taints_.may_be_tainted(value); });
-    if (reads_undefined || writes_undefined) [[unlikely]] {
-      return access.threads.for_each([&](unsigned thread) { follow_lane(access, *memory, thread); });
-    }
-    if (block_.watch_steps) taints_.define(step.results, access.threads);
-    if (!form.writes() || memory->complete()) return;
-    for_each_piece(access, [start = memory->bits() + access.origin](std::int32_t offset, auto piece) {
-      std::memset(start + offset, 0xff, sizeof piece);
-    });
-    if (access.region.space == Space::shared) memory->update_complete();
+    if (block_.watch_steps || (memory != nullptr && !memory->complete())) follow_access(access, memory);
   }
 
   void on_shuffle(const Step& step, const ThreadSet& threads, const std::uint32_t* sources) override {
@@ -157,8 +141,11 @@ class InitChecker final : public Monitor {
 
   Definedness* definedness_of(const Region& region) {
     if (region.space == Space::global) return &region.allocation->definedness;
-    if (region.space == Space::shared) return &shared_[region.index];
-    if (region.space != Space::local) return nullptr;
+    if (region.space == Space::shared) return shared_[region.index].get();
+    return region.space == Space::local ? definedness_of_local(region) : nullptr;
+  }
+
+  [[gnu::noinline]] Definedness* definedness_of_local(const Region& region) {
     if (region.index >= local_.size()) local_.resize(region.index + 1);
     LocalVariable& variable = local_[region.index];
     if (!std::exchange(variable.is_current, true)) {
@@ -198,6 +185,25 @@ class InitChecker final : public Monitor {
         std::all_of(near + own - std::min(own, widest_padding), near + std::min(own + bytes, region.size),
                     [](std::byte defined) { return defined == std::byte{0}; });
     return {.bits = bits, .origin = fetch(step, thread, &region, own), .is_isolated = is_isolated};
+  }
+
+  [[gnu::noinline]] void follow_access(const Access& access, Definedness* memory) {
+    const AccessForm& form = access.form();
+    const Step& step = access.step;
+    const bool reads_undefined = form.action != Action::writes && form.role != AccessForm::Role::barrier_setup &&
+                                 memory != nullptr && !memory->complete() && !is_all_defined(access, memory->bits());
+    const bool writes_undefined = form.writes() && block_.watch_steps && form.role <= AccessForm::Role::async_copy &&
+                                  std::any_of(step.sources.begin() + AccessForm::first_data, step.sources.end(),
+                                              [&](Value value) { return taints_.may_be_tainted(value); });
+    if (reads_undefined || writes_undefined) [[unlikely]] {
+      return access.threads.for_each([&](unsigned thread) { follow_lane(access, *memory, thread); });
+    }
+    if (block_.watch_steps) taints_.define(step.results, access.threads);
+    if (!form.writes() || memory->complete()) return;
+    for_each_piece(access, [start = memory->bits() + access.origin](std::int32_t offset, auto piece) {
+      std::memset(start + offset, 0xff, sizeof piece);
+    });
+    if (access.region.space == Space::shared) memory->update_complete();
   }
 
   void follow_lane(const Access& access, Definedness& memory, unsigned thread) {
@@ -288,7 +294,7 @@ class InitChecker final : public Monitor {
 
   Block& block_;
   RegisterTaints taints_;
-  std::deque<Definedness> shared_;
+  std::vector<std::unique_ptr<Definedness>> shared_;
   std::vector<LocalVariable> local_;
   std::unordered_map<const std::byte*, Taint> stored_;  // By word of shared and local memory.
   std::vector<Fetch> fetches_;

@@ -1,6 +1,7 @@
 #include "sim/check/race_checker.h"
 
 #include "sim/check/copies_in_flight.h"
+#include "sim/check/private_accesses.h"
 
 namespace warpsim::sim {
 namespace {
@@ -20,6 +21,7 @@ class RaceChecker final : public Monitor {
         judge_(block, launch.layout, order_),
         recorder_(block, launch.layout, order_, judge_,
                   launch.footprint.has_fine_ordering() ? warps_kept_with_fine_ordering : 1),
+        private_(block),
         copies_(block, launch.layout),
         shared_shadow_(block.memory.shared_bytes()) {}
 
@@ -27,7 +29,7 @@ class RaceChecker final : public Monitor {
     id_ = launch_.layout.block_id(block_.index);
     order_.start_block(id_);
     judge_.start_block();
-    recorder_.forget_shared();
+    forget_shared();
     copies_.clear();
     shared_uses_ = &launch_.footprint.after(nullptr);
   }
@@ -43,9 +45,7 @@ class RaceChecker final : public Monitor {
     if (space == Space::shared) {
       if (Footprint::conflicts(use, (*shared_uses_)[access.region.index])) check_shared(access);
     } else if (Known& known = known_of(*access.region.allocation); Footprint::conflicts(use, known.uses)) {
-      if (known.shadow == nullptr) known.shadow = &launch_.shadow_of(*known.allocation);
-      recorder_.record(access, {known.shadow, access.region.base % Line::bytes},
-                       stamp_of(access.step, block_.user_call));
+      check_global(access, known);
     }
     if (form.strength != AccessForm::Strength::plain) order_.before_strong_access(access);
   }
@@ -54,7 +54,8 @@ class RaceChecker final : public Monitor {
 
   void on_block_barrier(unsigned /*barrier*/, std::span<const Stand> places) override {
     order_.pass_block_barrier();
-    recorder_.forget_shared();
+    judge_.pass_block_barrier();
+    forget_shared();
     shared_uses_ = &launch_.footprint.after(places[0].step);
     if (places.size() == 1) return;
     all_uses_.assign(shared_uses_->size(), Footprint::anything);
@@ -67,7 +68,7 @@ class RaceChecker final : public Monitor {
     if (waiters.size() != block_.thread_count) return order_.depart(barrier, waiters);
     order_.depart(barrier, {});
     order_.pass_block_barrier();
-    recorder_.forget_shared();
+    forget_shared();
   }
 
   void on_lanes_ordered(const ThreadSet& threads) override { order_.order_lanes(threads); }
@@ -85,8 +86,8 @@ class RaceChecker final : public Monitor {
       own.insert(thread);
       while (const auto copy = copies_.take_finished(thread, groups_left)) {
         offsets[thread] = copy->offset;
-        recorder_.record(Access(*copy->step, *copy->region, own, 0, offsets.data()), shared_view(*copy->region),
-                         stamp_of(*copy->step, copy->user_call));
+        record_shared(Access(*copy->step, *copy->region, own, 0, offsets.data()),
+                      stamp_of(*copy->step, copy->user_call));
       }
     });
   }
@@ -114,11 +115,26 @@ class RaceChecker final : public Monitor {
     return {&shared_shadow_, static_cast<std::uint64_t>(region.bytes - block_.memory.shared()[0].bytes)};
   }
 
-  void check_shared(const Access& access) {
+  void forget_shared() {
+    private_.forget();
+    recorder_.forget_shared();
+  }
+
+  void record_shared(const Access& access, Stamp stamp) {
+    private_.release([&](const Access& held, Stamp then) { recorder_.record(held, shared_view(held.region), then); });
+    recorder_.record(access, shared_view(access.region), stamp);
+  }
+
+  [[gnu::noinline]] void check_global(const Access& access, Known& known) {
+    if (known.shadow == nullptr) known.shadow = &launch_.shadow_of(*known.allocation);
+    recorder_.record(access, {known.shadow, access.region.base % Line::bytes}, stamp_of(access.step, block_.user_call));
+  }
+
+  [[gnu::noinline]] void check_shared(const Access& access) {
     const ShadowView view = shared_view(access.region);
     const Stamp stamp = stamp_of(access.step, block_.user_call);
     if (!copies_.empty()) copies_.check(access, view.skew, stamp, judge_);
-    recorder_.record(access, view, stamp);
+    if (!private_.hold(access, view.skew, stamp)) record_shared(access, stamp);
     if (access.form().role == AccessForm::Role::async_copy) copies_.add(access, view.skew, stamp);
   }
 
@@ -127,6 +143,7 @@ class RaceChecker final : public Monitor {
   HappensBefore order_;
   RaceJudge judge_;
   AccessRecorder recorder_;
+  PrivateAccesses private_;
   CopiesInFlight copies_;
   Shadow shared_shadow_;
   std::uint64_t id_ = 0;

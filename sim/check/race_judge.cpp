@@ -16,11 +16,33 @@ std::array<std::byte, 64> stored_bytes(const Block& block, const Step& step, uns
 }
 
 void RaceJudge::start_block() {
+  clear_histories();
+  gangs_.clear();
+}
+
+// Nothing before the barrier can race with what follows. The last gang may go on without being announced again.
+void RaceJudge::pass_block_barrier() {
+  clear_histories();
+  if (gangs_.size() > 1) gangs_.erase(gangs_.begin(), gangs_.end() - 1);
+}
+
+void RaceJudge::clear_histories() {
+  if (!std::exchange(has_history_, false)) return;
   for (LockstepHistory& history : histories_) history.reset();
 }
 
 void RaceJudge::note_gang(const ThreadSet& threads) {
-  block_.for_each_warp(threads, [&](unsigned warp, LaneMask lanes) { histories_[warp].run(lanes, order_.now()); });
+  constexpr std::size_t most_gangs = 128;
+  if (gangs_.size() == most_gangs) update_histories();
+  gangs_.push_back({threads, order_.now()});
+}
+
+// The last gang stays, for pass_block_barrier. Entering it again changes nothing.
+void RaceJudge::update_histories() {
+  for (const Gang& gang : gangs_)
+    block_.for_each_warp(gang.threads, [&](unsigned warp, LaneMask lanes) { histories_[warp].run(lanes, gang.since); });
+  gangs_.erase(gangs_.begin(), gangs_.end() - 1);
+  has_history_ = true;
 }
 
 Moment RaceJudge::moment_of(Stamp stamp) const {
@@ -45,6 +67,7 @@ void RaceJudge::judge(const Visit& earlier, const Visit& current, const Access& 
     if (racing == 0) continue;
     bool in_lockstep = false;
     if (same_block && moment.warp == block_.warp_of(first)) {
+      if (gangs_.size() > 1 || !has_history_) update_histories();
       const LaneMask apart = racing & ~histories_[moment.warp].companions(lane, moment.time);
       in_lockstep = apart == 0;
       if (!in_lockstep) racing = apart;

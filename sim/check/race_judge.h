@@ -14,6 +14,7 @@ class RaceJudge {
 
   void start_block();
   void note_gang(const ThreadSet& threads);
+  void pass_block_barrier();
 
   /// `current` is made now by `access`. Both touch the word at `word_offset` of its region, and one writes.
   void judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset);
@@ -22,6 +23,13 @@ class RaceJudge {
   Moment moment_of(Stamp stamp) const;
 
  private:
+  struct Gang {
+    ThreadSet threads;
+    std::uint64_t since;
+  };
+
+  void update_histories();
+  void clear_histories();
   const Step& step_of(Stamp stamp) const { return *block_.program.sites[layout_.site(stamp)].step; }
   bool writes_same_value(Stamp earlier, Stamp current, const Access& access, std::int64_t word_offset) const;
   Cause cause_of(Stamp earlier, Stamp current, bool in_lockstep, const Access& access, std::int64_t word_offset) const;
@@ -31,6 +39,8 @@ class RaceJudge {
   const StampLayout& layout_;
   const HappensBefore& order_;
   std::vector<LockstepHistory> histories_;
+  bool has_history_ = false;
+  std::vector<Gang> gangs_;  // Not in the histories yet, which only a race needs.
 };
 
 /// The bytes that a thread stores.

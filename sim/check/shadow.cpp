@@ -21,6 +21,8 @@ StampLayout::StampLayout(const LaunchContext& context) {
   thread_shift_ = call_shift_ + call_bits;
   block_shift_ = thread_shift_ + thread_bits;
   time_shift_ = block_shift_ + block_bits;
+  thread_bits_ = (Stamp{1} << block_shift_) - (Stamp{1} << thread_shift_);
+  block_bits_ = (Stamp{1} << time_shift_) - (Stamp{1} << block_shift_);
 }
 
 void Line::wait() {

@@ -30,13 +30,14 @@ class StampLayout {
   Stamp by_thread(unsigned thread) const { return Stamp{thread} << thread_shift_; }
 
   std::uint64_t time(Stamp stamp) const { return stamp >> time_shift_; }
-  std::uint64_t block(Stamp stamp) const { return field(stamp, block_shift_, time_shift_); }
-  unsigned thread(Stamp stamp) const { return field(stamp, thread_shift_, block_shift_); }
+  std::uint64_t block(Stamp stamp) const { return (stamp & block_bits_) >> block_shift_; }
+  bool same_block(Stamp a, Stamp b) const { return ((a ^ b) & block_bits_) == 0; }
+  unsigned thread(Stamp stamp) const { return (stamp & thread_bits_) >> thread_shift_; }
   std::uint32_t user_call(Stamp stamp) const { return field(stamp, call_shift_, thread_shift_); }
   std::uint32_t site(Stamp stamp) const { return field(stamp, site_shift, call_shift_); }
 
   /// The bits that say which thread of the grid it was, and those that say what it did.
-  Stamp who() const { return ((Stamp{1} << time_shift_) - (Stamp{1} << thread_shift_)) | is_list; }
+  Stamp who() const { return block_bits_ | thread_bits_ | is_list; }
   Stamp what() const { return (Stamp{1} << thread_shift_) - 1; }
   std::uint64_t last_time() const { return ~Stamp{0} >> time_shift_; }
   std::uint64_t block_id(std::uint64_t index) const { return field(index, 0, time_shift_ - block_shift_); }
@@ -48,7 +49,7 @@ class StampLayout {
   }
 
   unsigned call_shift_, thread_shift_, block_shift_, time_shift_;
-  Stamp call_mask_;
+  Stamp call_mask_, thread_bits_, block_bits_;
 };
 
 /// Lanes of one warp that made the same access. The stamp names the warp's first thread.

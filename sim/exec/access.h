@@ -43,10 +43,11 @@ void notify_and_move(const Access& access, Block& block) {
 
 /// An access mostly moves by one stride from lap to lap or from block to block. Its lines are asked for two strides
 /// ahead, since a block touches too little at a time for the processor's own prefetcher.
-inline void prefetch_ahead(const Access& access, const AddressPattern& pattern, Block& block) {
+inline void prefetch_ahead(Access& access, const AddressPattern& pattern, Block& block) {
   constexpr std::uint64_t cache_line = 64, densest = 16;
   const auto here = reinterpret_cast<std::uintptr_t>(access.region.bytes) + access.origin;
   const std::uintptr_t stride = here - std::exchange(block.memory.last_host_address(access.step.site), here);
+  access.lookahead = static_cast<std::int64_t>(2 * stride);
   const std::uintptr_t ahead = here + 2 * stride;
   const auto fetch = [](std::uintptr_t at) { __builtin_prefetch(reinterpret_cast<const void*>(at)); };
   const std::uint64_t span = pattern.span;

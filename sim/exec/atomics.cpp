@@ -66,16 +66,21 @@ void add_alone(const Access& access, std::byte* registers, std::byte* bytes) {
 
 template <class T>
 void add(const Access& access, Block& block) {
-  if (is_contended(access, block) && !access.form().needs_result) {
-    add_in_groups<T>(access, block);
-  } else if (is_contended(access, block)) {
-    update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::atomic_ref(cell).fetch_add(b); });
-  } else if (access.form().needs_result) {
-    update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::exchange(cell, cell + b); });
-  } else {
-    std::byte* bytes = access.region.bytes + access.origin;
-    add_alone<T>(access, block.registers(), bytes);
+  const bool contended = is_contended(access, block);
+  if (access.form().needs_result && contended) {
+    return update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::atomic_ref(cell).fetch_add(b); });
   }
+  if (access.form().needs_result) {
+    return update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::exchange(cell, cell + b); });
+  }
+  std::byte* own = access.region.bytes;
+  if (contended) own = block.is_journalled ? nullptr : block.memory.tallies().sums_for(access.region.allocation);
+  if (own == nullptr) return add_in_groups<T>(access, block);
+  add_alone<T>(access, block.registers(), own + access.origin);
+}
+
+bool adds_words(const isa::Instruction& instruction) {
+  return instruction.has("add") && !isa::is_float(instruction.type()) && isa::bits_of(instruction.type()) == 32;
 }
 
 template <class T>
@@ -100,11 +105,14 @@ void update(const Access& access, Block& block) {
 
 }  // namespace
 
+bool only_tallies(const Step& step) {
+  return step.instruction->category() == isa::Category::atomic && adds_words(*step.instruction) &&
+         !step.access.needs_result;
+}
+
 Handler atomic_handler(const isa::Instruction& instruction) {
   const unsigned bits = isa::bits_of(instruction.type());
-  if (instruction.has("add") && !isa::is_float(instruction.type()) && bits == 32) {
-    return vector_code<access_memory<add<std::uint32_t>>>();
-  }
+  if (adds_words(instruction)) return vector_code<access_memory<add<std::uint32_t>>>();
   if (bits == 16) return access_memory<update<std::uint16_t>>;
   return bits == 32 ? vector_code<access_memory<update<std::uint32_t>>>() : access_memory<update<std::uint64_t>>;
 }

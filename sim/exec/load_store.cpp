@@ -9,7 +9,7 @@ namespace warpsim::sim {
 namespace {
 
 /// With more active lanes than this, loading the idle ones too is faster than picking.
-constexpr int few_lanes = 12;
+constexpr int few_lanes = 6;
 
 template <class T>
 const T& at(const std::byte* bytes, std::ptrdiff_t offset) {
