@@ -36,6 +36,8 @@ if(NOT TARGET TBB::tbb)
 endif()
 include(cmake/layers.cmake)
 
+find_package(Boost REQUIRED)
+
 add_subdirectory(isa)
 add_subdirectory(sim)
 add_subdirectory(frontend)

@@ -2,7 +2,6 @@
 add_compile_options($<${warpsim_is_release}:-O1>)
 
 # The part of report/ that the library needs. Linking it also makes "frontend/..." includable.
-find_package(Boost REQUIRED)
 set(program_sources ${CMAKE_CURRENT_SOURCE_DIR}/report/json.cpp ${CMAKE_CURRENT_SOURCE_DIR}/report/log.cpp)
 file(GLOB sources CONFIGURE_DEPENDS report/*.cpp)
 list(REMOVE_ITEM sources ${program_sources})

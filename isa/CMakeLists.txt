@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpsim_isa STATIC ${sources})
 warpsim_expose_layer(warpsim_isa)
-target_link_libraries(warpsim_isa PRIVATE fmt::fmt)
+target_link_libraries(warpsim_isa PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
 target_compile_options(warpsim_isa PRIVATE $<${warpsim_is_release}:-O2>)

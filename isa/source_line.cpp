@@ -37,7 +37,7 @@ constexpr std::uint32_t lookback = 64;
 
 SourceLine source_line(const Module& module, CodePoint point, std::uint32_t kernel) {
   const Instruction& instruction = module.at(point);
-  const std::uint32_t kernel_file = module.files.empty() ? no_file : file_of(module, module.functions[kernel]);
+  const std::uint32_t kernel_file = module.locations.size() <= 1 ? no_file : file_of(module, module.functions[kernel]);
   if (instruction.location == 0 && kernel_file == no_file)
     return {module.name, instruction.line, instruction.column, true};
 

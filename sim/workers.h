@@ -5,7 +5,7 @@
 // The CPU threads that run blocks.
 namespace warpsim::sim {
 
-/// `threads`, or for 0 the number of cores.
+/// `threads`, or for 0 the number of cores. Fewer if the process may not have the address space for them.
 unsigned thread_count(unsigned threads);
 
 /// Calls `work` up to `count` times at once, once on the calling thread, and waits for them all.

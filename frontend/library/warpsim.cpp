@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <limits>
 
-#include "frontend/library/default_arithmetic.h"
 #include "frontend/library/parameters.h"
 #include "frontend/report/files.h"
 #include "frontend/report/kernels.h"
 #include "frontend/report/render.h"
 #include "frontend/report/text.h"
+#include "sim/default_arithmetic.h"
 
 namespace warpsim {
 

@@ -1,34 +1,64 @@
 #include "isa/analysis/call_graph.h"
 
 #include <set>
+#include <unordered_map>
 
 #include "isa/analysis/graph.h"
 
 namespace warpsim::isa {
+namespace {
 
-CallGraph::CallGraph(const Module& module, std::uint32_t kernel) {
-  // One more node stands for the target of an indirect call.
-  const auto anywhere = static_cast<std::uint32_t>(module.functions.size());
-  Graph calls(anywhere + 1);
-  const auto link = [&](std::uint32_t from, const Operand& to) {
-    if (to.kind != Operand::Kind::function) return;
-    const Function& callee = module.functions[to.index];
-    if (callee.is_defined && !callee.is_kernel) calls[from].push_back(to.index);
+/// Stands for the target of an indirect call.
+constexpr std::uint32_t anywhere = ~std::uint32_t{0};
+
+/// Calls `visit` for each defined function that `caller` may call.
+template <class Visit>
+void for_each_callee(const Module& module, std::uint32_t caller, Visit&& visit) {
+  const auto name = [&](const Operand& operand) {
+    if (operand.kind != Operand::Kind::function) return;
+    const Function& callee = module.functions[operand.index];
+    if (callee.is_defined && !callee.is_kernel) visit(operand.index);
   };
-  for (const Variable& variable : module.variables) {
-    for (const Relocation& relocation : variable.relocations) link(anywhere, relocation.target);
-  }
-  for (std::uint32_t caller = 0; caller < anywhere; ++caller) {
+  if (caller != anywhere) {
     for (const Instruction& instruction : module.functions[caller].body) {
-      const bool is_call = instruction.category() == Category::call;
-      for (const Operand& operand : instruction.operands) link(is_call ? caller : anywhere, operand);
-      if (is_call && instruction.operands[1].kind != Operand::Kind::function) calls[caller].push_back(anywhere);
+      if (instruction.category() != Category::call) continue;
+      name(instruction.operands[1]);
+      if (instruction.operands[1].kind != Operand::Kind::function) visit(anywhere);
+    }
+    return;
+  }
+  for (const Variable& variable : module.variables) {
+    for (const Relocation& relocation : variable.relocations) name(relocation.target);
+  }
+  for (const Function& function : module.functions) {
+    for (const Instruction& instruction : function.body) {
+      if (instruction.category() != Category::call) std::ranges::for_each(instruction.operands, name);
     }
   }
+}
 
-  functions = post_order(calls, kernel);
-  std::erase(functions, anywhere);
-  for (const auto& cycle : cycles(calls)) is_recursive.push_back(cycle.has_value());
+}  // namespace
+
+CallGraph::CallGraph(const Module& module, std::uint32_t kernel) : is_recursive(module.functions.size()) {
+  // Only what the kernel reaches gets a node, since a module may have thousands of kernels.
+  std::vector<std::uint32_t> reached{kernel};
+  std::unordered_map<std::uint32_t, std::uint32_t> nodes{{kernel, 0}};
+  Graph calls;
+  while (calls.size() < reached.size()) {
+    const std::uint32_t caller = reached[calls.size()];
+    calls.emplace_back();
+    for_each_callee(module, caller, [&](std::uint32_t callee) {
+      const auto [node, is_new] = nodes.try_emplace(callee, reached.size());
+      if (is_new) reached.push_back(callee);
+      calls.back().push_back(node->second);
+    });
+  }
+  const auto cycle_of = cycles(calls);
+  for (const std::uint32_t node : post_order(calls, 0)) {
+    if (reached[node] == anywhere) continue;
+    functions.push_back(reached[node]);
+    is_recursive[reached[node]] = cycle_of[node].has_value();
+  }
 
   std::set<std::uint32_t> named;
   for (const std::uint32_t function : functions) {

@@ -13,7 +13,7 @@ struct CallGraph {
 
   std::vector<std::uint32_t> functions;  ///< Defined ones, callees before callers: the kernel is last.
   std::vector<std::uint32_t> variables;  ///< Those that their instructions name, in order.
-  std::vector<bool> is_recursive;        ///< By function of the module.
+  std::vector<bool> is_recursive;        ///< By function of the module, for those in `functions`.
 };
 
 }  // namespace warpsim::isa

@@ -27,6 +27,7 @@ void split_into_blocks(const Function& function, ControlFlowGraph& graph) {
     for_each_target(function.body[index], [&](std::uint32_t target) { starts[target] = true; });
     if (ends_block(function.body[index])) starts[index + 1] = true;
   }
+  graph.blocks.reserve(std::ranges::count(starts, true));
   for (std::uint32_t index = 0; index < function.body.size(); ++index) {
     if (starts[index]) graph.blocks.push_back({.begin = index});
     graph.blocks.back().end = index + 1;
@@ -76,7 +77,7 @@ Graph with_exit(const Blocks& blocks) {
   std::vector<bool> cycle_leaves(exit);
   for (std::uint32_t index = 0; index < exit; ++index) {
     const BasicBlock& block = blocks[index];
-    graph[index] = block.successors;
+    graph[index].assign(block.successors.begin(), block.successors.end());
     if (block.exits) graph[index].push_back(exit);
     const auto leaves = [&](std::uint32_t next) { return next == exit || blocks[next].cycle != block.cycle; };
     if (block.cycle && std::ranges::any_of(graph[index], leaves)) cycle_leaves[*block.cycle] = true;
@@ -137,7 +138,7 @@ void leave_out_early_returns(Blocks& blocks, Graph& graph) {
     const std::optional<std::uint32_t> cycle = cycle_of(from);
     if (graph[from].size() != 2 || (cycle && ways_out[*cycle] == 1)) continue;
     if (cycle) --ways_out[*cycle];
-    std::erase(graph[from], to);
+    graph[from].erase(std::ranges::find(graph[from], to));
     if (to < blocks.size()) blocks[from].early_return = to;
   }
 }
@@ -159,7 +160,8 @@ ControlFlowGraph::ControlFlowGraph(const Function& function) {
   mark_bare_exits(function, blocks);
 
   Graph graph;
-  for (const BasicBlock& block : blocks) graph.push_back(block.successors);
+  graph.reserve(blocks.size());
+  for (const BasicBlock& block : blocks) graph.emplace_back(block.successors.begin(), block.successors.end());
   const auto cycle_of = cycles(graph);
   for (std::size_t index = 0; index < blocks.size(); ++index) blocks[index].cycle = cycle_of[index];
 

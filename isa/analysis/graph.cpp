@@ -1,28 +1,81 @@
 #include "isa/analysis/graph.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace warpsim::isa {
 namespace {
 
-// Iterative, because a graph may be deeper than the C++ stack.
-void append_post_order(const Graph& graph, std::uint32_t root, std::vector<bool>& seen,
-                       std::vector<std::uint32_t>& order) {
+/// A depth-first search of what is not `seen` yet. Iterative, because a graph may be deeper than the C++ stack.
+template <class Enter, class Leave>
+void search(const Graph& graph, std::uint32_t root, std::vector<bool>& seen, Enter&& enter, Leave&& leave) {
   if (seen[root]) return;
   seen[root] = true;
-  std::vector<std::pair<std::uint32_t, std::size_t>> path{{root, 0}};
+  boost::container::small_vector<std::pair<std::uint32_t, std::uint32_t>, 8> path{{root, 0}};
   while (!path.empty()) {
     auto& [node, edge] = path.back();
     if (edge == graph[node].size()) {
-      order.push_back(node);
+      leave(node);
       path.pop_back();
     } else if (const std::uint32_t next = graph[node][edge++]; !seen[next]) {
       seen[next] = true;
+      enter(next, node);
       path.emplace_back(next, 0);
     }
   }
 }
+
+void append_post_order(const Graph& graph, std::uint32_t root, std::vector<bool>& seen,
+                       std::vector<std::uint32_t>& order) {
+  search(
+      graph, root, seen, [](std::uint32_t, std::uint32_t) {}, [&](std::uint32_t node) { order.push_back(node); });
+}
+
+/// The method of Lengauer and Tarjan, with path compression. Nodes are numbered as a depth-first search meets them.
+class DominatorSearch {
+ public:
+  /// Node 0 is the root.
+  explicit DominatorSearch(std::vector<std::uint32_t> parents)
+      : parent_(std::move(parents)), ancestor_(parent_), semi_(parent_.size()), linked_from_(parent_.size()) {
+    std::iota(semi_.begin(), semi_.end(), 0);
+    best_ = semi_;
+  }
+
+  std::vector<std::uint32_t> run(const Graph& predecessors) {
+    std::vector<std::uint32_t> dominator(parent_.size()), first_waiting(parent_.size()), next_waiting(parent_.size());
+    for (std::uint32_t node = parent_.size() - 1; node > 0; --node) {
+      for (const std::uint32_t from : predecessors[node]) semi_[node] = std::min(semi_[node], semi_[least_above(from)]);
+      next_waiting[node] = std::exchange(first_waiting[semi_[node]], node);
+      linked_from_ = node;
+      for (std::uint32_t below = std::exchange(first_waiting[parent_[node]], 0); below != 0;
+           below = next_waiting[below]) {
+        const std::uint32_t least = least_above(below);
+        dominator[below] = semi_[least] < semi_[below] ? least : parent_[node];
+      }
+    }
+    for (std::uint32_t node = 1; node < dominator.size(); ++node) {
+      if (dominator[node] != semi_[node]) dominator[node] = dominator[dominator[node]];
+    }
+    return dominator;
+  }
+
+ private:
+  /// Of the node and its linked ancestors, the one with the least semidominator.
+  std::uint32_t least_above(std::uint32_t node) {
+    if (node < linked_from_) return node;
+    for (std::uint32_t at = node; ancestor_[at] >= linked_from_; at = ancestor_[at]) path_.push_back(at);
+    for (; !path_.empty(); path_.pop_back()) {
+      const std::uint32_t at = path_.back(), above = ancestor_[at];
+      if (semi_[best_[above]] < semi_[best_[at]]) best_[at] = best_[above];
+      ancestor_[at] = ancestor_[above];
+    }
+    return best_[node];
+  }
+
+  std::vector<std::uint32_t> parent_, ancestor_, semi_, best_, path_;
+  std::uint32_t linked_from_;
+};
 
 }  // namespace
 
@@ -41,38 +94,23 @@ std::vector<std::uint32_t> post_order(const Graph& graph, std::uint32_t root) {
   return order;
 }
 
-// The iteration of Cooper, Harvey and Kennedy, which needs no reducible graph.
 std::vector<std::optional<std::uint32_t>> immediate_dominators(const Graph& graph, std::uint32_t root) {
-  const std::vector<std::uint32_t> order = post_order(graph, root);
-  const Graph predecessors = reversed(graph);
-  constexpr std::uint32_t unknown = ~std::uint32_t{0};
-  std::vector<std::uint32_t> rank(graph.size()), parent(graph.size(), unknown);
-  for (std::uint32_t index = 0; index < order.size(); ++index) rank[order[index]] = index;
-  parent[root] = root;
-
-  const auto common_ancestor = [&](std::uint32_t a, std::uint32_t b) {
-    while (a != b) {
-      std::uint32_t& deeper = rank[a] < rank[b] ? a : b;
-      deeper = parent[deeper];
-    }
-    return a;
+  std::vector<bool> seen(graph.size());
+  std::vector<std::uint32_t> nodes{root}, parents{0}, number(graph.size());
+  const auto enter = [&](std::uint32_t node, std::uint32_t parent) {
+    number[node] = nodes.size();
+    nodes.push_back(node);
+    parents.push_back(number[parent]);
   };
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (auto node = order.rbegin() + 1; node != order.rend(); ++node) {
-      std::uint32_t dominator = unknown;
-      // The last predecessors are usually the deepest, so that each step of the walk is short.
-      for (auto from = predecessors[*node].rbegin(); from != predecessors[*node].rend(); ++from) {
-        if (parent[*from] != unknown) dominator = dominator == unknown ? *from : common_ancestor(dominator, *from);
-      }
-      changed |= std::exchange(parent[*node], dominator) != dominator;
-    }
+  search(graph, root, seen, enter, [](std::uint32_t) {});
+  Graph predecessors(nodes.size());
+  for (const std::uint32_t node : nodes) {
+    for (const std::uint32_t next : graph[node]) predecessors[number[next]].push_back(number[node]);
   }
 
+  const std::vector<std::uint32_t> found = DominatorSearch(std::move(parents)).run(predecessors);
   std::vector<std::optional<std::uint32_t>> dominators(graph.size());
-  for (const std::uint32_t node : order) {
-    if (node != root) dominators[node] = parent[node];
-  }
+  for (std::size_t index = 1; index < nodes.size(); ++index) dominators[nodes[index]] = nodes[found[index]];
   return dominators;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -7,7 +8,7 @@
 namespace warpsim::isa {
 
 /// The successors of each node.
-using Graph = std::vector<std::vector<std::uint32_t>>;
+using Graph = std::vector<boost::container::small_vector<std::uint32_t, 2>>;
 
 Graph reversed(const Graph& graph);
 

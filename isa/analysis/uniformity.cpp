@@ -7,6 +7,7 @@
 
 #include "isa/analysis/call_graph.h"
 #include "isa/analysis/control_flow.h"
+#include "isa/analysis/liveness.h"
 
 namespace warpsim::isa {
 namespace {
@@ -92,32 +93,20 @@ struct Effects {
 /// For each block, the registers whose values on entering it may still be read.
 std::vector<Indices> live_on_entry(const Function& function, const ControlFlowGraph& graph,
                                    const std::vector<Effects>& effects) {
-  constexpr auto nowhere = std::numeric_limits<std::uint32_t>::max();
-  std::vector<Indices> read_first_in(function.registers.size() + 1), replaced_in(read_first_in.size());
+  Liveness liveness(function.registers.size() + 1);
+  std::vector<std::optional<std::uint32_t>> replaced_in(function.registers.size() + 1);
   for (std::uint32_t at = 0; at < effects.size(); ++at) {
     const std::uint32_t block = graph.block_of[at];
     for (const std::uint32_t reg : effects[at].read) {
-      if (replaced_in[reg].empty() || replaced_in[reg].back() != block) read_first_in[reg].push_back(block);
+      if (replaced_in[reg] != block) liveness.add_read(reg, block);
     }
-    for (const std::uint32_t reg : effects[at].written) {
-      if (!function.body[at].guard) replaced_in[reg].push_back(block);
-    }
+    if (function.body[at].guard) continue;
+    for (const std::uint32_t reg : effects[at].written) liveness.add_write(reg, replaced_in[reg].emplace(block));
   }
-  std::vector<Indices> live(graph.blocks.size());
-  Indices replaces(graph.blocks.size(), nowhere);
-  for (std::uint32_t reg = 0; reg < read_first_in.size(); ++reg) {
-    for (const std::uint32_t block : replaced_in[reg]) replaces[block] = reg;
-    for (Indices pending = std::move(read_first_in[reg]); !pending.empty();) {
-      const std::uint32_t block = pending.back();
-      pending.pop_back();
-      if (!live[block].empty() && live[block].back() == reg) continue;
-      live[block].push_back(reg);
-      for (const std::uint32_t before : graph.blocks[block].predecessors) {
-        if (replaces[before] != reg) pending.push_back(before);
-      }
-    }
-  }
-  return live;
+  Graph predecessors;
+  for (const BasicBlock& block : graph.blocks)
+    predecessors.emplace_back(block.predecessors.begin(), block.predecessors.end());
+  return liveness.on_entry(predecessors, std::vector(predecessors.size(), true));
 }
 
 constexpr auto several_sides = std::numeric_limits<std::uint32_t>::max();

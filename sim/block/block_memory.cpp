@@ -49,9 +49,8 @@ void BlockMemory::reset() {
     for (auto& activations : local_windows_) activations.clear();
     recursive_bytes_ = 0;
   }
-  for (const LocalVariable& variable : locals_) {
-    std::memset(variable.region.bytes, 0, variable.region.thread_stride * context_.launch.block.volume());
-  }
+  for (LocalVariable& variable : locals_)
+    variable.storage.clear(variable.region.thread_stride * context_.launch.block.volume());
 }
 
 Located BlockMemory::locate_other(Space space, Address at) {
@@ -80,7 +79,7 @@ const Region* BlockMemory::local(std::uint64_t window, std::uint64_t activation)
     if (local_is_full_) return nullptr;
     recursive_bytes_ += stride;
   }
-  Pages storage(stride * context_.launch.block.volume());
+  Pages storage(stride * context_.launch.block.volume(), Pages::Use::sparse);
   const Region region{.space = Space::local,
                       .base = address::generic_base(Space::local) + (activation << address::activation_shift) +
                               address::of_window(window),

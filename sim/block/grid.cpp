@@ -1,12 +1,12 @@
 #include "sim/block/grid.h"
 
-#include <cfenv>
 #include <condition_variable>
 #include <deque>
 
 #include "sim/block/block_order.h"
 #include "sim/block/deadlock.h"
 #include "sim/block/warp_state.h"
+#include "sim/default_arithmetic.h"
 #include "sim/workers.h"
 
 namespace warpsim::sim {
@@ -18,21 +18,6 @@ using Outcome = Interpreter::Outcome;
 constexpr std::uint64_t short_slice = 1 << 12, long_slice = 1 << 20;
 constexpr std::uint64_t few_rounds = 16, work_per_probe_round = 256;
 constexpr std::uint64_t largest_batch = 256;
-
-/// Handlers count on round-to-nearest and on subnormals, whatever the host program has set.
-class DefaultFloatEnvironment {
- public:
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
-  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
-  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
-
- private:
-  std::fenv_t saved_;
-};
 
 struct Resident {
   explicit Resident(LaunchContext& context) : interpreter(context) {}
@@ -56,7 +41,7 @@ class Grid {
         order_(blocks_, context.resident_blocks, context.options.seed) {}
 
   void work() {
-    const DefaultFloatEnvironment environment;
+    const DefaultArithmetic arithmetic;
     context_.warming.share();
     Resident* own = nullptr;  // Kept from batch to batch, since its registers are in this worker's cache.
     std::unique_lock lock(mutex_);

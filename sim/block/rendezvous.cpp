@@ -10,12 +10,14 @@ void run_unguarded(Block& block, const Step& step, const ThreadSet& threads) {
   step.handler(step, threads, block.registers(), block);
 }
 
-void bind_slots(Step& step, const Program& program) {
-  step.slots.clear();
-  for (const Value value : step.results) step.slots.push_back(program.values[value].slot);
-  for (const Value value : step.sources) step.slots.push_back(program.values[value].slot);
-  step.out = step.slots.data();
-  step.in = step.out + step.results.size();
+using Slots = std::array<Slot, staged_operands>;
+
+void bind_slots(Step& step, const Program& program, Slots& slots) {
+  const auto slot_of = [&](Value value) { return program.values[value].slot; };
+  Slot* sources = std::ranges::transform(step.results, slots.data(), slot_of).out;
+  std::ranges::transform(step.sources, sources, slot_of);
+  step.out = slots.data();
+  step.in = sources;
 }
 
 /// The lanes of one warp that wait at collectives.
@@ -95,18 +97,19 @@ class Meeting {
   void run_staged(const Step& model, LaneMask group) {
     Step staged = model;
     std::size_t position = 0;
-    for (std::vector<Value>* values : {&staged.results, &staged.sources}) {
+    for (Values* values : {&staged.results, &staged.sources}) {
       for (Value& value : *values) {
         value = block_.program.staging[3 * position++ + static_cast<std::size_t>(block_.program.values[value].width)];
       }
     }
-    bind_slots(staged, block_.program);
+    Slots slots;
+    bind_slots(staged, block_.program, slots);
     for (const unsigned lane : SetBits{group}) copy(staged.sources, stands_[lane].step->sources, lane);
     run_unguarded(block_, staged, block_.threads_of(index_, group));
     for (const unsigned lane : SetBits{group}) copy(stands_[lane].step->results, staged.results, lane);
   }
 
-  void copy(const std::vector<Value>& to, const std::vector<Value>& from, unsigned lane) {
+  void copy(const Values& to, const Values& from, unsigned lane) {
     const std::vector<ValueInfo>& values = block_.program.values;
     Step step = *stands_[lane].step;
     step.guard = no_value;
@@ -120,7 +123,8 @@ class Meeting {
       step.handler = binding.handler;
       step.mode = binding.mode;
       step.keep_idle_lanes = true;
-      bind_slots(step, block_.program);
+      Slots slots;
+      bind_slots(step, block_.program, slots);
       run_unguarded(block_, step, block_.threads_of(index_, LaneMask{1} << lane));
     }
   }

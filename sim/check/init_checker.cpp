@@ -151,7 +151,7 @@ class InitChecker final : public Monitor {
     if (!std::exchange(variable.is_current, true)) {
       const std::uint64_t size = std::uint64_t{region.thread_stride} * block_.thread_count;
       if (std::exchange(variable.size, size) != size || !variable.memory)
-        variable.memory = std::make_unique<Definedness>(size);
+        variable.memory = std::make_unique<Definedness>(size, Pages::Use::sparse);
       variable.memory->undefine_all();
     }
     return variable.memory.get();

@@ -25,7 +25,7 @@ void RegisterTaints::clear() {
   in_use_.clear();
 }
 
-bool RegisterTaints::any_tainted(const std::vector<Value>& values) const {
+bool RegisterTaints::any_tainted(const Values& values) const {
   return std::ranges::any_of(values, [&](Value value) { return may_be_tainted(value); });
 }
 
@@ -42,7 +42,7 @@ void RegisterTaints::set(Value value, unsigned thread, Taint taint) {
   by_value_[value].by_thread[thread] = taint;
 }
 
-void RegisterTaints::define(const std::vector<Value>& values, const ThreadSet& threads) {
+void RegisterTaints::define(const Values& values, const ThreadSet& threads) {
   for (const Value value : values) {
     if (may_be_tainted(value)) threads.for_each([&](unsigned thread) { by_value_[value].by_thread[thread] = {}; });
   }
@@ -89,9 +89,8 @@ void RegisterTaints::by_running_handler(const Step& step, unsigned chunk, ChunkM
   const std::vector<ValueInfo>& values = block_.program.values;
   const std::size_t results = step.results.size(),
                     data = step.flow == Flow::matrix ? step.sources.size() : step.data_sources;
-  std::vector<Slot> slots;
-  slots.reserve(step.slots.size());
-  for (std::uint32_t index = 0; index < step.slots.size(); ++index) slots.push_back({index * slot_bytes, 0});
+  std::vector<Slot> slots(results + step.sources.size());
+  for (std::uint32_t index = 0; index < slots.size(); ++index) slots[index].offset = index * slot_bytes;
   scratch_registers_.assign(slots.size() * chunk_lanes, 0);
   auto* scratch = reinterpret_cast<std::byte*>(scratch_registers_.data());
 

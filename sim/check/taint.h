@@ -22,12 +22,12 @@ class RegisterTaints {
 
   void clear();
   bool may_be_tainted(Value value) const { return value < by_value_.size() && by_value_[value].may_be_tainted; }
-  bool any_tainted(const std::vector<Value>& values) const;
+  bool any_tainted(const Values& values) const;
   Taint of(Value value, unsigned thread) const {
     return may_be_tainted(value) ? by_value_[value].by_thread[thread] : Taint{};
   }
   void set(Value value, unsigned thread, Taint taint);
-  void define(const std::vector<Value>& values, const ThreadSet& threads);
+  void define(const Values& values, const ThreadSet& threads);
 
   /// Gives the results of a step that is about to run their taints, by its Flow.
   void propagate(const Step& step, const ThreadSet& threads);

@@ -112,7 +112,7 @@ bool CallLowering::lower_builtin() {
   if (builtin->argument_count != operands[2].parts.size()) {
     builder_.refuse(fmt::format("`{}` takes {} arguments", callee.name, builtin->argument_count));
   }
-  std::vector<Value> arguments;
+  Values arguments;
   for (const isa::Operand& argument : operands[2].parts) arguments.push_back(read_word(argument, 0));
   const Value result = builder_.temporary(Width::double_word);
   builder_.add(builtin->kind, {builtin->handler}, {result}, std::move(arguments));

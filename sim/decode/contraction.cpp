@@ -1,8 +1,8 @@
 #include "sim/decode/contraction.h"
 
-#include <set>
+#include <unordered_map>
+#include <unordered_set>
 
-#include "isa/analysis/control_flow.h"
 #include "sim/exec/compute.h"
 
 namespace warpsim::sim {
@@ -120,10 +120,10 @@ class BlockScan {
   }
 
   const std::vector<Instruction>& body_;
-  std::map<std::uint32_t, Fusion> held_;               // By register.
+  std::unordered_map<std::uint32_t, Fusion> held_;     // By register.
   std::map<std::uint32_t, std::vector<Fusion>> sums_;  // Their terms that are products.
   std::map<std::uint32_t, unsigned> uses_;             // By product.
-  std::set<std::uint32_t> rounded_;                    // Products that stay as they are.
+  std::unordered_set<std::uint32_t> rounded_;          // Products that stay as they are.
 };
 
 Binding bind_as(const char* name, isa::Type type, std::vector<std::string> modifiers = {}) {
@@ -133,13 +133,12 @@ Binding bind_as(const char* name, isa::Type type, std::vector<std::string> modif
 
 }  // namespace
 
-void Contraction::enter(const isa::Module& module, std::uint32_t function_index) {
-  function_ = function_index;
-  fusions_.clear();
-  factors_.clear();
-  if (module.target.find("debug") != std::string::npos) return;
+Contraction::Contraction(const isa::Module& module, std::uint32_t function_index, const isa::ControlFlowGraph& graph) {
   const isa::Function& function = module.functions[function_index];
-  const isa::ControlFlowGraph graph(function);
+  const auto may_be_product = [](const Instruction& instruction) {
+    return instruction.is("mul") && may_contract(instruction);
+  };
+  if (module.target.find("debug") != std::string::npos || std::ranges::none_of(function.body, may_be_product)) return;
   const std::vector<bool> across_blocks = registers_across_blocks(function, graph);
   for (const isa::BasicBlock& block : graph.blocks) {
     BlockScan scan(function);
@@ -150,11 +149,8 @@ void Contraction::enter(const isa::Module& module, std::uint32_t function_index)
 }
 
 bool Contraction::lower(StepBuilder& builder) {
-  const auto [function, index] = builder.code();
+  const std::uint32_t index = builder.code().instruction;
   const Instruction& instruction = builder.instruction();
-  if (!instruction.is("mul") && !instruction.is("add") && !instruction.is("sub")) return false;
-  if (!may_contract(instruction)) return false;
-  if (function != function_) enter(*builder.program().module, function);
   if (const auto factors = factors_.find(index); factors != factors_.end()) {
     for (const unsigned factor : {0U, 1U}) {
       factors->second[factor] = builder.temporary(width_of(instruction.type()));
@@ -173,8 +169,8 @@ void Contraction::lower_sum(StepBuilder& builder, const Fusion& fusion) {
   };
   const auto [a, b] = factors_.at(fusion.product);
   const bool subtracts_product = sum.is("sub") && fusion.term == 2, subtracts_other = sum.is("sub") && fusion.term == 1;
-  std::vector<Value> sources{negated_if(fusion.negated != subtracts_product, a), b,
-                             negated_if(subtracts_other, builder.read(sum.operands[3 - fusion.term]))};
+  Values sources{negated_if(fusion.negated != subtracts_product, a), b,
+                 negated_if(subtracts_other, builder.read(sum.operands[3 - fusion.term]))};
   const Binding fma = bind_as("fma", sum.type(), sum.mnemonic->modifiers);
   builder.add(Step::Kind::compute, fma, {builder.write(sum.operands[0])}, std::move(sources)).is_main = true;
 }

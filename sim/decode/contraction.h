@@ -1,8 +1,8 @@
 #pragma once
 
 #include <map>
-#include <optional>
 
+#include "isa/analysis/control_flow.h"
 #include "sim/exec/step_builder.h"
 
 namespace warpsim::sim {
@@ -11,6 +11,8 @@ namespace warpsim::sim {
 /// manual allows that and NVIDIA's assembler does it, so compilers leave it to the assembler and results depend on it.
 class Contraction {
  public:
+  Contraction(const isa::Module& module, std::uint32_t function, const isa::ControlFlowGraph& graph);
+
   /// Call it before lowering each compute instruction. True if it has lowered that instruction, as an fma.
   bool lower(StepBuilder& builder);
 
@@ -22,10 +24,8 @@ class Contraction {
   };
 
  private:
-  void enter(const isa::Module& module, std::uint32_t function);
   void lower_sum(StepBuilder& builder, const Fusion& fusion);
 
-  std::optional<std::uint32_t> function_;
   std::map<std::uint32_t, Fusion> fusions_;                // By sum.
   std::map<std::uint32_t, std::array<Value, 2>> factors_;  // By product: copies, as its registers may be reused.
 };

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <boost/container_hash/hash.hpp>
 #include <set>
+#include <unordered_map>
 
 #include "isa/analysis/call_graph.h"
 #include "isa/source_line.h"
@@ -169,16 +171,17 @@ void settle_lifetimes(StepBuilder& builder, const isa::CallGraph& graph, Decodin
 }
 
 void number_sites(Program& program) {
-  std::map<std::tuple<std::string, std::uint32_t, Action, AccessForm::Strength, AccessForm::Role, bool>, std::uint32_t>
-      groups;
+  std::unordered_map<std::string, std::uint32_t> files;
+  using Group = std::tuple<std::uint32_t, std::uint32_t, Action, AccessForm::Strength, AccessForm::Role, bool>;
+  std::unordered_map<Group, std::uint32_t, boost::hash<Group>> groups;
   const auto number = [&](Step& step) {
-    isa::SourceLine line = isa::source_line(*program.module, step.code, program.kernel);
+    const isa::SourceLine line = isa::source_line(*program.module, step.code, program.kernel);
+    const std::uint32_t file = files.try_emplace(line.file, files.size()).first->second;
     const AccessForm& form = step.access;
-    const auto group = groups.try_emplace(
-        {std::move(line.file), line.line, form.action, form.strength, form.role, form.block_scope}, groups.size());
+    const auto group =
+        groups.try_emplace({file, line.line, form.action, form.strength, form.role, form.block_scope}, groups.size());
     step.site = program.sites.size();
     program.sites.push_back({&step, line.in_user_code, group.first->second});
-    return line.in_user_code;
   };
   for (Segment& segment : program.segments) {
     for (Step& step : segment.steps) {

@@ -38,7 +38,7 @@ std::pair<Flow, std::uint8_t> flow_of(const isa::Instruction& instruction) {
   return {tests_equality && instruction.operands.size() == 3 ? Flow::equality : Flow::mix, 0};
 }
 
-void append_operands(StepBuilder& builder, std::vector<Value>& results, std::vector<Value>& sources) {
+void append_operands(StepBuilder& builder, Values& results, Values& sources) {
   for (const isa::Operand& operand : builder.instruction().operands) {
     isa::for_each_leaf(operand, [&](const isa::Operand& leaf) {
       if (leaf.written) {
@@ -85,7 +85,7 @@ void InstructionLowering::lower_compute() {
   if (contraction_.lower(builder_)) return;
   const isa::Instruction& instruction = builder_.instruction();
   if (is_any(instruction, {"cvta", "isspacep"})) return lower_address_conversion();
-  std::vector<Value> results, sources;
+  Values results, sources;
   append_operands(builder_, results, sources);
   if (instruction.is("mov") && results.size() == 1 && sources.size() == 1)
     return builder_.assign(results[0], sources[0]);
@@ -140,7 +140,7 @@ void InstructionLowering::set_ordering(Step& step) {
 void InstructionLowering::lower_load() {
   const isa::Instruction& instruction = builder_.instruction();
   const isa::Operand& address = instruction.operands[1];
-  std::vector<Value> results = builder_.write_all(instruction.operands[0]);
+  Values results = builder_.write_all(instruction.operands[0]);
   const Pointer from = builder_.pointer(address, space());
   const ValueInfo base = builder_.program().values[from.base];
   const unsigned bytes = isa::bytes_of(instruction.type());
@@ -168,10 +168,10 @@ void InstructionLowering::lower_store() {
 void InstructionLowering::lower_atomic() {
   const isa::Instruction& instruction = builder_.instruction();
   auto operand = instruction.operands.begin();
-  std::vector<Value> results;
+  Values results;
   if (instruction.is("atom")) results.push_back(builder_.write(*operand++));
   const Pointer at = builder_.pointer(*operand++, space());
-  std::vector<Value> data{builder_.read(*operand++)};
+  Values data{builder_.read(*operand++)};
   if (instruction.has("cas")) data.push_back(builder_.read(*operand));
   const AccessForm form{.space = space(),
                         .action = Action::updates_atomically,
@@ -205,7 +205,7 @@ void InstructionLowering::lower_async_copy() {
   const auto size = static_cast<std::uint32_t>(operands[2].value);
   if (size != 4 && size != 8 && size != 16) builder_.refuse("cp.async copies 4, 8 or 16 bytes");
   const Pointer from = builder_.pointer(operands[1], Space::global);
-  std::vector<Value> words(size / 4);
+  Values words(size / 4);
   for (Value& word : words) word = builder_.temporary(Width::word);
 
   const bool has_extent = operands.size() > 3 && width_of(operands[3].type) != Width::double_word;
@@ -223,7 +223,7 @@ void InstructionLowering::lower_async_copy() {
     load.guard = whole;
     load.guard_flip = 0;
     if (!ignores) {
-      std::vector<Value> data{extent};
+      Values data{extent};
       data.insert(data.end(), words.begin(), words.end());
       builder_.access(async::load_short_source, {.space = Space::global, .action = Action::reads, .element_bytes = 1},
                       from, words, data);
@@ -236,7 +236,7 @@ void InstructionLowering::lower_async_copy() {
 void InstructionLowering::lower_memory_barrier() {
   const isa::Instruction& instruction = builder_.instruction();
   auto operand = instruction.operands.begin();
-  std::vector<Value> results;
+  Values results;
   if (operand->written) results.push_back(builder_.write(*operand++));
   const Pointer at = builder_.pointer(*operand++, space());
   const Value absent = builder_.constant(instruction.is("mbarrier.inval") ? 0 : 1);

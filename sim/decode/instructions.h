@@ -8,7 +8,8 @@ namespace warpsim::sim {
 /// Adds the steps of instructions that neither change path nor wait for other threads.
 class InstructionLowering {
  public:
-  explicit InstructionLowering(StepBuilder& builder) : builder_(builder) {}
+  InstructionLowering(StepBuilder& builder, Contraction contraction)
+      : builder_(builder), contraction_(std::move(contraction)) {}
 
   void lower();
 

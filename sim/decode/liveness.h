@@ -6,8 +6,8 @@
 
 namespace warpsim::sim {
 
-/// By value that is not fixed: the segments that may read it without having written it.
-std::vector<std::vector<Pc>> segments_that_inherit(const Program& program);
+/// By value: it is not fixed, and some segment may read it without having written it.
+std::vector<bool> inherited_values(const Program& program);
 
 /// For each segment that starts a function or follows a call: the values whose content there may be read later in
 /// that function. Empty for other segments.

@@ -11,6 +11,10 @@ namespace {
 using isa::Category;
 using Exit = Segment::Exit;
 
+bool may_end_segment(const isa::Instruction& instruction) {
+  return instruction.category() >= Category::barrier && instruction.category() <= Category::leave;
+}
+
 /// Cuts one function into segments. Each falls through to the one after it.
 class FunctionLowering {
  public:
@@ -18,9 +22,9 @@ class FunctionLowering {
       : builder_(builder),
         program_(builder.program()),
         calls_(calls),
-        instructions_(builder),
         function_(function),
-        graph_(program_.module->functions[function]) {}
+        graph_(program_.module->functions[function]),
+        instructions_(builder, Contraction(*program_.module, function, graph_)) {}
 
   void lower() {
     if (function_ == program_.kernel) {
@@ -44,7 +48,11 @@ class FunctionLowering {
       Segment& segment = program_.segments.emplace_back();
       segment.start = {function_, instruction};
       segment.next = program_.segments.size();
-      segment.in_cycle = graph_.blocks[graph_.block_of[instruction]].cycle.has_value();
+      const isa::BasicBlock& block = graph_.blocks[graph_.block_of[instruction]];
+      segment.in_cycle = block.cycle.has_value();
+      const std::span<const isa::Instruction> rest(&program_.module->at({function_, instruction}),
+                                                   block.end - instruction);
+      segment.steps.reserve(std::ranges::find_if(rest, may_end_segment) - rest.begin());
     }
     return program_.segments.back();
   }
@@ -155,9 +163,9 @@ class FunctionLowering {
   StepBuilder& builder_;
   Program& program_;
   CallLowering& calls_;
-  InstructionLowering instructions_;
   std::uint32_t function_;
   isa::ControlFlowGraph graph_;
+  InstructionLowering instructions_;
   std::vector<Pc> first_segments_, last_segments_;  // By basic block.
   bool is_open_ = false;
 };
@@ -165,10 +173,13 @@ class FunctionLowering {
 }  // namespace
 
 void lower_functions(StepBuilder& builder, const std::vector<std::uint32_t>& functions) {
+  Program& program = builder.program();
+  std::size_t ends = 0;
+  for (const std::uint32_t function : functions)
+    ends += std::ranges::count_if(program.module->functions[function].body, may_end_segment);
+  program.segments.reserve(2 * ends);  // A branch also starts one where it leads.
   CallLowering calls(builder);
   for (const std::uint32_t function : functions) FunctionLowering(builder, calls, function).lower();
-
-  Program& program = builder.program();
   for (Segment& segment : program.segments) {
     if (segment.exit != Exit::call) continue;
     const isa::Operand& target = segment.last.instruction->operands[1];

@@ -29,18 +29,9 @@ class Hoisting {
   void run() {
     // Compilers write definitions before their uses, but for a few that a second pass picks up.
     for (int pass = 0; pass < 2; ++pass) {
-      for (Segment& segment : program_.segments) {
-        std::vector<Step> kept;
-        for (Step& step : segment.steps) {
-          if (!hoist(step)) kept.push_back(std::move(step));
-        }
-        segment.steps = std::move(kept);
-      }
+      for (Segment& segment : program_.segments) std::erase_if(segment.steps, [&](Step& step) { return hoist(step); });
     }
-    for (Segment& segment : program_.segments) {
-      for (Step& step : segment.steps) rename(step);
-      rename(segment.last);
-    }
+    for (Segment& segment : program_.segments) for_each_step_of(segment, [&](Step& step) { rename(step); });
   }
 
  private:
@@ -80,8 +71,7 @@ class Forwarding {
   void run() {
     for (Segment& segment : program_.segments) {
       segment_start_ = ++time_;
-      for (Step& step : segment.steps) visit(step);
-      visit(segment.last);
+      for_each_step_of(segment, [&](Step& step) { visit(step); });
     }
   }
 
@@ -181,18 +171,15 @@ class Forwarding {
 /// Drops the pure steps of `steps` whose results are not wanted, going backwards and noting what the others read.
 template <class Outlives>
 bool drop_unwanted(std::vector<Step>& steps, std::vector<bool>& wanted, Outlives&& outlives) {
-  std::vector<Step> kept;
+  const auto is_wanted = [&](Value result) { return wanted[result] || outlives(result); };
+  const auto is_dead = [](const Step& step) { return step.is_pure() && !step.access.needs_result; };
   for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    const auto is_wanted = [&](Value result) { return wanted[result] || outlives(result); };
     step->access.needs_result = std::ranges::any_of(step->results, is_wanted);
-    if (step->is_pure() && !step->access.needs_result) continue;
+    if (is_dead(*step)) continue;
     for (const Value result : step->results) wanted[result] = step->guard != no_value;
     for_each_read(*step, [&](Value value) { wanted[value] = true; });
-    kept.push_back(std::move(*step));
   }
-  const bool dropped = kept.size() != steps.size();
-  steps.assign(std::make_move_iterator(kept.rbegin()), std::make_move_iterator(kept.rend()));
-  return dropped;
+  return std::erase_if(steps, is_dead) != 0;
 }
 
 void drop_dead_steps(Program& program) {
@@ -201,12 +188,12 @@ void drop_dead_steps(Program& program) {
   constexpr int most_passes = 4;
   bool dropped = true;
   for (int pass = 0; dropped && pass < most_passes; ++pass) {
-    const auto readers = segments_that_inherit(program);
+    const std::vector<bool> inherited = inherited_values(program);
     wanted.assign(program.values.size(), false);
     dropped = false;
     for (Segment& segment : program.segments) {
       for_each_read(segment.last, [&](Value value) { wanted[value] = true; });
-      dropped |= drop_unwanted(segment.steps, wanted, [&](Value value) { return !readers[value].empty(); });
+      dropped |= drop_unwanted(segment.steps, wanted, [&](Value value) { return inherited[value]; });
     }
   }
   for (std::vector<Step>* fixed : {&program.block_steps, &program.launch_steps}) {

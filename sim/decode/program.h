@@ -68,6 +68,13 @@ struct Segment {
   isa::CodePoint start;
 };
 
+/// Its steps, then its exit.
+template <class SegmentType, class Visit>
+void for_each_step_of(SegmentType& segment, Visit&& visit) {
+  for (auto& step : segment.steps) visit(step);
+  visit(segment.last);
+}
+
 /// A variable in shared or local memory.
 struct Window {
   std::string name;
@@ -95,7 +102,8 @@ struct Program {
   std::vector<Step> launch_steps, block_steps;  ///< They compute the fixed values.
   std::vector<Value> inputs;                    ///< The constants, parameters and special registers in use.
   std::vector<Value> unset_values;              ///< May be read before they are written.
-  std::vector<Value> staging;  ///< By operand and width, for a collective whose lanes meet from several places.
+  std::vector<Value> staging;       ///< By operand and width, for a collective whose lanes meet from several places.
+  std::vector<Slot> operand_slots;  ///< Where the steps point: for each its results, then its sources.
   std::size_t register_bytes = 0;
   std::uint32_t patterns = 1;
 
@@ -114,10 +122,7 @@ struct Program {
 
   template <class Visit>
   void for_each_step(Visit&& visit) const {
-    for (const Segment& segment : segments) {
-      for (const Step& step : segment.steps) visit(step);
-      visit(segment.last);
-    }
+    for (const Segment& segment : segments) for_each_step_of(segment, visit);
   }
 };
 

@@ -17,6 +17,7 @@ class SlotAssignment {
 
   void run() {
     find_lasting_values();
+    reserve_operand_slots();
     for (const Value value : program_.staging) place(value);
     for (const Value value : program_.unset_values) place(value);
     for (std::vector<Step>* steps : {&program_.launch_steps, &program_.block_steps}) {
@@ -34,9 +35,9 @@ class SlotAssignment {
     const auto make_lasting = [&](Value value) {
       if (!program_.values[value].is_fixed()) program_.values[value].life = Life::lasting;
     };
-    const auto readers = segments_that_inherit(program_);
-    for (Value value = 0; value < readers.size(); ++value) {
-      if (!readers[value].empty()) make_lasting(value);
+    const std::vector<bool> inherited = inherited_values(program_);
+    for (Value value = 0; value < inherited.size(); ++value) {
+      if (inherited[value]) make_lasting(value);
     }
     // Other lanes run other segments while these wait.
     for (const Segment& segment : program_.segments) {
@@ -46,6 +47,16 @@ class SlotAssignment {
     }
     std::ranges::for_each(program_.staging, make_lasting);
     std::ranges::for_each(program_.unset_values, make_lasting);
+  }
+
+  /// Steps point into them, so they must never move.
+  void reserve_operand_slots() {
+    std::size_t count = 0;
+    const auto add = [&](const Step& step) { count += step.results.size() + step.sources.size(); };
+    std::ranges::for_each(program_.launch_steps, add);
+    std::ranges::for_each(program_.block_steps, add);
+    program_.for_each_step(add);
+    program_.operand_slots.reserve(count);
   }
 
   Slot new_slot(Width width, bool is_uniform) {
@@ -79,10 +90,11 @@ class SlotAssignment {
   }
 
   void bind(Step& step) {
-    for (const Value result : step.results) step.slots.push_back(place(result));
-    for (const Value source : step.sources) step.slots.push_back(place(source));
+    std::vector<Slot>& slots = program_.operand_slots;
+    step.out = slots.data() + slots.size();
+    for (const Value result : step.results) slots.push_back(place(result));
+    for (const Value source : step.sources) slots.push_back(place(source));
     if (step.guard != no_value) step.guard_slot = place(step.guard);
-    step.out = step.slots.data();
     step.in = step.out + step.results.size();
     step.keep_idle_lanes = step.guard != no_value || std::ranges::any_of(step.results, [&](Value result) {
                              return program_.values[result].life == Life::lasting;
@@ -90,23 +102,21 @@ class SlotAssignment {
   }
 
   void assign(Segment& segment) {
-    std::vector<Step*> steps;
-    for (Step& step : segment.steps) steps.push_back(&step);
-    steps.push_back(&segment.last);
     const auto for_each_value = [](const Step& step, auto&& visit) {
       for_each_read(step, visit);
       std::ranges::for_each(step.results, visit);
     };
-    for (const Step* step : steps) for_each_value(*step, [&](Value value) { last_step_[value] = step; });
-    for (Step* step : steps) {
-      bind(*step);
-      for_each_value(*step, [&](Value value) {
+    for_each_step_of(segment,
+                     [&](const Step& step) { for_each_value(step, [&](Value value) { last_step_[value] = &step; }); });
+    for_each_step_of(segment, [&](Step& step) {
+      bind(step);
+      for_each_value(step, [&](Value value) {
         const ValueInfo& info = program_.values[value];
-        if (info.life != Life::segment || last_step_[value] != step || !has_slot_[value]) return;
+        if (info.life != Life::segment || last_step_[value] != &step || !has_slot_[value]) return;
         has_slot_[value] = false;
         spare(info).push_back(info.slot);
       });
-    }
+    });
   }
 
   Program& program_;

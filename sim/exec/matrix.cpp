@@ -10,7 +10,7 @@ namespace {
 
 void lower_product(StepBuilder& builder) {
   const isa::Instruction& instruction = builder.instruction();
-  std::vector<Value> sources;
+  Values sources;
   for (const isa::Operand& operand : std::span(instruction.operands).subspan(1)) {
     std::ranges::copy(builder.read_all(operand), std::back_inserter(sources));
   }

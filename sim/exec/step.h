@@ -1,7 +1,7 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
-#include <vector>
 
 #include "isa/module.h"
 #include "sim/exec/handler.h"
@@ -12,6 +12,7 @@ namespace warpsim::sim {
 /// A register, a temporary or a constant: an index into Program::values.
 using Value = std::uint32_t;
 constexpr Value no_value = ~Value{0};
+using Values = boost::container::small_vector<Value, 4>;
 
 enum class Width : std::uint8_t { bit, word, double_word };
 
@@ -83,8 +84,7 @@ struct Step : Operands {
   Flow flow = Flow::mix;
   std::uint8_t data_sources = 0;
   bool is_main = false;  ///< It is the instruction itself, and no conversion or transfer around it.
-  std::vector<Value> results, sources;
-  std::vector<Slot> slots;  ///< Of the results, then of the sources.
+  Values results, sources;
 
   isa::CodePoint code;
   const isa::Instruction* instruction = nullptr;

@@ -142,14 +142,14 @@ Value StepBuilder::write(const isa::Operand& leaf) {
   return std::get<1>(widenings_.emplace_back(value, temporary(produced), isa::is_signed(leaf.type)));
 }
 
-std::vector<Value> StepBuilder::read_all(const isa::Operand& operand) {
-  std::vector<Value> values;
+Values StepBuilder::read_all(const isa::Operand& operand) {
+  Values values;
   isa::for_each_leaf(operand, [&](const isa::Operand& leaf) { values.push_back(read(leaf)); });
   return values;
 }
 
-std::vector<Value> StepBuilder::write_all(const isa::Operand& operand) {
-  std::vector<Value> values;
+Values StepBuilder::write_all(const isa::Operand& operand) {
+  Values values;
   isa::for_each_leaf(operand, [&](const isa::Operand& leaf) { values.push_back(write(leaf)); });
   return values;
 }
@@ -175,7 +175,7 @@ Step StepBuilder::blank_step() const {
   return step;
 }
 
-Step& StepBuilder::add(Step::Kind kind, Binding binding, std::vector<Value> results, std::vector<Value> sources) {
+Step& StepBuilder::add(Step::Kind kind, Binding binding, Values results, Values sources) {
   Step& step = program_.segments.back().steps.emplace_back(blank_step());
   step.kind = kind;
   step.handler = binding.handler;
@@ -185,7 +185,7 @@ Step& StepBuilder::add(Step::Kind kind, Binding binding, std::vector<Value> resu
   return step;
 }
 
-Value StepBuilder::compute(Binding binding, Width width, std::vector<Value> sources, Flow flow, unsigned data_sources) {
+Value StepBuilder::compute(Binding binding, Width width, Values sources, Flow flow, unsigned data_sources) {
   const Value result = temporary(width);
   Step& step = add(Step::Kind::compute, binding, {result}, std::move(sources));
   step.guard = no_value;
@@ -207,18 +207,17 @@ Value StepBuilder::converted(Value from, Width to, bool is_signed) {
 
 Value StepBuilder::sum(Value a, Value b) { return compute(moves::add(width(a)), width(a), {a, b}, Flow::carry); }
 
-Step& StepBuilder::access(Handler handler, AccessForm form, Pointer at, std::vector<Value> results,
-                          const std::vector<Value>& data) {
+Step& StepBuilder::access(Handler handler, AccessForm form, Pointer at, Values results, const Values& data) {
   form.offset = at.offset;
   form.wide_address = width(at.base) == Width::double_word;
-  std::vector<Value> sources{at.base, constant(0, Width::double_word)};
+  Values sources{at.base, constant(0, Width::double_word)};
   sources.insert(sources.end(), data.begin(), data.end());
   Step& step = add(Step::Kind::memory, {handler}, std::move(results), std::move(sources));
   step.access = form;
   return step;
 }
 
-Step& StepBuilder::load(isa::Space space, Pointer from, isa::Type element, std::vector<Value> results) {
+Step& StepBuilder::load(isa::Space space, Pointer from, isa::Type element, Values results) {
   const AccessForm form{.space = space,
                         .action = Action::reads,
                         .element_bytes = static_cast<std::uint8_t>(isa::bytes_of(element)),
@@ -227,7 +226,7 @@ Step& StepBuilder::load(isa::Space space, Pointer from, isa::Type element, std::
   return access(load_handler(form), form, from, std::move(results), {});
 }
 
-Step& StepBuilder::store(isa::Space space, Pointer to, isa::Type element, const std::vector<Value>& data) {
+Step& StepBuilder::store(isa::Space space, Pointer to, isa::Type element, const Values& data) {
   const AccessForm form{.space = space,
                         .action = Action::writes,
                         .element_bytes = static_cast<std::uint8_t>(isa::bytes_of(element)),

@@ -46,8 +46,8 @@ class StepBuilder {
   /// Where a step must put a destination without parts.
   Value write(const isa::Operand& leaf);
   /// The same for each leaf.
-  std::vector<Value> read_all(const isa::Operand& operand);
-  std::vector<Value> write_all(const isa::Operand& operand);
+  Values read_all(const isa::Operand& operand);
+  Values write_all(const isa::Operand& operand);
   /// Of an operand in brackets, as an address in `space`.
   Pointer pointer(const isa::Operand& address, isa::Space space);
   /// A variable's address in its own space, plus `offset`.
@@ -57,20 +57,18 @@ class StepBuilder {
 
   /// The instruction's guard and position, with nothing to do yet.
   Step blank_step() const;
-  Step& add(Step::Kind kind, Binding binding, std::vector<Value> results, std::vector<Value> sources);
+  Step& add(Step::Kind kind, Binding binding, Values results, Values sources);
   /// A pure step into a new temporary.
-  Value compute(Binding binding, Width width, std::vector<Value> sources, Flow flow = Flow::mix,
-                unsigned data_sources = 0);
+  Value compute(Binding binding, Width width, Values sources, Flow flow = Flow::mix, unsigned data_sources = 0);
   /// Converts between widths if need be.
   void assign(Value to, Value from, bool is_signed = false);
   Value converted(Value from, Width width, bool is_signed = false);
   Value sum(Value a, Value b);
 
   /// One access of consecutive elements, 32 bytes at most, which must be aligned to its whole size.
-  Step& load(isa::Space space, Pointer from, isa::Type element, std::vector<Value> results);
-  Step& store(isa::Space space, Pointer to, isa::Type element, const std::vector<Value>& data);
-  Step& access(Handler handler, AccessForm form, Pointer at, std::vector<Value> results,
-               const std::vector<Value>& data);
+  Step& load(isa::Space space, Pointer from, isa::Type element, Values results);
+  Step& store(isa::Space space, Pointer to, isa::Type element, const Values& data);
+  Step& access(Handler handler, AccessForm form, Pointer at, Values results, const Values& data);
   /// Orders the memory accesses of a warp's lanes, which must all be running this instruction, as __syncwarp does.
   void order_lanes();
 

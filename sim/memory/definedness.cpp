@@ -1,14 +1,13 @@
 #include "sim/memory/definedness.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace warpsim::sim {
 
 std::byte* Definedness::create_shadow() {
   const std::scoped_lock lock(mutex_);
   if (!has_shadow_) {
-    shadow_ = Pages(size_);
+    shadow_ = Pages(size_, use_);
     has_shadow_ = true;
   }
   return shadow_.data();
@@ -33,7 +32,7 @@ void Definedness::define(std::uint64_t offset, std::uint64_t count) {
 }
 
 void Definedness::undefine_all() {
-  if (has_shadow_) std::memset(shadow_.data(), 0, size_);
+  if (has_shadow_) shadow_.clear(size_);
   defined_prefix_.store(0, std::memory_order_relaxed);
   complete_.store(size_ == 0, std::memory_order_release);
 }

@@ -14,7 +14,8 @@ class Definedness {
  public:
   static constexpr std::byte all_bits{0xff};
 
-  explicit Definedness(std::uint64_t size) : size_(size), complete_(size == 0) {}
+  explicit Definedness(std::uint64_t size, Pages::Use use = Pages::Use::dense)
+      : size_(size), use_(use), complete_(size == 0) {}
 
   bool complete() const { return complete_.load(std::memory_order_acquire); }
   /// The shadow, for marking bytes as defined. Only while not complete.
@@ -35,6 +36,7 @@ class Definedness {
   std::byte* create_shadow();
 
   std::uint64_t size_;
+  Pages::Use use_;
   std::atomic<std::uint64_t> defined_prefix_ = 0;
   std::atomic<bool> complete_, has_shadow_ = false;
   Pages shadow_;

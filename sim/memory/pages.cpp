@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 namespace warpsim::sim {
@@ -12,10 +13,11 @@ namespace {
 constexpr std::size_t cache_line = 64;
 constexpr std::size_t smallest_mapping = std::size_t{256} << 10;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr std::size_t smallest_to_give_back = std::size_t{16} << 20;
 
 }  // namespace
 
-Pages::Pages(std::size_t size, Use use) {
+Pages::Pages(std::size_t size, Use use) : use_(use) {
   const bool huge = use == Use::dense && size >= huge_page;
   const std::size_t alignment = huge ? huge_page : cache_line;
   std::size_t space = size + alignment;
@@ -30,6 +32,14 @@ Pages::Pages(std::size_t size, Use use) {
   if (!block_) throw std::bad_alloc();
   void* start = block_.get();
   bytes_ = static_cast<std::byte*>(std::align(alignment, size, start, space));
+}
+
+void Pages::clear(std::size_t size) {
+  if (use_ == Use::sparse && size >= smallest_to_give_back) {
+    madvise(bytes_, size, MADV_DONTNEED);
+  } else {
+    std::memset(bytes_, 0, size);
+  }
 }
 
 void PageWarming::add(std::byte* bytes, std::size_t size) {

@@ -22,6 +22,9 @@ class Pages {
     return reinterpret_cast<T*>(bytes_);
   }
 
+  /// Zeroes the first `size` bytes. Much sparse memory is given back instead of being written.
+  void clear(std::size_t size);
+
  private:
   struct Release {
     std::size_t mapped_size;
@@ -30,6 +33,7 @@ class Pages {
 
   std::unique_ptr<void, Release> block_;
   std::byte* bytes_ = nullptr;
+  Use use_ = Use::dense;
 };
 
 /// Memory that a launch is about to fill. Neighbouring blocks run at once, so left to themselves all workers would

@@ -95,3 +95,20 @@ TEST_CASE("the host's copies are checked, and a snapshot puts memory back") {
   device.free(a);
   CHECK_THROWS_AS(device.read(a, 1), sim::AddressError);
 }
+
+TEST_CASE("bins that are only added to get every worker's share, and one that is read sees the adds before it") {
+  const Setup setup{.grid = {500}, .block = {96}, .data = Words(48, 5), .options = {.threads = 4}};
+  const std::string add = "rem.u32 %r0, %t, 48; mad.wide.u32 %rd0, %r0, 4, %data; red.global.add.u32 [%rd0], 2;";
+  CHECK(run_body(add, setup).data == Words(48, 2005));
+  CHECK(run_body(add + "ld.relaxed.gpu.u32 %r1, [%rd0]; setp.eq.u32 %p0, %r1, 5; @%p0 trap;", setup).summary().empty());
+}
+
+TEST_CASE("a large local array starts afresh in every block") {
+  const std::string body =
+      ".local .align 4 .b8 own[400000]; setp.eq.u32 %p0, %b, 0; @%p0 st.local.u32 [own+399996], 9;"
+      "ld.local.u32 %r0, [own+399996]; st.global.u32 [%mine], %r0;";
+  const Run run = run_body(body, {.grid = {2}, .block = {64}});
+  CHECK(run.summary() == "error:uninitialized 1,1");
+  CHECK(run.data[63] == 9);
+  CHECK(run.data[127] == 0);
+}

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "frontend/cli/interrupt.h"
-#include "frontend/library/default_arithmetic.h"
+#include "sim/default_arithmetic.h"
 
 namespace warpsim::cuda {
 

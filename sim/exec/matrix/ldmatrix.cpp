@@ -53,7 +53,7 @@ void spread_rows(const Operands& operands, const ThreadSet& threads, std::byte* 
 
 bool names_a_row(u32 lane, Mode matrices) { return lane < matrices.bits * rows; }
 
-void add_exchange(StepBuilder& builder, Binding binding, const std::vector<Value>& sources) {
+void add_exchange(StepBuilder& builder, Binding binding, const Values& sources) {
   Step& step =
       builder.add(Step::Kind::exchange, binding, builder.write_all(builder.instruction().operands[0]), sources);
   step.flow = Flow::move;
@@ -65,7 +65,7 @@ void add_exchange(StepBuilder& builder, Binding binding, const std::vector<Value
 void lower_ldmatrix(StepBuilder& builder) {
   const isa::Instruction& instruction = builder.instruction();
   const u32 count = instruction.has("x4") ? 4 : instruction.has("x2") ? 2 : 1;
-  std::vector<Value> row(words_per_row);
+  Values row(words_per_row);
   for (Value& word : row) word = builder.temporary(Width::word);
 
   // The addresses of the other lanes may hold anything.

@@ -116,7 +116,7 @@ class FragmentAccesses {
 
 void lower_wmma_load(StepBuilder& builder) {
   FragmentAccesses accesses(builder, builder.instruction().operands[1]);
-  const std::vector<Value> results = builder.write_all(builder.instruction().operands[0]);
+  const Values results = builder.write_all(builder.instruction().operands[0]);
   for (unsigned reg = 0; reg < accesses.registers(); ++reg) {
     const Value word = accesses.load(reg);
     for (unsigned copy = reg; copy < results.size(); copy += accesses.registers()) builder.assign(results[copy], word);
@@ -125,7 +125,7 @@ void lower_wmma_load(StepBuilder& builder) {
 
 void lower_wmma_store(StepBuilder& builder) {
   FragmentAccesses accesses(builder, builder.instruction().operands[0]);
-  const std::vector<Value> words = builder.read_all(builder.instruction().operands[1]);
+  const Values words = builder.read_all(builder.instruction().operands[1]);
   for (unsigned reg = 0; reg < accesses.registers(); ++reg) accesses.store(reg, words[reg]);
 }
 

@@ -139,3 +139,20 @@ TEST_CASE("an mbarrier orders those that wait for its phase") {
   CHECK(run_body(tile + arrive + wait + read, {.block = {64}, .options = races_only}).summary().empty());
   CHECK(run_body(tile + arrive + read, {.block = {64}, .options = races_only}).summary() == "error:race 1,2");
 }
+
+TEST_CASE("a race is found after any number of accesses that each thread makes to its own word") {
+  const std::string across = "\nxor.b32 %r0, %t, 32; mad.lo.u32 %r0, %r0, 4, %r14; ld.shared.u32 %r1, [%r0];";
+  std::string own;
+  for (unsigned count = 0; count < 20; ++count, own += "ld.shared.u32 %r1, [%r15];") {
+    // Only the last block races, when the others have shown that nothing is shared.
+    const std::string body = tile + "st.shared.u32 [%r15], %t;\n" + own + "setp.lt.u32 %p0, %b, 2; @%p0 ret;" + across;
+    CHECK(run_body(body, {.grid = {3}, .block = {64}, .options = races_only}).summary() == "error:race 1,3");
+  }
+}
+
+TEST_CASE("lanes that ran together before a barrier are not in lockstep on the two sides of a later branch") {
+  const std::string sides =
+      "\n@%p0 bra ODD; st.shared.u32 [%r15], %t; bra END;\nODD: ld.shared.u32 %r1, [%r15+-4]; END:";
+  const std::string body = tile + "and.b32 %r0, %t, 1; setp.eq.u32 %p0, %r0, 1; bar.sync 0;" + sides + " ret;";
+  CHECK(run_body(body, {.options = races_only}).summary() == "error:race 2,3");
+}
