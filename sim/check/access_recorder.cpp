@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t most_sites_kept = 8;
 
-/// Holds one line at a time, if other CPU threads may want it.
+/// Holds one lock at a time, if other CPU threads may want it.
 class LineLock {
  public:
   explicit LineLock(bool is_needed) : is_needed_(is_needed) {}
@@ -16,7 +16,7 @@ class LineLock {
   LineLock& operator=(const LineLock&) = delete;
 
   void take(Line& line) {
-    if (!is_needed_) return;
+    if (!is_needed_ || held_ == &line) return;
     release();
     line.lock();
     held_ = &line;
@@ -71,24 +71,25 @@ void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) 
   const bool has_runs = (access.shape == Shape::consecutive || access.threads.whole == 0) &&
                         access.form().strength != AccessForm::Strength::atomic;
   const std::int32_t* offsets = access.offsets;
-  unsigned first = 0, count = 0;
+  const std::int64_t half_bytes = std::int64_t{half_chunk} * job.bytes;
+  unsigned first = 0, end = 0;
+  std::int64_t next_offset = 0;
   for (const unsigned chunk : access.threads.chunks()) {
     const ChunkMask lanes = access.threads.masks[chunk];
     if (!has_runs || lanes != whole_chunk) {
       record_lanes(job, chunk, has_runs && !is_shared ? record_edges(job, chunk, lanes) : lanes);
       continue;
     }
-    for (unsigned thread = chunk * chunk_lanes; thread < (chunk + 1) * chunk_lanes; thread += half_chunk) {
-      if (count == 0 || thread != first + count ||
-          offsets[thread] != offsets[first] + std::int64_t{count} * job.bytes) {
-        if (count != 0) record_consecutive(job, first, count);
+    for (const unsigned thread : {chunk * chunk_lanes, chunk * chunk_lanes + half_chunk}) {
+      if (thread != end || offsets[thread] != next_offset) {
+        record_consecutive(job, first, end - first);
         first = thread;
-        count = 0;
       }
-      count += half_chunk;
+      end = thread + half_chunk;
+      next_offset = offsets[thread] + half_bytes;
     }
   }
-  record_consecutive(job, first, count);
+  record_consecutive(job, first, end - first);
 }
 
 /// At the edge of an array only a warp's first lanes take part. Cells for them would each cost a fresh page.
@@ -109,23 +110,38 @@ ChunkMask AccessRecorder::record_edges(const Job& job, unsigned chunk, ChunkMask
 }
 
 void AccessRecorder::record_consecutive(const Job& job, unsigned first, unsigned count) {
-  const unsigned shift = std::countr_zero(job.bytes);
-  while (count != 0) {
+  const unsigned shift = std::countr_zero(job.bytes), end = first + count;
+  while (first != end) {
     const std::uint64_t at = job.origin + job.access.offsets[first];
-    const unsigned begin = at % Line::bytes, lanes = std::min(count, (Line::bytes - begin) >> shift);
-    Line& line = job.shadow.line(at / Line::bytes);
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(&line) + job.lookahead), 1);
-    if (job.is_contended) line.lock();
-    const bool fits = add_run(job, line, job.stamp | layout_.by_thread(first) | shift, begin, begin + (lanes << shift));
+    const unsigned lanes = std::min<unsigned>(end - first, (Shadow::locked_bytes - at % Shadow::locked_bytes) >> shift);
+    Line& lock = job.shadow.lock_of(at / Line::bytes);
+    if (job.is_contended) lock.lock();
+    const unsigned fitting = add_runs(job, at, first, lanes);
     if (job.is_contended) {
-      if (fits) commit(job, first, lanes);
-      line.unlock();
+      commit(job, first, fitting);
+      lock.unlock();
     }
-    if (!fits) [[unlikely]]
-      record_threads(job, first, first + lanes);
-    first += lanes;
-    count -= lanes;
+    first += fitting;
+    if (fitting == lanes) continue;
+    const std::uint64_t refused = at + (fitting << shift);
+    const unsigned after = std::min<unsigned>(end, first + ((Line::bytes - refused % Line::bytes) >> shift));
+    record_threads(job, std::exchange(first, after), after);
   }
+}
+
+/// Gives how many of the threads it has entered, which is up to the first line that needs cells.
+inline unsigned AccessRecorder::add_runs(const Job& job, std::uint64_t at, unsigned first, unsigned count) {
+  const unsigned shift = std::countr_zero(job.bytes);
+  Line* line = &job.shadow.line(at / Line::bytes);
+  unsigned done = 0;
+  for (unsigned begin = at % Line::bytes; done != count; begin = 0, ++line) {
+    const unsigned lanes = std::min(count - done, (Line::bytes - begin) >> shift);
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(line) + job.lookahead), 1);
+    if (!add_run(job, *line, job.stamp | layout_.by_thread(first + done) | shift, begin, begin + (lanes << shift)))
+      break;
+    done += lanes;
+  }
+  return done;
 }
 
 [[gnu::noinline]] void AccessRecorder::record_threads(const Job& job, unsigned begin, unsigned end) {
@@ -150,7 +166,8 @@ inline bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, uns
     const bool is_ordered =
         layout_.same_block(earlier, stamp) && (same_threads || layout_.time(earlier) <= order_.floor());
     if (!is_ordered && ((earlier | stamp) & StampLayout::writes) != 0) return false;
-    if (is_ordered && begin <= line.begins[index] && line.ends[index] <= end && is_same_kind(earlier, stamp))
+    if (is_ordered && ((earlier ^ stamp) & StampLayout::writes) == 0 && begin <= line.begins[index] &&
+        line.ends[index] <= end && is_same_kind(earlier, stamp))
       place = index;
   }
   if (place == Line::most_runs) return false;
@@ -177,7 +194,7 @@ void AccessRecorder::record_lanes(const Job& job, unsigned chunk, ChunkMask lane
     const std::uint64_t at = origin + offsets[lane];
     if (at / Line::bytes != open_line) {
       open_line = at / Line::bytes;
-      lock.take(job.shadow.line(open_line));
+      lock.take(job.shadow.lock_of(open_line));
       if (job.shadow.line(open_line).runs != Line::has_cells) make_cells(job, open_line);
     }
     const Stamp stamp = base + lane * one_thread + bytes_of_word(at, bytes);
@@ -255,7 +272,7 @@ void AccessRecorder::keep(const Job& job, Cell& cell, std::vector<Visit>& visits
   cell = {StampLayout::is_list, reinterpret_cast<Stamp>(&list)};
 }
 
-bool AccessRecorder::is_same_kind(Stamp a, Stamp b) const {
+inline bool AccessRecorder::is_same_kind(Stamp a, Stamp b) const {
   if (((a ^ b) & layout_.what() & ~StampLayout::bytes) == 0) return true;
   const std::vector<SiteInfo>& sites = block_.program.sites;
   return sites[layout_.site(a)].group == sites[layout_.site(b)].group && layout_.user_call(a) == layout_.user_call(b);

@@ -43,6 +43,7 @@ class AccessRecorder {
 
   ChunkMask record_edges(const Job& job, unsigned chunk, ChunkMask lanes);
   void record_consecutive(const Job& job, unsigned first, unsigned count);
+  unsigned add_runs(const Job& job, std::uint64_t at, unsigned first, unsigned count);
   bool add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end);
   void record_threads(const Job& job, unsigned begin, unsigned end);
   void record_lanes(const Job& job, unsigned chunk, ChunkMask lanes);

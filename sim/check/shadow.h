@@ -85,11 +85,15 @@ struct alignas(64) Line {
 /// The lines and cells of some memory. Untouched ones cost nothing.
 class Shadow {
  public:
+  /// Neighbouring lines share a lock, so that a block's consecutive access takes few.
+  static constexpr unsigned locked_lines = 8, locked_bytes = locked_lines * Line::bytes;
+
   explicit Shadow(std::uint64_t size)
       : lines_(line_count(size) * sizeof(Line)),
         cells_(line_count(size) * Line::words * sizeof(Cell), Pages::Use::sparse) {}
 
   Line& line(std::uint64_t index) const { return lines_.data<Line>()[index]; }
+  Line& lock_of(std::uint64_t index) const { return line(index - index % locked_lines); }
   Cell& cell(std::uint64_t word) const { return cells_.data<Cell>()[word]; }
 
  private:
