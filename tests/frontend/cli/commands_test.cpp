@@ -170,16 +170,21 @@ TEST_CASE_FIXTURE(Workspace, "explore gives options that replay a difference") {
 }
 
 TEST_CASE_FIXTURE(Workspace, "an interrupt says where each warp is, and still writes the report") {
-  write("long.ptx", R"(.entry endless() {
-  .reg .u64 %n; .reg .pred %p;
-  mov.u64 %n, 0;
+  write("long.ptx", R"(.extern .func (.param .b32 count) vprintf(.param .b64 format, .param .b64 values);
+.global .b8 dot[2] = {46};
+.entry endless() {
+  .reg .u64 %n, %dot; .reg .pred %p; .param .b64 format; .param .b64 values; .param .b32 count;
+  mov.u64 %n, 0; cvta.global.u64 %dot, dot;
+PRINT:
+  st.param.b64 [format], %dot; st.param.b64 [values], 0; call (count), vprintf, (format, values);
+  add.u64 %n, %n, 1; setp.lt.u64 %p, %n, 2048; @%p bra PRINT;
 LOOP:
   add.u64 %n, %n, 1; setp.ne.u64 %p, %n, 0; @%p bra LOOP;
 })");
-  // The kernel is running once the program handles SIGTERM, which is bit 15 of SigCgt.
-  const Outcome outcome = shell(R"sh(warpsim run long.ptx --block 64 --report r.json & pid=$!
-    until grep -q '^SigCgt:.*[4-7c-f]...$' /proc/$pid/status || ! kill -0 $pid; do sleep 0.05; done
-    sleep 0.3; kill $pid; wait $pid)sh");
+  // The kernel shows that it is running by printing more than a buffer holds.
+  const Outcome outcome = shell(R"sh(warpsim run long.ptx --block 64 --report r.json >dots & pid=$!
+    until [ -s dots ] || ! kill -0 $pid; do sleep 0.05; done
+    kill $pid; wait $pid)sh");
   CHECK(outcome.status == 143);
   CHECK(contains(outcome.err, "interrupted in `endless`"));
   CHECK(report::report_from_json(read("r.json")).interrupted());

@@ -8,3 +8,7 @@ target_compile_definitions(test_cuda PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:w
                                              PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 # In a sanitized build, programs that are not instrumented load a runtime library that is, and one crashes on purpose.
 set_tests_properties(cuda PROPERTIES ENVIRONMENT ASAN_OPTIONS=verify_asan_link_order=0:handle_segv=0)
+# These build programs with this machine's compilers. Those cannot load a runtime for another architecture.
+if(CMAKE_CROSSCOMPILING)
+  set_source_files_properties(programs_test.cpp sources_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
