@@ -9,52 +9,15 @@
 #include "sim/check/init_checker.h"
 #include "sim/check/race_checker.h"
 #include "sim/check/sync_checker.h"
-#include "sim/limits.h"
+#include "sim/launch_validation.h"
 #include "sim/profile/memory_profile.h"
+#include "sim/worker_plan.h"
 #include "sim/workers.h"
 
 namespace warpsim::sim {
 namespace {
 
 using isa::InputError;
-
-std::string text_of(Dim3 shape) { return fmt::format("{},{},{}", shape.x, shape.y, shape.z); }
-
-void check_shape(std::string_view what, Dim3 shape, Dim3 largest) {
-  if (shape.x == 0 || shape.y == 0 || shape.z == 0)
-    throw InputError(fmt::format("the {} {} is empty", what, text_of(shape)));
-  if (shape.x > largest.x || shape.y > largest.y || shape.z > largest.z) {
-    throw InputError(fmt::format("the {} {} is past CUDA's limit of {}", what, text_of(shape), text_of(largest)));
-  }
-}
-
-void check_block(const Launch& launch, const isa::Module& module, const isa::Function& kernel) {
-  check_shape("block", launch.block, hardware::largest_block);
-  if (launch.block.volume() > hardware::threads_per_block) {
-    throw InputError(fmt::format("the block {} has {} threads, past CUDA's limit of {}", text_of(launch.block),
-                                 launch.block.volume(), hardware::threads_per_block));
-  }
-  const auto shape_of = [](const std::array<std::uint32_t, 3>& sizes) { return Dim3{sizes[0], sizes[1], sizes[2]}; };
-  if (kernel.required_block && shape_of(*kernel.required_block) != launch.block) {
-    throw InputError(fmt::format("`{}` needs a block of {}, not {}", kernel.name,
-                                 text_of(shape_of(*kernel.required_block)), text_of(launch.block)),
-                     {}, module.position(kernel.line));
-  }
-  if (kernel.largest_block && shape_of(*kernel.largest_block).volume() < launch.block.volume()) {
-    throw InputError(fmt::format("`{}` allows {} threads in a block, not {}", kernel.name,
-                                 shape_of(*kernel.largest_block).volume(), launch.block.volume()),
-                     {}, module.position(kernel.line));
-  }
-}
-
-void check_options(const Options& options) {
-  if (!std::has_single_bit(options.warp_size) || options.warp_size > 64) {
-    throw InputError(fmt::format("a warp cannot have {} lanes", options.warp_size), "choose 1, 2, 4, 8, 16, 32 or 64");
-  }
-  if (options.threads > limits::threads)
-    throw InputError(fmt::format("at most {} CPU threads can be used", limits::threads));
-  if (options.resident_blocks == 0) throw InputError("at least one block must be resident");
-}
 
 std::uint64_t shared_bytes(const Launch& launch, const Program& program) {
   std::uint64_t bytes = std::min<std::uint64_t>(launch.dynamic_shared_bytes, std::uint64_t{1} << 62);
@@ -107,46 +70,11 @@ void finish_profile(Stats& stats) {
   for (const auto& [code, total] : totals) stats.instructions.push_back(total);
 }
 
-/// A buffer that has no more bytes than the grid could write at a few stores a thread will probably be filled.
-void plan_warming(LaunchContext& context, const Footprint& footprint, RaceDetection* races) {
-  constexpr std::uint64_t bytes_per_thread = 16, fewest_threads = 1 << 16;
-  const std::uint64_t threads =
-      std::min(context.launch.grid.volume(), address::largest_allocation) * context.launch.block.volume();
-  if (threads < fewest_threads) return;
-  for (Allocation* allocation : footprint.written_allocations()) {
-    const std::uint64_t size = allocation->region.size;
-    if (size > threads * bytes_per_thread || allocation->freed) continue;
-    if (races != nullptr)
-      context.warming.add(reinterpret_cast<std::byte*>(&races->shadow_of(*allocation).line(0)),
-                          size / Line::bytes * sizeof(Line));
-    if (allocation->definedness.complete()) continue;
-    context.warming.add(allocation->region.bytes, size);
-    if (context.options.checks.init) context.warming.add(allocation->definedness.bits(), size);
-  }
-}
-
-void plan_tallies(LaunchContext& context, const Footprint& footprint) {
-  // A small launch would spend more on adding up the sums than it saves.
-  const std::uint64_t threads =
-      std::min(context.launch.grid.volume(), Tallies::largest) * context.launch.block.volume();
-  context.tallied = footprint.tallied_allocations();
-  std::erase_if(context.tallied, [&](const Allocation* allocation) {
-    return allocation->owner == Allocation::Owner::mapped ||
-           allocation->region.size > std::min(Tallies::largest, threads);
-  });
-}
-
-void plan_for_workers(LaunchContext& context, const Footprint& footprint, RaceDetection* races) {
-  plan_warming(context, footprint, races);
-  plan_tallies(context, footprint);
-}
-
 LaunchResult run_checked(LaunchContext& context) {
   const Options& options = context.options;
   std::optional<RaceDetection> races;
   if (options.checks.race) races.emplace(context);
-  if (context.workers > 1 && races) plan_for_workers(context, races->footprint, &*races);
-  if (context.workers > 1 && !races) plan_for_workers(context, Footprint(context), nullptr);
+  if (context.workers > 1) plan_for_workers(context, races ? &*races : nullptr);
   return run_grid(context, [&](Interpreter& interpreter) {
     Block& block = interpreter.block();
     if (options.checks.init) interpreter.add_monitor(make_init_checker(block));
@@ -169,13 +97,7 @@ std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kerne
 LaunchResult launch_kernel(GlobalMemory& memory, const Launch& launch, const Options& options) {
   const auto started = std::chrono::steady_clock::now();
   const isa::Module& module = launch.module->module();
-  if (launch.kernel >= module.functions.size() || !module.functions[launch.kernel].is_kernel ||
-      !module.functions[launch.kernel].is_defined) {
-    throw InputError("the function to launch is not a kernel that the module defines");
-  }
-  check_options(options);
-  check_shape("grid", launch.grid, hardware::largest_grid);
-  check_block(launch, module, module.functions[launch.kernel]);
+  validate(launch, options);
   const unsigned chunks = (launch.block.volume() + chunk_lanes - 1) / chunk_lanes;
   const Program& program = launch.module->program(launch.kernel, chunks,
                                                   options.observers.empty() ? Decoding::optimised : Decoding::literal);

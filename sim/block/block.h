@@ -164,7 +164,7 @@ class Block {
 
   std::vector<Monitor*> monitors;
   bool watch_steps = false;
-  bool is_journalled = false;              ///< The search for a deadlock must see every write at once.
+  bool is_journalled = false;
   std::map<FindingKey, Finding> findings;  ///< Of all the blocks that this has been.
   std::optional<Finding> fault;
 

@@ -74,7 +74,9 @@ void add(const Access& access, Block& block) {
     return update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::exchange(cell, cell + b); });
   }
   std::byte* own = access.region.bytes;
-  if (contended) own = block.is_journalled ? nullptr : block.memory.tallies().sums_for(access.region.allocation);
+  // The search for a deadlock must see every write at once.
+  const bool is_watched = block.is_journalled || block.context.is_trial;
+  if (contended) own = is_watched ? nullptr : block.memory.tallies().sums_for(access.region.allocation);
   if (own == nullptr) return add_in_groups<T>(access, block);
   add_alone<T>(access, block.registers(), own + access.origin);
 }

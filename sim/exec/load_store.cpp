@@ -97,8 +97,19 @@ void store_one(const Access& access, std::byte* registers) {
                  [&](std::size_t lane) { return values[first + lane]; });
     });
   };
-  compute_chunks(threads, shaped, true, store_chunk, offsets_of(access), data);
-  scatter<T>(access, threads.occupied & ~shaped, bytes, data);
+  if (shaped == 0) return scatter<T>(access, threads.occupied, bytes, data);
+  if ((shaped & threads.whole) == threads.occupied) {
+    return walk_chunks(
+        shaped, [&](auto*... at) { store_chunk(whole_chunk, at...); }, offsets_of(access), data);
+  }
+  // In order, so that of stores that race the last thread's stays, as it does in a traced run.
+  for (const unsigned chunk : threads.chunks()) {
+    if ((shaped >> chunk & 1) != 0) {
+      store_chunk(threads.masks[chunk], offsets_of(access)[chunk], data[chunk]);
+    } else {
+      scatter<T>(access, 1U << chunk, bytes, data);
+    }
+  }
 }
 
 /// A volatile or atomic vector must not tear: libraries keep a flag and its value in one.

@@ -41,6 +41,7 @@ Allocation& GlobalMemory::allocate(std::uint64_t size, std::string label, unsign
   allocation->region.bytes = allocation->storage.data();
   windows_.data<std::atomic<Allocation*>>()[window] = allocation.get();
   allocations_[window] = std::move(allocation);
+  maybe_live_.push_back(window);
   return *allocations_[window];
 }
 
@@ -108,7 +109,9 @@ bool GlobalMemory::heap_free(Address base) {
 }
 
 void GlobalMemory::settle_definedness(bool was_tracked) {
-  for (const auto& allocation : allocations_) {
+  std::erase_if(maybe_live_, [&](std::uint32_t window) { return allocations_[window]->freed.load(); });
+  for (const std::uint32_t window : maybe_live_) {
+    Allocation* allocation = allocations_[window].get();
     if (was_tracked) {
       allocation->definedness.update_complete();
     } else {

@@ -71,6 +71,7 @@ class GlobalMemory {
   Pages windows_;
   std::vector<std::unique_ptr<Allocation>> allocations_;  // By window.
   std::map<Address, std::unique_ptr<Allocation>> mapped_;
+  std::vector<std::uint32_t> maybe_live_;  // Windows; each launch drops the freed ones, which may be many.
   std::deque<Allocation*> freed_;
   std::vector<Allocation*> unreleased_;
   std::uint64_t heap_limit_ = std::uint64_t{8} << 20, heap_used_ = 0;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "sim/memory/global_memory.h"
 
@@ -36,6 +37,8 @@ void GlobalMemory::restore(const MemorySnapshot& snapshot) {
   for (; allocations_.size() > snapshot.windows; allocations_.pop_back()) {
     windows_.data<std::atomic<Allocation*>>()[allocations_.size() - 1] = nullptr;
   }
+  maybe_live_.resize(allocations_.size());
+  std::iota(maybe_live_.begin(), maybe_live_.end(), 0);
   heap_used_ = snapshot.heap_used;
   for (const MemorySnapshot::Contents& contents : snapshot.live) {
     Allocation& allocation = *find(contents.base);

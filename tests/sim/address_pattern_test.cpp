@@ -127,3 +127,12 @@ TEST_CASE("an index that wraps around only on a later lap is out of bounds") {
   CHECK(run_from("-48").empty());
   CHECK(run_from("-47") == "error:out-of-bounds 1");
 }
+
+TEST_CASE("of warps that store to the same words, the last one's values stay, even if the first is not whole") {
+  const Run run = run_body(
+      ".shared .align 4 .b8 tile[128]; mov.u32 %r8, tile; mov.u32 %r9, %laneid; mad.lo.u32 %r9, %r9, 4, %r8;"
+      "setp.ne.u32 %p0, %t, 0; @%p0 st.shared.u32 [%r9], %t; bar.sync 0;"
+      "ld.shared.u32 %r1, [%r9]; st.global.u32 [%mine], %r1;",
+      {.block = {64}});
+  CHECK(run.data[1] == 33);
+}
