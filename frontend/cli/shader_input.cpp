@@ -16,7 +16,15 @@ shader::Compiled compile(const std::string& file, const std::string& kernel, con
 }
 
 std::shared_ptr<const isa::Module> module_of(const shader::Lowered& lowered, const std::string& file) {
-  return std::make_shared<isa::Module>(isa::parse_ptx(lowered.ptx, file + ".ptx"));
+  try {
+    return std::make_shared<isa::Module>(isa::parse_ptx(lowered.ptx, file + ".ptx"));
+  } catch (const isa::InputError& error) {
+    // spirv-val leaves the types of some operands unchecked, so they show only here, in text that the user never wrote.
+    if (report::extension_of(file) != ".spv" || std::string_view(error.what()).find("` needs ") == std::string::npos)
+      throw;
+    throw isa::InputError("malformed SPIR-V: an operand has the wrong type",
+                          fmt::format("in its translation to PTX, {}", error.what()), {.file = file});
+  }
 }
 
 void refuse_kernel_options(const LaunchRequest& request) {

@@ -2,6 +2,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "frontend/cuda/process.h"
+#include "frontend/shader/spirv/program.h"
 #include "frontend/shader/tools.h"
 #include "shader_support.h"
 
@@ -99,6 +100,17 @@ TEST_CASE("SPIR-V runs, unless it is malformed") {
   CHECK(contains(refusal("capability.spv", unknown_capability), "malformed SPIR-V"));
   CHECK(contains(refusal("text.spv", "#version 450"), "magic number"));
   CHECK(contains(refusal("empty.spv", ""), "malformed SPIR-V"));
+}
+
+TEST_CASE("an operand of the wrong type is refused even if the validator passes it") {
+  std::string spirv = spirv_of(glsl(2, "void main() { results[me] = int(subgroupBallot(me > 0).x); }"));
+  const auto start_of = [&](spv::Op op) {
+    const std::uint32_t first_word = 5 << spv::WordCountShift | op;
+    return spirv.find(reinterpret_cast<const char*>(&first_word), 0, sizeof first_word);
+  };
+  // The ballot takes `me` in place of the comparison.
+  spirv.replace(start_of(spv::OpGroupNonUniformBallot) + 16, 4, spirv.substr(start_of(spv::OpSGreaterThan) + 12, 4));
+  CHECK(contains(refusal("ballot.spv", spirv, {"0=i32[2]"}), "malformed SPIR-V"));
 }
 
 TEST_CASE("optimised SPIR-V runs: it has phis, and loads and stores through one pointer") {
