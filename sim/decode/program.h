@@ -41,7 +41,7 @@ struct ValueInfo {
 };
 
 /// Steps that run with no change of path, then an exit. Only here do warps stop, part or rejoin.
-struct Segment {
+struct Segment {  // NOLINT(bugprone-exception-escape): as for Step.
   enum class Exit : std::uint8_t { jump, branch, table, call, ret, exit, barrier, collective };
   /// Which side of a branch leaves the function without meeting the other.
   enum class EarlyReturn : std::uint8_t { none, taken, next };

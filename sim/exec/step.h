@@ -65,7 +65,7 @@ struct AccessForm {
 };
 
 /// One call of a handler. An instruction becomes any number of steps, usually one.
-struct Step : Operands {
+struct Step : Operands {  // NOLINT(bugprone-exception-escape): moving Values allocates nothing.
   enum class Kind : std::uint8_t {
     copy,
     compute,   ///< Lane by lane and without effect, so it may be moved or dropped.
