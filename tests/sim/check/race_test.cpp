@@ -141,11 +141,13 @@ TEST_CASE("an mbarrier orders those that wait for its phase") {
 }
 
 TEST_CASE("a race is found after any number of accesses that each thread makes to its own word") {
-  const std::string across = "\nxor.b32 %r0, %t, 32; mad.lo.u32 %r0, %r0, 4, %r14; ld.shared.u32 %r1, [%r0];";
-  std::string own;
+  // Only the last block races, when the others have shown that nothing is shared.
+  const std::string across =
+      "setp.lt.u32 %p0, %b, 2; @%p0 ret;\n"
+      "xor.b32 %r0, %t, 32; mad.lo.u32 %r0, %r0, 4, %r14; ld.shared.u32 %r1, [%r0];";
+  std::string own = tile + "st.shared.u32 [%r15], %t;\n";
   for (unsigned count = 0; count < 20; ++count, own += "ld.shared.u32 %r1, [%r15];") {
-    // Only the last block races, when the others have shown that nothing is shared.
-    const std::string body = tile + "st.shared.u32 [%r15], %t;\n" + own + "setp.lt.u32 %p0, %b, 2; @%p0 ret;" + across;
+    const std::string body = own + across;
     CHECK(run_body(body, {.grid = {3}, .block = {64}, .options = races_only}).summary() == "error:race 1,3");
   }
 }
