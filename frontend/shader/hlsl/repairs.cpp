@@ -19,6 +19,7 @@ using Names = std::initializer_list<std::string_view>;
 constexpr std::string_view fixed_prelude = R"(
 static bool {0} = true, {1} = true, {2} = true;
 static uint warpsim_discarded;
+#define warpsim_mul(a_, b_) (mul(a_, b_) * (bool){2})
 #define InterlockedCompareStore(to, old, new) InterlockedCompareExchange(to, old, new, warpsim_discarded)
 float4 warpsim_lit(float l_, float h_, float m_) {{ return float4(1, max(l_, 0), min(l_, h_) < 0 ? 0 : pow(h_, m_), 1); }}
 float4 warpsim_dst(float4 a_, float4 b_) {{ return dst(a_, b_); }}
@@ -44,7 +45,8 @@ bool is_matrix_type(std::string_view name) {
     return is_among(name.substr(name.size() - from_end, 1), {"1", "2", "3", "4"});
   };
   return name.size() > 3 && is_size(3) && name[name.size() - 2] == 'x' && is_size(1) &&
-         is_among(name.substr(0, name.size() - 3), {"float", "half", "double", "int", "uint"});
+         is_among(name.substr(0, name.size() - 3), {"float", "half", "double", "int", "uint", "bool", "min16float",
+                                                    "min10float", "min16int", "min12int", "min16uint"});
 }
 
 // Zero if it is not an integer without a suffix.
@@ -69,6 +71,11 @@ Edits wrapped(std::size_t first, std::size_t last, std::string before, std::stri
 
 Edits marked(std::size_t first, std::size_t last, std::string_view marker) {
   return wrapped(first, last, " ((", fmt::format("){})", times(marker)));
+}
+
+// For a value of any type, where lowering need not find the mark.
+Edits unfolded(std::size_t first, std::size_t last) {
+  return wrapped(first, last, fmt::format(" ({}, ", markers::opaque), ")");
 }
 
 }  // namespace
@@ -104,9 +111,20 @@ class Repairs::Finder {
     return first <= last;
   }
 
+  std::optional<std::size_t> end_of_matrix_type(const Tokens& tokens, std::size_t at) const {
+    if (tokens[at] == "matrix") return tokens[at + 1] == "<" && tokens[at + 7] == ">" ? at + 7 : at;
+    return is_matrix_type(tokens[at]) || matrix_aliases_.contains(tokens[at]) ? std::optional(at) : std::nullopt;
+  }
+
   void note_declaration(const Tokens& tokens, std::size_t at) {
     const std::string_view word = tokens[at];
     if (tokens[at - 1] == "define" || (tokens[at + 1] == "(" && declares(tokens, at))) own_functions_.insert(word);
+    declares_mul_ |= word == "mul" && declares(tokens, at);
+    if (const std::optional<std::size_t> last = end_of_matrix_type(tokens, at)) {
+      if (tokens[at - 1] == "typedef") matrix_aliases_.insert(tokens[*last + 1]);
+      if (tokens[at - 2] == "define" && tokens[*last + 1] == Tokens::directive_end)
+        matrix_aliases_.insert(tokens[at - 1]);
+    }
     const bool is_raw = word.ends_with("ByteAddressBuffer");
     if ((!is_raw && !word.starts_with("Texture")) || tokens.is_nested(at)) return;
     const bool has_template = tokens[at + 1] == "<";
@@ -148,14 +166,26 @@ class Repairs::Finder {
     if (tokens()[at - 1] == ".") return column_swizzle(at);
     if (declares(tokens(), at)) return;
     if (word == "mul") return product(at, closing);
-    if (is_matrix_type(word) && closing) return add(marked(at, *closing, markers::opaque));
+    if (const std::optional<std::size_t> last = end_of_matrix_type(tokens(), at)) return new_matrix(at, *last);
     if (!own_functions_.contains(word) && tokens()[at + 1] == "(") intrinsic(at);
+  }
+
+  // A constructor or a cast. glslang folds a scalar of another type, such as the 0 of `(float4x4)0`, to garbage.
+  void new_matrix(std::size_t first, std::size_t last) {
+    const std::size_t next = last + 1;
+    const std::optional<std::size_t> bracket = tokens().partner(next);
+    if (tokens()[next] == "(" && bracket) {
+      add(marked(first, *bracket, markers::opaque));
+      if (tokens().end_of_operand(next + 1) == *bracket - 1) add(unfolded(next + 1, *bracket - 1));
+    } else if (tokens()[next] == ")" && bracket == first - 1) {
+      if (const std::optional<std::size_t> end = tokens().end_of_unary(next + 1)) add(unfolded(next + 1, *end));
+    }
   }
 
   // glslang folds `*`, `min` and others wrongly for matrices. Any other global `const` is a uniform.
   bool is_matrix_constant(std::size_t at) const {
     const bool precedes_static = tokens()[at + 1] == "static";
-    return is_matrix_type(tokens()[at + 1 + precedes_static]) &&
+    return end_of_matrix_type(tokens(), at + 1 + precedes_static) &&
            (precedes_static || tokens()[at - 1] == "static" || tokens().is_nested(at));
   }
 
@@ -181,10 +211,14 @@ class Repairs::Finder {
   void product(std::size_t at, std::optional<std::size_t> closing) {
     if (closing) {
       add(marked(at, *closing, markers::product));
-      result_.repairs_.back().marks_product = true;
-    } else if (tokens()[at + 1] == "(" || tokens().is_in_macro(at)) {
-      result_.marks_every_product_ = false;
+    } else if (tokens()[at + 1] != "(" && !declares_mul_) {
+      // A macro supplies the arguments.
+      add({{.token = at, .before = std::string(markers::prefix)}});
+    } else {
+      result_.marks_every_product_ &= tokens()[at + 1] != "(" && !tokens().is_in_macro(at);
+      return;
     }
+    result_.repairs_.back().marks_product = true;
   }
 
   void intrinsic(std::size_t at) {
@@ -229,6 +263,8 @@ class Repairs::Finder {
 
   Repairs& result_;
   std::size_t file_ = 0;
+  bool declares_mul_ = false;
+  std::set<std::string_view> matrix_aliases_;
   std::set<std::string_view> own_functions_;            ///< And macros.
   std::map<std::string_view, std::string_view> types_;  ///< Of global textures and byte-address buffers.
 };

@@ -106,6 +106,28 @@ std::optional<std::size_t> Tokens::end_of_operand(std::size_t first) const {
   return std::nullopt;
 }
 
+std::optional<std::size_t> Tokens::end_of_unary(std::size_t first) const {
+  const auto is_step = [&](std::size_t at) { return (*this)[at] == "++" || (*this)[at] == "--"; };
+  const auto is_cast = [&](std::size_t at) {
+    return (*this)[at] == "(" && (*this)[at + 2] == ")" &&
+           (is_name(at + 3) || is_number(at + 3) || is_one_of((*this)[at + 3], "(!~"));
+  };
+  while (is_one_of((*this)[first], "+-!~") || is_step(first) || is_cast(first)) first += is_cast(first) ? 3 : 1;
+  std::optional<std::size_t> last = (*this)[first] == "(" ? partner(first) : std::nullopt;
+  if (is_name(first) || is_number(first)) last = first;
+  while (last) {
+    const std::size_t next = *last + 1;
+    if (is_one_of((*this)[next], "([")) {
+      last = partner(next);
+    } else if ((*this)[next] == "." || is_step(next)) {
+      last = next + !is_step(next);
+    } else {
+      break;
+    }
+  }
+  return last;
+}
+
 std::size_t Tokens::start_of_term(std::size_t last, std::string_view operators) const {
   std::size_t first = last + 1;
   while (true) {

@@ -30,6 +30,8 @@ class Tokens {
   /// The last token of the argument, or right side of an assignment, that starts at `first`. None if there is none, or
   /// if a directive cuts it.
   std::optional<std::size_t> end_of_operand(std::size_t first) const;
+  /// The last token of what a cast before `first` applies to, such as `-(int)a[1].x`.
+  std::optional<std::size_t> end_of_unary(std::size_t first) const;
   /// The first token of the run of names, brackets and `operators`, such as `a[1] * f(b).x`, that ends at `last`.
   std::size_t start_of_term(std::size_t last, std::string_view operators) const;
 

@@ -141,6 +141,8 @@ void lower_entry_point(Context& context);
 /// The definition of a value, past any multiplication by one of the markers of HLSL's repairs.
 const Inst* without_marks(const Program& program, Id id);
 
+/// As a cast in C does, between two different scalar types.
+Scalar convert_number(Builder& code, Scalar value, const Type& from, const Type& to);
 /// The same string of bits, lowest first, in integers of another width.
 Value regroup_bits(Builder& code, const Value& parts, unsigned from_bits, unsigned to_bits);
 Value bit_cast(Context& context, Id operand, const Type& type);

@@ -22,6 +22,23 @@ Scalar convert(Builder& code, spv::Op op, Scalar value, const Type& from, const 
 
 }  // namespace
 
+Scalar convert_number(Builder& code, Scalar value, const Type& from, const Type& to) {
+  const bool from_real = from.kind == Type::Kind::real, to_real = to.kind == Type::Kind::real;
+  const auto number = [](const Type& type, unsigned whole) {
+    return type.kind == Type::Kind::real ? real(rep_of(type), whole) : constant(rep_of(type), whole);
+  };
+  if (from.kind == Type::Kind::boolean) return code.select(value, number(to, 1), number(to, 0));
+  if (to.kind == Type::Kind::boolean) {
+    return from_real ? code.fcompare("neu", value, number(from, 0)) : code.compare(Compare::ne, value, number(from, 0));
+  }
+  const spv::Op of_real = to_real        ? spv::OpFConvert
+                          : to.is_signed ? spv::OpConvertFToS
+                                         : spv::OpConvertFToU,
+                of_signed = to_real ? spv::OpConvertSToF : spv::OpSConvert,
+                of_unsigned = to_real ? spv::OpConvertUToF : spv::OpUConvert;
+  return convert(code, from_real ? of_real : from.is_signed ? of_signed : of_unsigned, value, from, to);
+}
+
 Value regroup_bits(Builder& code, const Value& parts, unsigned from_bits, unsigned to_bits) {
   const Rep rep = to_bits == 64 ? Rep::i64 : Rep::i32;
   Value result;

@@ -48,6 +48,42 @@ bool lower_matrix_star(Context& context, const Inst& inst, const Direct3d& direc
   return lower_product(context, inst);
 }
 
+bool is_comparison(const Inst& inst) { return inst.op >= spv::OpIEqual && inst.op <= spv::OpFUnordGreaterThanEqual; }
+
+// glslang makes one `bool` of `==` or `!=` of matrices, from a comparison of each column. Unlike such comparisons in
+// the source, they load nothing between the two columns.
+bool is_matrix_equality(const Program& program, Id id) {
+  const Inst* inst = program.definition(id);
+  if (inst == nullptr || (inst->op != spv::OpLogicalAnd && inst->op != spv::OpLogicalOr)) return false;
+  inst = program.definition((*inst)[1]);
+  if (inst == nullptr || (inst->op != spv::OpAll && inst->op != spv::OpAny)) return false;
+  inst = program.definition((*inst)[0]);
+  if (inst == nullptr || !is_comparison(*inst)) return false;
+  const Inst *left = program.definition((*inst)[0]), *right = program.definition((*inst)[1]);
+  return left != nullptr && left->op == spv::OpCompositeExtract && left->next == right;
+}
+
+void refuse_mistranslated(Context& context, const Inst& inst) {
+  // glslang stores no value at all.
+  if (inst.op == spv::OpStore && inst[1] == 0)
+    context.refuse("this operator on a matrix of integers", "apply it to each row");
+  const bool orders = is_comparison(inst) && context.type_of(inst[0]).leaves > context.type(inst.type).leaves;
+  const bool uses_equality = (inst.op == spv::OpSelect && is_matrix_equality(context.program, inst[0])) ||
+                             (inst.op == spv::OpStore && is_matrix_equality(context.program, inst[1]));
+  if (orders || uses_equality) context.refuse("comparing matrices", "compare their rows, such as `a[0] == b[0]`");
+}
+
+// glslang fills a matrix from a cast's scalar without converting it.
+bool lower_unconverted_column(Context& context, const Inst& inst) {
+  const Type &column = context.type(inst.type), &from = context.type_of(inst[0]).scalar(), &to = column.scalar();
+  if (column.kind != Type::Kind::vector || &from == &to) return false;
+  Value value;
+  for (const Id part : inst.operands)
+    value.push_back(context.narrow(convert_number(context.code, context.scalar(part), from, to), to));
+  context.define(inst, std::move(value));
+  return true;
+}
+
 // If this is the operation of `*=` or its kin, the right side before glslang converted it.
 const Inst* right_side(const Program& program, const Inst& operation) {
   const Inst* inst = program.definition(operation[1]);
@@ -88,6 +124,12 @@ bool lower_integer_operation(Context& context, const Inst& inst) {
   const bool is_unsigned = right != nullptr && !right_type.is_signed;
   if (inst.op == spv::OpSMod) return lower_as(context, inst, is_unsigned ? spv::OpUMod : spv::OpSRem);
   return inst.op == spv::OpSDiv && is_unsigned && lower_as(context, inst, spv::OpUDiv);
+}
+
+bool lower_scaled_matrix(Context& context, Inst inst) {
+  inst.op = spv::OpIMul;
+  const bool is_real = context.type(inst.type).scalar().kind == Type::Kind::real;
+  return (!is_real && lower_integer_operation(context, inst)) || lower_product(context, inst);
 }
 
 // GetDimensions gives the length and then the stride, a constant that glslang took from its padded layout.
@@ -143,16 +185,15 @@ bool lower_direct3d(Context& context, const Inst& inst, const Direct3d& direct3d
     context.define(inst, context.value(inst[is_unsigned_abs ? 2 : 0]));
     return true;
   }
-  const bool compares = inst.op >= spv::OpIEqual && inst.op <= spv::OpFUnordGreaterThanEqual;
-  if (compares && context.type_of(inst[0]).leaves > context.type(inst.type).leaves)
-    context.refuse("comparing matrices");
+  refuse_mistranslated(context, inst);
   // clang-format off
   switch (inst.op) {
     case spv::OpIAdd: case spv::OpISub: case spv::OpIMul: case spv::OpSDiv: case spv::OpUDiv: case spv::OpSMod:
     case spv::OpUMod: return lower_integer_operation(context, inst);
-    case spv::OpMatrixTimesScalar: return lower_product(context, inst);
+    case spv::OpMatrixTimesScalar: return lower_scaled_matrix(context, inst);
     case spv::OpFMod: return lower_as(context, inst, spv::OpFRem);
     case spv::OpMatrixTimesMatrix: return lower_matrix_star(context, inst, direct3d);
+    case spv::OpCompositeConstruct: return lower_unconverted_column(context, inst);
     case spv::OpArrayLength: return lower_dimensions(context, inst, direct3d);
     case spv::OpStore: return lower_dimension_store(context, inst);
     default: return false;

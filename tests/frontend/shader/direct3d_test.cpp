@@ -91,7 +91,28 @@ TEST_CASE("`*` of HLSL matrices works on each component, and `mul` does not") {
              {matrix, "min(m, 2 * m)[1][1] + lerp(m, 3 * m, 0.5)[1][1]", 12},
              {matrix, "any(m) + all(m)", 2},
              {"", "(int2x2(1, 2, 3, 4) * ONE * int2x2(5, 6, 7, 8))[0][1]", 12}});
-  check_all({{matrix, "PRODUCT(m, m)[0][1]", 10}}, "#define PRODUCT mul");
+  check_all(
+      {{matrix, "PRODUCT(m, m)[0][1]", 10}, {matrix, "APPLY(mul, m * m, m)[0][1]", 18}, {matrix, "(m * m)[0][1]", 4}},
+      "#define PRODUCT mul\n#define APPLY(f, a, b) f(a, b)");
+  check_all({{matrix + "; float mul = 2", "(m * m)[0][1] * mul", 8}});
+}
+
+TEST_CASE("a scalar of any type is cast to a matrix") {
+  check_all({{"", "((float4x4)0)[3][2]", 0},
+             {"float3x3 m = (float3x3)ONE", "m[1][2]", 1},
+             {"const int n[2] = {2, 3}; float2x2 m = (float2x2)-n[1] + 1", "m[1][0]", -2},
+             {"", "((int2x2)(2.5 * UNIT))[1][0] + ((uint2x2)3.5L)[1][1]", 5},
+             {"", "((half2x2)true)[0][1] + ((double2x2)(uint)UNIT)[0][1]", 2},
+             {"", "((Square)3)[0][1] + ((SQUARE)4)[0][1] + ((matrix<float, 2, 2>)5)[0][1] + ((matrix)6)[0][1]", 18},
+             {"", "float2x2(3)[0][1] + threes[1][1]", 6},
+             {"float3x3 m = {1, 2, 3, 4, 5, 6, 7, 8, 9}", "mul((float2x2)m, (float2x2)transpose(m))[1][0]", 14},
+             {"int2x2 m = (int2x2)5; m *= 0.5 * UNIT; m *= 3", "m[1][1]", 6}},
+            "typedef float2x2 Square;\n#define SQUARE float2x2\nstatic const float2x2 threes = (float2x2)3;");
+}
+
+TEST_CASE("the rows of matrices may be compared") {
+  check_all({{"float2x2 a = {1, 2, 3, UNIT}, b = a; bool same = all(a[0] == b[0]) && all(a[1] == b[1])", "same", 1},
+             {"float2x2 a = {1, 2, 3, UNIT}, b = a; int n = 0; if (a == b) n = 2", "n", 2}});
 }
 
 TEST_CASE("a swizzle reads a column of a matrix") {
@@ -133,6 +154,9 @@ TEST_CASE("what HLSL cannot get right is refused at its line") {
   };
   CHECK(refusal_of("const float a = 7, b = 4;\nfloat list[(int)(a % b)];").starts_with("a.hlsl:4: `%` or `fmod`"));
   CHECK(refusal_of("float2x2 m = r[0];\nr[0] = m < m;").starts_with("a.hlsl:4: comparing matrices"));
+  CHECK(refusal_of("float2x2 m = r[0];\nm = m == m;").starts_with("a.hlsl:4: comparing matrices"));
+  CHECK(refusal_of("float3x3 m = r[0];\nbool b = m != m;").starts_with("a.hlsl:4: comparing matrices"));
+  CHECK(refusal_of("int2x2 m = r[0];\nm += 3;").starts_with("a.hlsl:4: this operator on a matrix of integers"));
   CHECK(refusal_of("int whole = 0;\nmodf(r[0], whole);").starts_with("a.hlsl:4: an `inout` or `out` argument"));
 }
 
