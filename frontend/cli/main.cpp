@@ -7,6 +7,7 @@
 #include <new>
 
 #include "frontend/cli/commands.h"
+#include "frontend/cli/heap.h"
 #include "frontend/report/files.h"
 #include "frontend/report/render.h"
 #include "frontend/report/text.h"
@@ -81,6 +82,7 @@ int main(int argc, char** argv) {
   }
   // These become failed writes, which are reported. Unlike SIG_IGN, a handler is not passed on to child programs.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
+  cli::put_heap_on_huge_pages();
   try {
     const int status = cli::dispatch({argv + 1, argv + argc});
     report::flush_stdout();
