@@ -70,10 +70,6 @@ class Block {
     }
   }
 
-  void run(std::span<const Step> steps, const ThreadSet& active) {
-    for (const Step& step : steps) run(step, active);
-  }
-
   unsigned warp_of(unsigned thread) const { return thread >> warp_shift; }
   unsigned lane_of(unsigned thread) const { return thread & (warp_size - 1); }
   unsigned first_thread(unsigned warp) const { return warp << warp_shift; }
@@ -164,7 +160,7 @@ class Block {
 
   std::vector<Monitor*> monitors;
   bool watch_steps = false;
-  bool is_journalled = false;
+  unsigned journals = 0;                   ///< Among the monitors.
   std::map<FindingKey, Finding> findings;  ///< Of all the blocks that this has been.
   std::optional<Finding> fault;
 

@@ -48,6 +48,8 @@ class BlockMemory {
   Tallies& tallies() { return tallies_; }
   const std::vector<Region>& shared() const { return shared_; }
   std::uint64_t shared_bytes() const { return shared_bytes_; }
+  /// What recursion has taken of each thread's local memory.
+  std::uint64_t recursive_bytes() const { return recursive_bytes_; }
   /// Whether a local address was refused because the thread's local memory is used up.
   bool local_is_full() const { return local_is_full_; }
 

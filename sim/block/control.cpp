@@ -121,6 +121,16 @@ Pc Interpreter::jump_through_table(const Segment& segment) {
   return no_pc;
 }
 
+// Endless recursion would fill the stack of every thread. One warp that goes ahead comes to the trap with only its own.
+void Interpreter::note_call_depth(std::uint32_t depth) {
+  constexpr std::uint64_t large_stacks = std::uint64_t{16} << 20;
+  if (depth <= deepest_call_) return;
+  deepest_call_ = depth;
+  if (block_.memory.recursive_bytes() * block_.thread_count < large_stacks) return;
+  warps_run_alone_ = true;
+  ++turn_end_;
+}
+
 Pc Interpreter::call(const Segment& segment) {
   const ThreadSet calling = block_.passing(segment.last, gang_.threads);
   if (calling.empty()) return segment.next;
@@ -135,6 +145,7 @@ Pc Interpreter::call(const Segment& segment) {
       stop_at_target(segment, block_.first_thread(index) + std::countr_zero(lanes), Cause::call_overflow,
                      limits::call_depth);
     }
+    note_call_depth(frame.depth);
     sides_.clear();
     if (segment.callee != no_pc) {
       sides_.push_back({lanes, segment.callee});

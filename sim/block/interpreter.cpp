@@ -34,7 +34,7 @@ void Interpreter::add_monitor(std::unique_ptr<Monitor> monitor) {
 
 void Interpreter::start(std::uint64_t index, std::uint64_t position) {
   position_ = position;
-  work_ = 0;
+  work_ = deepest_call_ = 0;
   turn_end_ = turn_length;
   has_polled_ = warps_run_alone_ = false;
   is_at_start_ = true;
@@ -193,6 +193,7 @@ inline Pc Interpreter::run_segment(const Segment& segment) {
   if (observation_ != nullptr) [[unlikely]]
     return take_exit(segment, observation_->run_segment(gang_.pc, gang_.threads, counts_));
   run_steps(segment, gang_.threads, gang_.warps, gang_.lanes);
+  // The two commonest exits are spared a call.
   if (segment.exit == Segment::Exit::jump) return segment.next;
   return segment.exit == Segment::Exit::branch && !block_.watch_steps ? branch(segment)
                                                                       : take_exit(segment, std::nullopt);

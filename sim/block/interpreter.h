@@ -68,7 +68,7 @@ class Interpreter {
     block_.clock += segment.instructions;
     counts_.warp_instructions += std::uint64_t{segment.instructions} * warps;
     counts_.lane_instructions += std::uint64_t{segment.instructions} * lanes;
-    block_.run(segment.steps, threads);
+    for (const Step& step : segment.steps) block_.run(step, threads);
   }
   void count_steps(const Segment& segment);
   void end_turn(const Segment& segment);
@@ -81,6 +81,7 @@ class Interpreter {
   Pc call(const Segment& segment);
   Pc leave(const Segment& segment);
   Pc reach_barrier(const Segment& segment);
+  void note_call_depth(std::uint32_t depth);
   void split_gang(const Segment& segment, const ThreadSet& staying);
   void inspect_exit(const Segment& segment, const ThreadSet& threads);
   void part(Warp& warp, const Segment& segment, LaneMask taken, LaneMask others);
@@ -101,6 +102,7 @@ class Interpreter {
   std::vector<Turn> turns_;
   std::vector<Side> sides_;
   std::uint64_t position_ = 0, work_ = 0, turn_end_ = 0;
+  std::uint32_t deepest_call_ = 0;
   bool warps_have_moved_ = true;  // A block that runs as one gang from start to end leaves its warps as they were.
   bool is_at_start_ = false, is_slow_ = false, has_polled_ = false, warps_run_alone_ = false;
   Random random_;

@@ -9,13 +9,14 @@ namespace warpsim::sim {
 using Outcome = Interpreter::Outcome;
 
 // It goes first, because the race checker may write ahead of the store.
-Journal::Journal(Block& block) : block_(block), is_nested_(std::exchange(block.is_journalled, true)) {
+Journal::Journal(Block& block) : block_(block) {
+  ++block.journals;
   block.monitors.insert(block.monitors.begin(), this);
 }
 
 Journal::~Journal() {
   std::erase(block_.monitors, this);
-  block_.is_journalled = is_nested_;
+  --block_.journals;
 }
 
 void Journal::before_access(const Access& access) {

@@ -34,7 +34,6 @@ class Journal final : public Monitor {
   };
 
   Block& block_;
-  bool is_nested_;
   std::unordered_map<std::byte*, Original> originals_;
   std::vector<std::pair<std::byte*, Original>> last_write_;
 };

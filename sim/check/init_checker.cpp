@@ -76,7 +76,10 @@ class InitChecker final : public Monitor {
 
   void on_fresh_variable(const Region& region, const ThreadSet& threads) override {
     std::byte* shadow = definedness_of(region)->bits_to_undefine();
+    ThreadSet& begun = local_[region.index].begun;
     threads.for_each([&](unsigned thread) {
+      // The first time it is undefined already, and its pages need not be touched.
+      if (!begun.contains(thread)) return begun.insert(thread);
       const std::size_t start = std::size_t{thread} * region.thread_stride;
       std::memset(shadow + start, 0, region.thread_stride);
       for (std::size_t at = 0; at < region.size && !stored_.empty(); at += 4)
@@ -127,6 +130,7 @@ class InitChecker final : public Monitor {
     std::unique_ptr<Definedness> memory;
     std::uint64_t size = 0;
     bool is_current = false;
+    ThreadSet begun;
   };
   /// Where an undefined value first entered a register.
   struct Fetch {
@@ -153,6 +157,7 @@ class InitChecker final : public Monitor {
       if (std::exchange(variable.size, size) != size || !variable.memory)
         variable.memory = std::make_unique<Definedness>(size, Pages::Use::sparse);
       variable.memory->undefine_all();
+      variable.begun.clear();
     }
     return variable.memory.get();
   }

@@ -49,8 +49,7 @@ bool claim(const Access& access, std::uint32_t* owners, std::uint32_t era, std::
       }
     }
   }
-  const auto lessen = [](Eight& kept, const Eight& other) { kept = other < kept ? other : kept; };
-  return std::min(nearest, fold(nearest_of_eight, lessen)) >= era_step - 1;
+  return std::min(nearest, fold(nearest_of_eight, keep_lesser)) >= era_step - 1;
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ void add(const Access& access, Block& block) {
   }
   std::byte* own = access.region.bytes;
   // The search for a deadlock must see every write at once.
-  const bool is_watched = block.is_journalled || block.context.is_trial;
+  const bool is_watched = block.journals != 0 || block.context.is_trial;
   if (contended) own = is_watched ? nullptr : block.memory.tallies().sums_for(access.region.allocation);
   if (own == nullptr) return add_in_groups<T>(access, block);
   add_alone<T>(access, block.registers(), own + access.origin);

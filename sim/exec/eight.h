@@ -21,6 +21,9 @@ auto fold(const Vector& lanes, Combine&& combine) {
   return all[0];
 }
 
+inline constexpr auto keep_lesser = [](auto& kept, const auto& other) { kept = other < kept ? other : kept; };
+inline constexpr auto keep_greater = [](auto& kept, const auto& other) { kept = other > kept ? other : kept; };
+
 inline std::uint32_t bits_in_any(const Eight& lanes) {
   return fold(lanes, [](Eight& kept, const Eight& other) { kept |= other; });
 }

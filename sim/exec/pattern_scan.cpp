@@ -90,9 +90,6 @@ class Pointers {
   std::uint64_t origin_;
 };
 
-void lessen(SignedEight& kept, const SignedEight& other) { kept = other < kept ? other : kept; }
-void raise(SignedEight& kept, const SignedEight& other) { kept = other > kept ? other : kept; }
-
 /// What a scan has seen of the distances so far.
 struct Extent {
   SignedEight lowest{}, highest{};
@@ -100,8 +97,8 @@ struct Extent {
 
   /// Turns steps into distances.
   void take(Eight& steps, unsigned shift) {
-    lessen(lowest, reinterpret_cast<SignedEight>(steps));
-    raise(highest, reinterpret_cast<SignedEight>(steps));
+    keep_lesser(lowest, reinterpret_cast<SignedEight>(steps));
+    keep_greater(highest, reinterpret_cast<SignedEight>(steps));
     all_bits |= steps <<= shift;
   }
   void take_shape(const Eight& lower, const Eight& upper, std::uint32_t bytes) {
@@ -144,7 +141,7 @@ void scan(AddressPattern& pattern, const Step& step, const ThreadSet& threads, c
   const unsigned flaws = bits_in_any((reinterpret_cast<Eight>((extent.all_bits & (bytes - 1)) != 0) & misaligned) |
                                      (reinterpret_cast<Eight>(extent.off_line != 0) & not_consecutive) |
                                      (reinterpret_cast<Eight>(extent.off_point != 0) & not_same));
-  const std::int64_t lowest = fold(extent.lowest, lessen), highest = fold(extent.highest, raise);
+  const std::int64_t lowest = fold(extent.lowest, keep_lesser), highest = fold(extent.highest, keep_greater);
   const std::int64_t range = (highest - lowest) << addresses.shift;
   pattern.lowest = lowest << addresses.shift;
   pattern.span = range + bytes;

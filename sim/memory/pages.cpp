@@ -11,7 +11,7 @@ namespace warpsim::sim {
 namespace {
 
 constexpr std::size_t cache_line = 64;
-constexpr std::size_t smallest_mapping = std::size_t{256} << 10;
+constexpr std::size_t smallest_dense_mapping = std::size_t{256} << 10, smallest_sparse_mapping = std::size_t{64} << 10;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr std::size_t smallest_to_give_back = std::size_t{16} << 20;
 
@@ -21,7 +21,7 @@ Pages::Pages(std::size_t size, Use use) : use_(use) {
   const bool huge = use == Use::dense && size >= huge_page;
   const std::size_t alignment = huge ? huge_page : cache_line;
   std::size_t space = size + alignment;
-  if (size < smallest_mapping) {
+  if (size < (use == Use::dense ? smallest_dense_mapping : smallest_sparse_mapping)) {
     block_ = {std::calloc(space, 1), Release{0}};
   } else if (void* mapped =
                  mmap(nullptr, space, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -59,6 +59,24 @@ TEST_CASE("endless recursion is a trap") {
   CHECK(run_ptx(kernel_around("call f, ();", ".func f() { call f, (); ret; }")).summary() == "error:trap 1");
 }
 
+TEST_CASE("once the stacks are large, one warp goes ahead of the others") {
+  const std::string sum = R"(.func (.reg .b32 %s) sum(.reg .b32 %k) {
+    .local .align 4 .b8 own[4096]; .reg .pred %z; .reg .b32 %v;
+    mov.u32 %s, 0; setp.eq.u32 %z, %k, 0; @%z bar.sync 0; @%z ret;
+    st.local.u32 [own], %k; sub.u32 %v, %k, 1; call (%s), sum, (%v);
+    ld.local.u32 %v, [own]; add.u32 %s, %s, %v; ret; })";
+  const auto to_depth = [&](const std::string& depth) {
+    return run_ptx(kernel_around("call (%r0), sum, (" + depth + "); st.global.u32 [%mine], %r0;", sum),
+                   {.block = {1024}});
+  };
+  const Run finite = to_depth("10"), endless = to_depth("-1");
+  CHECK(finite.summary().empty());
+  CHECK(finite.data == Words(1024, 55));
+  CHECK(endless.summary() == "error:trap 4");
+  // It has come more than ten times as deep, with less work.
+  CHECK(endless.stats.flow.warp_instructions < finite.stats.flow.warp_instructions);
+}
+
 TEST_CASE("an indirect call goes where each lane points, and nowhere else") {
   const std::string functions = R"(.func (.param .b32 r) one() { st.param.b32 [r], 1; ret; }
     .func (.param .b32 r) two() { st.param.b32 [r], 2; ret; } .global .u64 table[3] = {one, two};)";
