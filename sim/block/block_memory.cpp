@@ -10,10 +10,13 @@ namespace {
 
 using isa::Space;
 
+std::atomic<std::uint64_t> last_id = 0;
+
 }  // namespace
 
 BlockMemory::BlockMemory(LaunchContext& context)
     : context_(context),
+      id_(++last_id),
       tallies_(context.tallied),
       parameters_{.space = Space::param,
                   .base = address::generic_base(Space::param) + address::parameters,

@@ -33,13 +33,19 @@ class BlockMemory {
       at = static_cast<std::uint32_t>(at);
     }
     if (space == isa::Space::global) {
-      const Allocation* allocation = context_.memory.find(at);
-      return allocation != nullptr ? Located{&allocation->region, at - allocation->region.base} : Located{};
+      Allocation* allocation = context_.memory.find(at);
+      if (allocation == nullptr) return {};
+      if (allocation->owner == Allocation::Owner::device_heap) [[unlikely]]
+        allocation->note_user(id_);
+      return {&allocation->region, at - allocation->region.base};
     }
     if (space != isa::Space::shared) return locate_other(space, at);
     const std::uint64_t window = address::window_of(at);
     return window < shared_.size() ? Located{&shared_[window], at - address::of_window(window)} : Located{};
   }
+
+  /// Whether no other resident block, of this launch or an earlier one, has located this part of the device heap.
+  bool is_only_user(const Allocation& allocation) const { return allocation.user == id_; }
 
   AddressPattern& pattern(std::uint32_t index) { return patterns_[index]; }
   /// For an access that its own pattern does not serve.
@@ -63,6 +69,7 @@ class BlockMemory {
   const Region* local(std::uint64_t window, std::uint64_t activation);
 
   LaunchContext& context_;
+  const std::uint64_t id_;
   Tallies tallies_;
   Region parameters_;
   std::vector<Region> shared_;

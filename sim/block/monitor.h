@@ -62,6 +62,8 @@ class Monitor {
                         unsigned /*bytes*/) {}
   /// A function is entered, so these threads' copies of its local variable hold nothing yet.
   virtual void on_fresh_variable(const Region& /*region*/, const ThreadSet& /*threads*/) {}
+  /// No access to it will follow.
+  virtual void on_release(const Allocation& /*allocation*/) {}
 
   /// Every live thread has passed a barrier. `places` says where they waited, if it had no thread count.
   virtual void on_block_barrier(unsigned /*barrier*/, std::span<const Stand> /*places*/) {}

@@ -52,6 +52,8 @@ class RaceChecker final : public Monitor {
 
   void after_access(const Access& access) override { order_.after_strong_access(access); }
 
+  void on_release(const Allocation& allocation) override { launch_.drop_shadow(allocation); }
+
   void on_block_barrier(unsigned /*barrier*/, std::span<const Stand> places) override {
     order_.pass_block_barrier();
     judge_.pass_block_barrier();
@@ -162,6 +164,11 @@ std::unique_ptr<Monitor> RaceDetection::make_checker(Block& block) {
 const Shadow& RaceDetection::shadow_of(const Allocation& allocation) {
   const std::scoped_lock lock(mutex_);
   return shadows_.try_emplace(&allocation, allocation.region.base % Line::bytes + allocation.region.size).first->second;
+}
+
+void RaceDetection::drop_shadow(const Allocation& allocation) {
+  const std::scoped_lock lock(mutex_);
+  shadows_.erase(&allocation);
 }
 
 }  // namespace warpsim::sim

@@ -16,6 +16,7 @@ class RaceDetection {
   std::unique_ptr<Monitor> make_checker(Block& block);
   /// Made when first asked for.
   const Shadow& shadow_of(const Allocation& allocation);
+  void drop_shadow(const Allocation& allocation);
 
   const StampLayout layout;
   const Footprint footprint;

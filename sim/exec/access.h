@@ -30,7 +30,7 @@ inline Address address_in(const Step& step, std::byte* registers, unsigned threa
 }
 
 inline bool permits(const Region& region, const AccessForm& form) {
-  if (region.space == isa::Space::global) return !region.allocation->freed.load(std::memory_order_relaxed);
+  if (region.space == isa::Space::global) return !region.allocation->freed;
   return !form.writes() || region.space == isa::Space::shared || region.space == isa::Space::local;
 }
 

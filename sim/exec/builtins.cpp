@@ -51,10 +51,26 @@ std::uint64_t fail_index(const Call& call) {
   call.block.stop(std::move(failure));
 }
 
-std::uint64_t allocate(const Call& call) { return call.block.context.memory.heap_allocate(call.argument(0)); }
+std::uint64_t allocate(const Call& call) {
+  const Address base = call.block.context.memory.heap_allocate(call.argument(0));
+  call.block.memory.locate(isa::Space::global, base);  // This block is its first user.
+  return base;
+}
+
+// Otherwise it is kept until the launch ends: another block may be in the middle of a faulty access, and a journal
+// reads what it has seen written.
+void release_if_private(Block& block, Allocation& freed) {
+  if (!block.memory.is_only_user(freed) || block.journals != 0) return;
+  block.notify(&Monitor::on_release, freed);
+  freed.release();
+}
 
 std::uint64_t release(const Call& call) {
-  if (call.argument(0) == 0 || call.block.context.memory.heap_free(call.argument(0))) return 0;
+  if (call.argument(0) == 0) return 0;
+  if (GlobalMemory& memory = call.block.context.memory; memory.heap_free(call.argument(0))) {
+    release_if_private(call.block, *memory.find(call.argument(0)));
+    return 0;
+  }
   Finding failure = call.finding(FindingKind::out_of_bounds, Cause::invalid_free);
   failure.number = call.argument(0);
   call.block.stop(std::move(failure));

@@ -19,6 +19,11 @@ Allocation::Allocation(Address base, std::uint64_t size, std::string name, unsig
       owner(made_by),
       definedness(size) {}
 
+void Allocation::release() {
+  storage = {};
+  definedness.release();
+}
+
 GlobalMemory::GlobalMemory() : windows_(most_windows * sizeof(void*), Pages::Use::sparse) {}
 
 Allocation& GlobalMemory::allocate(std::uint64_t size, std::string label, unsigned element_bytes,
@@ -69,10 +74,7 @@ void GlobalMemory::free(Allocation& allocation) {
 }
 
 void GlobalMemory::release_freed() {
-  for (Allocation* allocation : unreleased_) {
-    allocation->storage = {};
-    allocation->definedness.release();
-  }
+  for (Allocation* allocation : unreleased_) allocation->release();
   unreleased_.clear();
 }
 

@@ -19,10 +19,22 @@ struct Allocation {
 
   Allocation(Address base, std::uint64_t size, std::string name, unsigned element_bytes, Owner made_by);
 
+  /// Of the device heap: which resident block has touched it. A block calls this before it looks at `freed`.
+  void note_user(std::uint64_t id) {
+    std::uint64_t known = user;
+    if (known == id || known == several_users) return;
+    if (known != 0 || !user.compare_exchange_strong(known, id)) user = several_users;
+  }
+  /// Gives back the host's memory, once it has been freed and nothing is in the middle of an access.
+  void release();
+
+  static constexpr std::uint64_t several_users = ~std::uint64_t{0};
+
   std::string label;
   Region region;
   Owner owner;
   std::atomic<bool> freed = false;
+  std::atomic<std::uint64_t> user = 0;
   Pages storage;
   Definedness definedness;
 };

@@ -69,6 +69,19 @@ TEST_CASE("device malloc gives checked memory, and free takes it back") {
   CHECK(after_malloc("call free, (%rd0); call free, (%rd0);") == "error:out-of-bounds 2");
 }
 
+TEST_CASE("a block may use what another has allocated, until that frees it") {
+  const std::string heap = ".extern .func (.reg .b64 %m) malloc(.reg .b64 %s); .extern .func free(.reg .b64 %m);";
+  const Run run = run_ptx(kernel_around(R"(setp.eq.u32 %p0, %b, 0; @%p0 bra owner;
+      fetch: ld.volatile.global.u64 %rd0, [%data]; setp.eq.u64 %p1, %rd0, 0; @%p1 bra fetch;
+      use: atom.add.u32 %r0, [%rd0], 1; st.volatile.global.u32 [%data+8], 1; bra use;
+      owner: call (%rd0), malloc, (300000); st.volatile.global.u64 [%data], %rd0;
+      wait: ld.volatile.global.u32 %r0, [%data+8]; setp.eq.u32 %p1, %r0, 0; @%p1 bra wait;
+      call free, (%rd0);)",
+                                        heap),
+                          {.grid = {2}, .block = {1}, .options = {.threads = 2}});
+  CHECK(run.summary().starts_with("error:out-of-bounds 3"));
+}
+
 TEST_CASE("sectors and bank conflicts are counted by request") {
   const auto counts = [](const std::string& body) {
     return run_body(".shared .align 16 .b8 tile[4224]; mov.u32 %r0, tile;" + body, {.options = {.profile = true}})

@@ -82,6 +82,14 @@ TEST_CASE_FIXTURE(Capped, "a trace that starts too many threads is refused") {
   check_refusal("view t.jsonl", "at most 4,194,304 threads");
 }
 
+TEST_CASE_FIXTURE(Capped, "a kernel may allocate and free more in all than fits at once") {
+  write("heap.ptx", R"(.extern .func (.reg .b64 %m) malloc(.reg .b64 %s); .extern .func free(.reg .b64 %m);
+    .entry k() { .reg .b64 %at; call (%at), malloc, (1000000); st.u32 [%at], 1; call free, (%at); })");
+  const Outcome outcome = warpsim("run heap.ptx --grid 3000 --block 1 --threads 2");
+  CHECK(outcome.status == 0);
+  CHECK(outcome.err == "warpsim: no findings\n");
+}
+
 TEST_CASE_FIXTURE(Capped, "an ordinary run fits in 2 GB of addresses, on many threads too") {
   write("wide.ptx", ".entry k(.param .u64 data) { .reg .b32 %r; .reg .b64 %at; ld.param.u64 %at, [data];" +
                         repeated("mov.u32 %r, %ctaid.x;", 100) +

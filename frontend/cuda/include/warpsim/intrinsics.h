@@ -39,6 +39,10 @@ WARPSIM_LOAD(__ldca)
 WARPSIM_LOAD(__ldcg)
 WARPSIM_LOAD(__ldcs)
 WARPSIM_LOAD(__ldlu)
+template <class T> WARPSIM_DEVICE T __ldcv(const T* address) {
+  asm volatile("" ::: "memory");  // It fetches again each time.
+  return *address;
+}
 WARPSIM_STORE(__stwb)
 WARPSIM_STORE(__stcg)
 WARPSIM_STORE(__stcs)

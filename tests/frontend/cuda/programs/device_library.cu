@@ -18,6 +18,8 @@ static_assert(sizeof(float3) == 12 && alignof(float3) == 4 && alignof(double2) =
 
 __device__ bool near(double a, double b) { return fabs(a - b) <= 1e-5 * fabs(b); }
 
+__device__ int cached;
+
 // `one` comes from the host, so that the compiler folds nothing.
 __global__ void integers(int one) {
   EXPECT(__popc(0xf0f0 * one) == 8 && __popcll(-1ll * one) == 64 && __ffs(8 * one) == 4 &&
@@ -28,6 +30,8 @@ __global__ void integers(int one) {
   EXPECT(__hadd(0x7fffffff * one, 0x7ffffffd) == 0x7ffffffe && __rhadd(one, 2) == 2 && __sad(one, 5, 10) == 14);
   EXPECT(__funnelshift_l(0x80000000u * one, 1u, 1) == 3 && __funnelshift_rc(0u, 7u * one, 40) == 7);
   EXPECT(__dp4a(0x01020304 * one, 0x010101ff, 10) == 12);
+  __stcg(&cached, one + 1);
+  EXPECT(__ldcg(&cached) == 2 && __ldcv(&cached) == 2);
   EXPECT(min(-one, 3) == -1 && max(-one, 3u) == ~0u && min(5ll * one, 4ll) == 4 && abs(-one) == 1 &&
          std::max(one, 2) == 2);
 }
