@@ -22,7 +22,7 @@ void select_child(Pointer& pointer, std::uint64_t index) {
 
 // Constants that are indexed at run time become one table, not a copy in each invocation.
 bool move_to_table(Context& context, Pointer& pointer) {
-  const std::span contents = std::span(context.slots_of(pointer)).subspan(pointer.slot, pointer.type().leaves);
+  const std::span contents(context.slots_of(pointer).data() + pointer.slot, pointer.type().leaves);
   context.count_copies(pointer.type().parts);
   if (!std::ranges::all_of(contents, &Scalar::is_constant)) return false;
   pointer.placed = {pointer.placed.type, true};

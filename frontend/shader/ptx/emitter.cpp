@@ -24,8 +24,13 @@ std::string Emitter::with_operands(std::string_view opcode, std::size_t count) {
 }
 
 std::string Emitter::key_of(const std::string& text, const Value& inputs) {
-  std::string key = text;
-  for (const Scalar& input : inputs) key.append(input.is_register() ? "%" : "#").append(std::to_string(input.bits));
+  std::string key;
+  key.reserve(text.size() + inputs.size() * (1 + sizeof(Scalar::bits)));
+  key = text;
+  for (const Scalar& input : inputs) {
+    key += input.is_register() ? '%' : '#';
+    key.append(reinterpret_cast<const char*>(&input.bits), sizeof input.bits);
+  }
   return key;
 }
 
@@ -33,8 +38,7 @@ void Emitter::remember(std::string key, Scalar result) {
   // A larger table would fall out of the cache, and what it forgets is only computed again.
   constexpr std::size_t most_known = 1 << 13;
   if (known_.size() == most_known) forget_since(0);
-  known_[key] = result;
-  known_since_.emplace_back(++time_, std::move(key));
+  known_since_.emplace_back(++time_, known_.emplace(std::move(key), result).first->first);
 }
 
 Scalar Emitter::compute_text(const std::string& text, Rep rep, const Value& inputs) {
@@ -71,7 +75,11 @@ bool Emitter::is_new(const std::string& key, const Value& inputs) {
   return true;
 }
 
-void Emitter::add(Statement statement) { add_at({chunks_.size() - 1, time_, line}, std::move(statement)); }
+void Emitter::add(Statement statement) {
+  constexpr std::size_t longest_chunk = 256;  // A long one would be moved each time that it grows.
+  if (chunks_.back().size() >= longest_chunk) chunks_.emplace_back();
+  add_at({chunks_.size() - 1, time_, line}, std::move(statement));
+}
 
 void Emitter::add_at(const Mark& mark, Statement statement) {
   if (statement.guard.is(statement.guard_negated ? 1 : 0)) return;
@@ -95,7 +103,7 @@ Emitter::Mark Emitter::mark() {
 
 void Emitter::forget_since(std::uint64_t time) {
   for (; !known_since_.empty() && known_since_.back().first > time; known_since_.pop_back()) {
-    known_.erase(known_since_.back().second);
+    known_.erase(known_.find(known_since_.back().second));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -65,7 +66,7 @@ class Emitter {
   std::vector<std::vector<Statement>> chunks_{2};  ///< The first is the kernel's prologue.
   std::vector<RegisterInfo> registers_;
   std::unordered_map<std::string, Scalar> known_, known_everywhere_;
-  std::vector<std::pair<std::uint64_t, std::string>> known_since_;
+  std::vector<std::pair<std::uint64_t, std::reference_wrapper<const std::string>>> known_since_;  ///< Keys of `known_`.
   std::uint64_t time_ = 0, size_ = 0;
   unsigned labels_ = 0;
 };

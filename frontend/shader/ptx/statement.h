@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -51,7 +52,7 @@ constexpr Scalar real(Rep rep, double value) {
                                        : std::bit_cast<std::uint32_t>(static_cast<float>(value)));
 }
 
-using Value = std::vector<Scalar>;
+using Value = boost::container::small_vector<Scalar, 2>;
 
 /// One PTX instruction or label.
 struct Statement {
