@@ -55,7 +55,7 @@ constexpr Scalar real(Rep rep, double value) {
 using Value = boost::container::small_vector<Scalar, 2>;
 
 /// One PTX instruction or label.
-struct Statement {
+struct Statement {  // NOLINT(bugprone-exception-escape): moving a small_vector allocates nothing.
   enum class Kind : std::uint8_t {
     optional,  ///< Needed only for its results.
     move,      ///< An optional copy.
