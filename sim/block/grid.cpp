@@ -1,7 +1,10 @@
 #include "sim/block/grid.h"
 
+#include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <future>
+#include <thread>
 
 #include "sim/block/block_order.h"
 #include "sim/block/deadlock.h"
@@ -13,6 +16,7 @@ namespace warpsim::sim {
 namespace {
 
 using Outcome = Interpreter::Outcome;
+using Clock = std::chrono::steady_clock;
 
 // In units of Interpreter::work. A block is probed after each slice, and gives way if it spins or has run for long.
 constexpr std::uint64_t short_slice = 1 << 12, long_slice = 1 << 20;
@@ -40,13 +44,15 @@ class Grid {
         blocks_(context.launch.grid.volume()),
         order_(blocks_, context.resident_blocks, context.options.seed) {}
 
-  void work() {
+  /// False if it has left at the deadline, with work still to do.
+  bool work(Clock::time_point deadline) {
     const DefaultArithmetic arithmetic;
     context_.warming.share();
     Resident* own = nullptr;  // Kept from batch to batch, since its registers are in this worker's cache.
     std::unique_lock lock(mutex_);
     try {
       for (bool has_finished = false; !is_over();) {
+        if (Clock::now() > deadline) return false;
         if (!parked_.empty() && (has_finished || !can_start()) && !all_spin()) {
           has_finished = false;
           resume(lock);
@@ -65,6 +71,7 @@ class Grid {
       throw;
     }
     changed_.notify_all();
+    return true;
   }
 
   LaunchResult result() {
@@ -281,7 +288,14 @@ class Grid {
 
 LaunchResult run_grid(LaunchContext& context, const std::function<void(Interpreter&)>& equip) {
   Grid grid(context, equip);
-  run_workers(context.workers, [&] { grid.work(); });
+  // What the calling thread allocates lies between the pieces of the decoded kernel, so its writes would take cache
+  // lines from every other worker. Once the launch has proved long enough to pay for it, a new thread takes its place.
+  const Clock::time_point handover = Clock::now() + std::chrono::milliseconds(1);
+  run_workers(context.workers, [&, caller = std::this_thread::get_id()] {
+    const bool hands_over = context.workers > 1 && std::this_thread::get_id() == caller;
+    if (!grid.work(hands_over ? handover : Clock::time_point::max()))
+      std::async([&] { grid.work(Clock::time_point::max()); }).get();
+  });
   return grid.result();
 }
 
