@@ -7,12 +7,12 @@
 #include <map>
 
 #include "frontend/shader/hlsl/markers.h"
+#include "frontend/shader/hlsl/matrix_types.h"
 
 namespace warpsim::shader {
 namespace {
 
 using Edits = std::vector<Repair::Edit>;
-using Names = std::initializer_list<std::string_view>;
 
 // The parameters' names are such that no `-D` is likely to replace them.
 // glslang emits nothing for InterlockedCompareStore, and multiplies by the exponent of `lit`.
@@ -37,17 +37,6 @@ uint{0} warpsim_f32tof16(float{0} x_) {{ return f32tof16(x_); }}
 void warpsim_Store{0}(RWByteAddressBuffer b_, uint a_, uint{0} x_) {{ b_.Store{0}(a_, x_); }}
 float{0} warpsim_f16tof32(uint{0} x_) {{ return f16tof32(x_); }}
 )";
-
-bool is_among(std::string_view token, Names names) { return std::ranges::count(names, token) != 0; }
-
-bool is_matrix_type(std::string_view name) {
-  const auto is_size = [&](std::size_t from_end) {
-    return is_among(name.substr(name.size() - from_end, 1), {"1", "2", "3", "4"});
-  };
-  return name.size() > 3 && is_size(3) && name[name.size() - 2] == 'x' && is_size(1) &&
-         is_among(name.substr(0, name.size() - 3), {"float", "half", "double", "int", "uint", "bool", "min16float",
-                                                    "min10float", "min16int", "min12int", "min16uint"});
-}
 
 // Zero if it is not an integer without a suffix.
 std::uint64_t plain_integer(std::string_view token) {
@@ -111,20 +100,11 @@ class Repairs::Finder {
     return first <= last;
   }
 
-  std::optional<std::size_t> end_of_matrix_type(const Tokens& tokens, std::size_t at) const {
-    if (tokens[at] == "matrix") return tokens[at + 1] == "<" && tokens[at + 7] == ">" ? at + 7 : at;
-    return is_matrix_type(tokens[at]) || matrix_aliases_.contains(tokens[at]) ? std::optional(at) : std::nullopt;
-  }
-
   void note_declaration(const Tokens& tokens, std::size_t at) {
     const std::string_view word = tokens[at];
     if (tokens[at - 1] == "define" || (tokens[at + 1] == "(" && declares(tokens, at))) own_functions_.insert(word);
     declares_mul_ |= word == "mul" && declares(tokens, at);
-    if (const std::optional<std::size_t> last = end_of_matrix_type(tokens, at)) {
-      if (tokens[at - 1] == "typedef") matrix_aliases_.insert(tokens[*last + 1]);
-      if (tokens[at - 2] == "define" && tokens[*last + 1] == Tokens::directive_end)
-        matrix_aliases_.insert(tokens[at - 1]);
-    }
+    matrix_types_.note(tokens, at);
     const bool is_raw = word.ends_with("ByteAddressBuffer");
     if ((!is_raw && !word.starts_with("Texture")) || tokens.is_nested(at)) return;
     const bool has_template = tokens[at + 1] == "<";
@@ -164,28 +144,35 @@ class Repairs::Finder {
     if (word == "const" && is_matrix_constant(at)) add({{.token = at, .erases = true}});
     if (tokens()[at + 1] == ".") method(at);
     if (tokens()[at - 1] == ".") return column_swizzle(at);
+    if (const std::optional<std::size_t> end = matrix_types_.end_of_cast(tokens(), at)) return matrix_cast(at, *end);
     if (declares(tokens(), at)) return;
     if (word == "mul") return product(at, closing);
-    if (const std::optional<std::size_t> last = end_of_matrix_type(tokens(), at)) return new_matrix(at, *last);
+    if (const std::optional<std::size_t> last = matrix_types_.end_of(tokens(), at)) return constructor(at, *last + 1);
     if (!own_functions_.contains(word) && tokens()[at + 1] == "(") intrinsic(at);
   }
 
-  // A constructor or a cast. glslang folds a scalar of another type, such as the 0 of `(float4x4)0`, to garbage.
-  void new_matrix(std::size_t first, std::size_t last) {
-    const std::size_t next = last + 1;
-    const std::optional<std::size_t> bracket = tokens().partner(next);
-    if (tokens()[next] == "(" && bracket) {
-      add(marked(first, *bracket, markers::opaque));
-      if (tokens().end_of_operand(next + 1) == *bracket - 1) add(unfolded(next + 1, *bracket - 1));
-    } else if (tokens()[next] == ")" && bracket == first - 1) {
-      if (const std::optional<std::size_t> end = tokens().end_of_unary(next + 1)) add(unfolded(next + 1, *end));
-    }
+  // glslang folds a scalar of another type, such as the 0 of `(float4x4)0`, to garbage.
+  void matrix_cast(std::size_t type, std::size_t closing) {
+    const std::size_t first = closing + 1;
+    const std::optional<std::size_t> last = tokens().end_of_unary(first);
+    if (!last) return;
+    add(unfolded(first, *last));
+    // This one compiles where a constant is required too.
+    const std::string_view element = element_of_matrix(tokens()[type]);
+    if (tokens().is_number(*last) && !element.empty()) add({{.token = first, .before = fmt::format("({})", element)}});
+  }
+
+  void constructor(std::size_t type, std::size_t opening) {
+    const std::optional<std::size_t> closing = tokens().partner(opening);
+    if (tokens()[opening] != "(" || !closing) return;
+    add(marked(type, *closing, markers::opaque));
+    if (tokens().end_of_operand(opening + 1) == *closing - 1) add(unfolded(opening + 1, *closing - 1));
   }
 
   // glslang folds `*`, `min` and others wrongly for matrices. Any other global `const` is a uniform.
   bool is_matrix_constant(std::size_t at) const {
     const bool precedes_static = tokens()[at + 1] == "static";
-    return end_of_matrix_type(tokens(), at + 1 + precedes_static) &&
+    return matrix_types_.end_of(tokens(), at + 1 + precedes_static) &&
            (precedes_static || tokens()[at - 1] == "static" || tokens().is_nested(at));
   }
 
@@ -264,7 +251,7 @@ class Repairs::Finder {
   Repairs& result_;
   std::size_t file_ = 0;
   bool declares_mul_ = false;
-  std::set<std::string_view> matrix_aliases_;
+  MatrixTypes matrix_types_;
   std::set<std::string_view> own_functions_;            ///< And macros.
   std::map<std::string_view, std::string_view> types_;  ///< Of global textures and byte-address buffers.
 };

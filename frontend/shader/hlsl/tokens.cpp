@@ -47,6 +47,10 @@ std::size_t end_of_line(std::string_view text, std::size_t from) {
 
 }  // namespace
 
+bool is_among(std::string_view token, std::initializer_list<std::string_view> names) {
+  return std::ranges::count(names, token) != 0;
+}
+
 Tokens::Tokens(std::string_view text) {
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = end_of_line(text, start);
@@ -110,7 +114,8 @@ std::optional<std::size_t> Tokens::end_of_unary(std::size_t first) const {
   const auto is_step = [&](std::size_t at) { return (*this)[at] == "++" || (*this)[at] == "--"; };
   const auto is_cast = [&](std::size_t at) {
     return (*this)[at] == "(" && (*this)[at + 2] == ")" &&
-           (is_name(at + 3) || is_number(at + 3) || is_one_of((*this)[at + 3], "(!~"));
+           (is_among((*this)[at + 1], {"float", "half", "double", "int", "uint", "bool"}) || is_name(at + 3) ||
+            is_number(at + 3) || is_one_of((*this)[at + 3], "(!~"));
   };
   while (is_one_of((*this)[first], "+-!~") || is_step(first) || is_cast(first)) first += is_cast(first) ? 3 : 1;
   std::optional<std::size_t> last = (*this)[first] == "(" ? partner(first) : std::nullopt;

@@ -7,6 +7,8 @@
 
 namespace warpsim::shader {
 
+bool is_among(std::string_view token, std::initializer_list<std::string_view> names);
+
 /// Source without comments, before preprocessing. Of the directives, only the bodies of macros have tokens.
 class Tokens {
  public:

@@ -110,6 +110,16 @@ TEST_CASE("a scalar of any type is cast to a matrix") {
             "typedef float2x2 Square;\n#define SQUARE float2x2\nstatic const float2x2 threes = (float2x2)3;");
 }
 
+TEST_CASE("a cast to a matrix is right wherever it stands") {
+  check_all(
+      {{"float2x2 m; CLEAR(float2x2, m)", "m[1][1] + FILL(float3x3, 2 * ONE)[2][0]", 2},
+       {"Pair pair; CLEAR(Pair, pair)", "pair.a + pair.b + LESS(5, 1)", 4},
+       {"", "((const float2x2)4)[0][1] + ((float2x2)(int)-2)[0][1]", 2}},
+      "#define CLEAR(type, name) if (ONE) name = (type)0\n#define FILL(T, x) ((T)(x))\n#define LESS(a, b) (a) - b\n"
+      "struct Pair { int a; float b; };");
+  check_all({{"", "corner()", 3}}, "float corner(float2x2 m = (float2x2)3) { return m[1][0]; }");
+}
+
 TEST_CASE("the rows of matrices may be compared") {
   check_all({{"float2x2 a = {1, 2, 3, UNIT}, b = a; bool same = all(a[0] == b[0]) && all(a[1] == b[1])", "same", 1},
              {"float2x2 a = {1, 2, 3, UNIT}, b = a; int n = 0; if (a == b) n = 2", "n", 2}});
