@@ -227,7 +227,8 @@ void InstructionReader::refuse(Instruction& instruction, std::string what) {
   const Renaming none;
   const InstructionPrinter printer(context_.module, &function_, none);
   const char* previous_end = lexer_.peek().text.data();
-  for (std::size_t depth = 0; !lexer_.accept(";");) {
+  for (std::size_t depth = 0; depth != 0 || !lexer_.accept(";");) {
+    if (lexer_.at(";")) lexer_.fail_expected("`}`");
     if (lexer_.at(Token::Kind::end) || (lexer_.at("}") && depth-- == 0)) lexer_.expect(";");
     if (lexer_.at("{")) ++depth;
     const std::string_view text = lexer_.take().text;

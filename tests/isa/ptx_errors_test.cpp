@@ -88,6 +88,7 @@ TEST_CASE("declarations and syntax") {
   check_error(".global .u8 a[1 / 0];", "`/` is not defined");
   check_error(".global .u64 a = 18446744073709551616;", "fits 64 bits");
   check_error(".entry k { exit;", "`{` is never closed");
+  check_error(".entry k { tex.2d {a, b; } exit; }", "expected `}`");
   check_error("/* .entry", "comment is never closed");
   check_error(".file 1 \"a\\", "string is never closed");
   check_error("#include <cuda.h>", "preprocessor");
