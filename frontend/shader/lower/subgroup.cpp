@@ -132,6 +132,7 @@ Scalar shuffle(Context& context, std::string_view mode, Scalar value, Scalar lan
 }
 
 bool lower_subgroup(Context& context, const Inst& inst) {
+  if (!context.shader.direct3d) check_subgroup_types(context, inst);
   const std::optional<Value> value = subgroup_value(context, inst);
   if (value) context.define(inst, *value);
   return value.has_value();

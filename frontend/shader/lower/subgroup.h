@@ -9,5 +9,7 @@ Scalar shuffle(Context& context, std::string_view mode, Scalar value, Scalar lan
 
 /// A reduction or scan: OpGroupNonUniformIAdd and its kin.
 Value combine_lanes(Context& context, const Inst& inst);
+/// spirv-val leaves the types of subgroup operations unchecked. Any other instruction passes.
+void check_subgroup_types(const Context& context, const Inst& inst);
 
 }  // namespace warpsim::shader

@@ -113,6 +113,22 @@ TEST_CASE("an operand of the wrong type is refused even if the validator passes 
   CHECK(contains(refusal("ballot.spv", spirv, {"0=i32[2]"}), "malformed SPIR-V"));
 }
 
+TEST_CASE("so is a subgroup operation that does not suit its types") {
+  const std::string spirv =
+      spirv_of(glsl(2, "void main() { results[me] = subgroupShuffle(me, 1u) + subgroupAdd(me); }"));
+  const auto refusal_with = [&](spv::Op written, spv::Op other) {
+    std::uint32_t first_word = 6 << spv::WordCountShift | written;
+    const std::string_view bytes(reinterpret_cast<const char*>(&first_word), sizeof first_word);
+    const std::size_t start = spirv.find(bytes);
+    first_word += other - written;
+    return refusal("other.spv", std::string(spirv).replace(start, bytes.size(), bytes), {"0=i32[2]"});
+  };
+  CHECK(refusal_with(spv::OpGroupNonUniformIAdd, spv::OpGroupNonUniformSMax) == "not refused");
+  CHECK(contains(refusal_with(spv::OpGroupNonUniformIAdd, spv::OpGroupNonUniformFMax), "malformed SPIR-V"));
+  CHECK(contains(refusal_with(spv::OpGroupNonUniformShuffle, spv::OpGroupNonUniformBallotBitExtract),
+                 "malformed SPIR-V"));
+}
+
 TEST_CASE("optimised SPIR-V runs: it has phis, and loads and stores through one pointer") {
   const Project project;
   const std::string path = project.write("plain.spv", spirv_of(glsl(3, R"(void main() {
