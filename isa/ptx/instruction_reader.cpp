@@ -59,6 +59,7 @@ void InstructionReader::read(const Token& opcode, Instruction& instruction) {
   }
   if (!refused.empty()) {
     lexer_ = at_operands;
+    require_vectors_alone(instruction.category());
     refuse(instruction, std::move(refused));
   }
 }
@@ -236,6 +237,22 @@ void InstructionReader::refuse(Instruction& instruction, std::string what) {
     const auto named = operands_.find_register(text);
     instruction.raw_operands += named ? printer.print(*named) : std::string(text);
     previous_end = text.data() + text.size();
+  }
+}
+
+/// A vector register is a whole operand, and not of a call, even where something else about the statement is refused.
+void InstructionReader::require_vectors_alone(Category category) const {
+  int depth = 0;
+  bool starts_operand = true;
+  for (Lexer ahead = lexer_; !ahead.at(";") && !ahead.at(Token::Kind::end);) {
+    depth += (ahead.at("[") || ahead.at("{") || ahead.at("(")) - (ahead.at("]") || ahead.at("}") || ahead.at(")"));
+    const Token token = ahead.take();
+    const Symbol* symbol = context_.scopes.find(token.text);
+    const bool is_vector = symbol != nullptr && symbol->kind == Symbol::Kind::reg && symbol->vector_length > 1;
+    const bool is_alone = starts_operand && (ahead.at(",") || ahead.at(";"));
+    if (is_vector && (!is_alone || category == Category::call))
+      lexer_.fail(token, fmt::format("the vector `{}` cannot be used here", token.text));
+    starts_operand = depth == 0 && token.text == ",";
   }
 }
 

@@ -30,6 +30,7 @@ class InstructionReader {
   const Signature* read_indirect_signature();
   const Symbol& read_symbol(Symbol::Kind kind, std::string_view what);
   void refuse(Instruction& instruction, std::string what);
+  void require_vectors_alone(Category category) const;
   std::string refused_name_ahead() const;
   [[noreturn]] void fail_undeclared(const Token& name) const;
 
