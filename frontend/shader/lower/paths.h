@@ -17,7 +17,7 @@ class Paths {
   enum class Gathers : std::uint8_t { always, once_awaited, never };
 
   /// A path that has jumped, and the variables as it left them.
-  struct Edge {
+  struct Edge {  // NOLINT(bugprone-exception-escape): moving a Value allocates nothing.
     Value slots;
     Emitter::Mark before_jump;
   };
