@@ -40,12 +40,13 @@ std::string blocks_named(const std::vector<std::uint32_t>& blocks) {
 /// The instructions of one function, block by block.
 class Listing {
  public:
-  Listing(const isa::Module& module, std::uint32_t function, report::SourceFiles& sources)
+  Listing(const isa::Module& module, std::uint32_t function, const isa::Uniformity& uniformity,
+          report::SourceFiles& sources)
       : module_(module),
         function_(function),
         sources_(sources),
         graph_(module.functions[function]),
-        notes_(uniformity_notes(module, function)) {
+        notes_(uniformity_notes(module, function, uniformity)) {
     for (const isa::Label& label : module.functions[function].labels)
       labels_[label.instruction] += " " + label.name + ":";
   }
@@ -184,10 +185,11 @@ int inspect_command(const Words& words) {
   if (!input.resources.empty()) print_line(std::string(report::trim_end(input.resources)) + '\n');
   print_variables(module);
   if (functions.empty()) print_line(module.name + " defines no kernel or function");
+  const std::vector<bool> reaches_barrier = isa::functions_reaching(module, isa::Category::barrier);
   for (const std::uint32_t function : functions) {
     if (function != functions.front()) print_line("");
     print_heading(module, function);
-    if (!brief) Listing(module, function, input.sources).print();
+    if (!brief) Listing(module, function, isa::Uniformity(module, function, reaches_barrier), input.sources).print();
   }
   return 0;
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "isa/analysis/uniformity.h"
 #include "isa/ptx/printer.h"
 
 namespace warpsim::cli {
@@ -42,8 +41,7 @@ std::string results_note(const isa::Instruction& instruction, const isa::Uniform
 
 }  // namespace
 
-UniformityNotes uniformity_notes(const isa::Module& module, std::uint32_t function) {
-  const isa::Uniformity uniformity(module, function);
+UniformityNotes uniformity_notes(const isa::Module& module, std::uint32_t function, const isa::Uniformity& uniformity) {
   const std::vector<isa::Instruction>& body = module.functions[function].body;
   UniformityNotes notes;
   for (const std::optional<isa::Variation>& cause : uniformity.registers) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/module.h"
+#include "isa/analysis/uniformity.h"
 
 namespace warpsim::cli {
 
@@ -14,6 +14,6 @@ struct UniformityNotes {
   std::vector<std::string> registers;     ///< By Function::registers.
 };
 
-UniformityNotes uniformity_notes(const isa::Module& module, std::uint32_t function);
+UniformityNotes uniformity_notes(const isa::Module& module, std::uint32_t function, const isa::Uniformity& uniformity);
 
 }  // namespace warpsim::cli

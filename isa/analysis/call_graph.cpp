@@ -1,5 +1,6 @@
 #include "isa/analysis/call_graph.h"
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -71,6 +72,25 @@ CallGraph::CallGraph(const Module& module, std::uint32_t kernel) : is_recursive(
     }
   }
   variables.assign(named.begin(), named.end());
+}
+
+std::vector<bool> functions_reaching(const Module& module, Category category) {
+  // After the functions come a node for indirect calls, and a root for those that have such an instruction.
+  const auto count = static_cast<std::uint32_t>(module.functions.size());
+  const std::uint32_t indirect = count, root = count + 1;
+  Graph callers(root + 1);
+  for_each_callee(module, anywhere, [&](std::uint32_t callee) { callers[callee].push_back(indirect); });
+  for (std::uint32_t function = 0; function < count; ++function) {
+    for_each_callee(module, function,
+                    [&](std::uint32_t callee) { callers[callee == anywhere ? indirect : callee].push_back(function); });
+    if (std::ranges::count(module.functions[function].body, category, &Instruction::category) != 0)
+      callers[root].push_back(function);
+  }
+  std::vector<bool> reaches(count);
+  for (const std::uint32_t node : post_order(callers, root)) {
+    if (node < count) reaches[node] = true;
+  }
+  return reaches;
 }
 
 }  // namespace warpsim::isa

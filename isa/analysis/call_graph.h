@@ -16,4 +16,7 @@ struct CallGraph {
   std::vector<bool> is_recursive;        ///< By function of the module, for those in `functions`.
 };
 
+/// By function: whether it has an instruction of this category, or may call a function that has.
+std::vector<bool> functions_reaching(const Module& module, Category category);
+
 }  // namespace warpsim::isa

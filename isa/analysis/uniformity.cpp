@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <deque>
-#include <limits>
-#include <map>
 
+#include "isa/analysis/branch_region.h"
 #include "isa/analysis/call_graph.h"
 #include "isa/analysis/control_flow.h"
 #include "isa/analysis/liveness.h"
@@ -90,15 +89,15 @@ struct Effects {
   std::optional<Source> source;
 };
 
-/// For each block, the registers whose values on entering it may still be read.
+/// For each block, the registers whose values on entering it may still be read, but for those known to vary.
 std::vector<Indices> live_on_entry(const Function& function, const ControlFlowGraph& graph,
-                                   const std::vector<Effects>& effects) {
-  Liveness liveness(function.registers.size() + 1);
-  std::vector<std::optional<std::uint32_t>> replaced_in(function.registers.size() + 1);
+                                   const std::vector<Effects>& effects, const Uniformity& known) {
+  Liveness liveness(known.registers.size());
+  std::vector<std::optional<std::uint32_t>> replaced_in(known.registers.size());
   for (std::uint32_t at = 0; at < effects.size(); ++at) {
     const std::uint32_t block = graph.block_of[at];
     for (const std::uint32_t reg : effects[at].read) {
-      if (replaced_in[reg] != block) liveness.add_read(reg, block);
+      if (replaced_in[reg] != block && !known.registers[reg]) liveness.add_read(reg, block);
     }
     if (function.body[at].guard) continue;
     for (const std::uint32_t reg : effects[at].written) liveness.add_write(reg, replaced_in[reg].emplace(block));
@@ -109,37 +108,16 @@ std::vector<Indices> live_on_entry(const Function& function, const ControlFlowGr
   return liveness.on_entry(predecessors, std::vector(predecessors.size(), true));
 }
 
-constexpr auto several_sides = std::numeric_limits<std::uint32_t>::max();
-
-/// The blocks that a branch's lanes can reach before `end`, each with the successor that leads there, or several_sides.
-std::map<std::uint32_t, std::uint32_t> region_of(const ControlFlowGraph& graph, std::uint32_t branch,
-                                                 std::optional<std::uint32_t> end) {
-  std::map<std::uint32_t, std::uint32_t> sides;
-  for (const std::uint32_t side : graph.blocks[branch].successors) {
-    for (Indices pending{side}; !pending.empty();) {
-      const std::uint32_t block = pending.back();
-      pending.pop_back();
-      if (block == end) continue;
-      const auto [known, is_new] = sides.emplace(block, side);
-      if (!is_new && (known->second == side || known->second == several_sides)) continue;
-      if (!is_new) known->second = several_sides;
-      pending.insert(pending.end(), graph.blocks[block].successors.begin(), graph.blocks[block].successors.end());
-    }
-  }
-  return sides;
-}
-
 /// Spreads variation from its sources, through operands and through the meeting points of varying branches.
 class Propagation {
  public:
   Propagation(const Module& module, const Function& function, const ControlFlowGraph& graph, Uniformity& result)
-      : function_(function), graph_(graph), result_(result), readers_(function.registers.size() + 1) {
+      : function_(function), graph_(graph), result_(result), readers_(function.registers.size() + 1), region_(graph) {
     for (std::uint32_t at = 0; at < function.body.size(); ++at) {
       for (const std::uint32_t reg : effects_.emplace_back(module, function, function.body[at]).inputs) {
         readers_[reg].push_back(at);
       }
     }
-    live_ = live_on_entry(function, graph, effects_);
   }
 
   void run() {
@@ -152,11 +130,11 @@ class Propagation {
       for (const std::uint32_t reg : effects_[at].written) vary(reg, {*effects_[at].source, at});
     }
     // Operands go first, as they make the plainer explanation.
-    while (!new_registers_.empty() || !new_branches_.empty()) {
-      std::deque<std::uint32_t>& queue = new_registers_.empty() ? new_branches_ : new_registers_;
-      const std::uint32_t next = queue.front();
-      queue.pop_front();
-      &queue == &new_registers_ ? follow_register(next) : follow_branch(next);
+    follow_registers();
+    if (!new_branches_.empty()) live_ = live_on_entry(function_, graph_, effects_, result_);
+    for (; !new_branches_.empty(); new_branches_.pop_front()) {
+      follow_branch(new_branches_.front());
+      follow_registers();
     }
     result_.registers.pop_back();
   }
@@ -175,6 +153,10 @@ class Propagation {
     return target.kind == Kind::reg && target.index == reg;
   }
 
+  void follow_registers() {
+    for (; !new_registers_.empty(); new_registers_.pop_front()) follow_register(new_registers_.front());
+  }
+
   void follow_register(std::uint32_t reg) {
     const Variation cause = *result_.registers[reg];
     for (const std::uint32_t at : readers_[reg]) {
@@ -190,22 +172,21 @@ class Propagation {
   void follow_branch(std::uint32_t at) {
     const std::uint32_t branch = graph_.block_of[at];
     const std::optional<std::uint32_t> end = graph_.blocks[branch].reconvergence;
-    const auto sides = region_of(graph_, branch, end);
-    const auto is_one_side = [&](std::uint32_t block) {
-      return block == branch || (sides.contains(block) && sides.at(block) != several_sides);
-    };
-    Indices meetings, written;
+    region_.find(branch, end);
+    Indices meetings = region_.meetings();
     if (end) meetings.push_back(*end);
-    for (const auto& [block, side] : sides) {
-      const BasicBlock& inside = graph_.blocks[block];
-      if (side == several_sides && std::ranges::any_of(inside.predecessors, is_one_side)) meetings.push_back(block);
-      for (std::uint32_t index = inside.begin; index < inside.end; ++index) {
-        written.insert(written.end(), effects_[index].written.begin(), effects_[index].written.end());
+    const auto may_vary = [&](std::uint32_t block) {
+      std::erase_if(live_[block], [&](std::uint32_t reg) { return result_.registers[reg].has_value(); });
+      return !live_[block].empty();
+    };
+    if (std::ranges::none_of(meetings, may_vary)) return;
+    for (const std::uint32_t block : region_.blocks()) {
+      for (std::uint32_t index = graph_.blocks[block].begin; index < graph_.blocks[block].end; ++index) {
+        for (const std::uint32_t reg : effects_[index].written) {
+          const auto is_live = [&](std::uint32_t meeting) { return std::ranges::binary_search(live_[meeting], reg); };
+          if (!result_.registers[reg] && std::ranges::any_of(meetings, is_live)) vary(reg, {Source::paths, at});
+        }
       }
-    }
-    for (const std::uint32_t reg : written) {
-      const auto is_live = [&](std::uint32_t block) { return std::ranges::binary_search(live_[block], reg); };
-      if (!result_.registers[reg] && std::ranges::any_of(meetings, is_live)) vary(reg, {Source::paths, at});
     }
   }
 
@@ -214,46 +195,39 @@ class Propagation {
   Uniformity& result_;
   std::vector<Effects> effects_;
   std::vector<Indices> readers_, live_;
+  BranchRegion region_;
   std::deque<std::uint32_t> new_registers_, new_branches_;
 };
 
-bool is_barrier(const Instruction& instruction) { return instruction.category() == Category::barrier; }
-
 /// The barriers of a function, and its direct calls of functions that may reach one.
-Indices barriers_of(const Module& module, const Function& function) {
-  std::map<std::uint32_t, bool> reaches_barrier;
+Indices barriers_of(const Function& function, const std::vector<bool>& reaches_barrier) {
   Indices found;
   for (std::uint32_t at = 0; at < function.body.size(); ++at) {
     const Instruction& instruction = function.body[at];
-    if (is_barrier(instruction)) found.push_back(at);
-    if (instruction.category() != Category::call || instruction.operands[1].kind != Kind::function) continue;
-    const auto [callee, is_new] = reaches_barrier.emplace(instruction.operands[1].index, false);
-    if (is_new) {
-      callee->second = std::ranges::any_of(CallGraph(module, callee->first).functions, [&](std::uint32_t reached) {
-        return std::ranges::any_of(module.functions[reached].body, is_barrier);
-      });
-    }
-    if (callee->second) found.push_back(at);
+    const bool calls_one = instruction.category() == Category::call && instruction.operands[1].kind == Kind::function &&
+                           reaches_barrier[instruction.operands[1].index];
+    if (calls_one || instruction.category() == Category::barrier) found.push_back(at);
   }
   return found;
 }
 
-void find_barriers_under_branches(const Module& module, const Function& function, const ControlFlowGraph& graph,
+void find_barriers_under_branches(const Indices& barriers, const Function& function, const ControlFlowGraph& graph,
                                   Uniformity& result) {
-  const Indices barriers = barriers_of(module, function);
-  for (std::uint32_t block = 0; block < graph.blocks.size() && !barriers.empty(); ++block) {
-    const std::uint32_t last = graph.blocks[block].end - 1;
+  // By block: the nearest such branch above it, or else the first below.
+  std::vector<std::optional<std::uint32_t>> under(graph.blocks.size());
+  BranchRegion region(graph);
+  for (std::uint32_t branch = 0; branch < graph.blocks.size() && !barriers.empty(); ++branch) {
+    const std::uint32_t last = graph.blocks[branch].end - 1;
     if (!result.branches[last] || function.body[last].category() == Category::call) continue;
     // The true post-dominator, because lanes that return early miss the barrier too.
-    const auto region = region_of(graph, block, graph.blocks[block].post_dominator);
-    for (const std::uint32_t barrier : barriers) {
-      std::optional<std::uint32_t>& under = result.barrier_under[barrier];
-      if (region.contains(graph.block_of[barrier]) && (!under || last < barrier)) under = last;
+    region.find(branch, graph.blocks[branch].post_dominator);
+    for (const std::uint32_t block : region.blocks()) {
+      if (!under[block] || branch < block) under[block] = last;
     }
   }
   for (const std::uint32_t barrier : barriers) {
     const std::optional<Operand>& guard = function.body[barrier].guard;
-    if (guard && result.registers[guard->index]) result.barrier_under[barrier] = barrier;
+    result.barrier_under[barrier] = guard && result.registers[guard->index] ? barrier : under[graph.block_of[barrier]];
   }
 }
 
@@ -271,11 +245,14 @@ bool is_decision(const Instruction& instruction) {
 }
 
 Uniformity::Uniformity(const Module& module, std::uint32_t function)
+    : Uniformity(module, function, functions_reaching(module, Category::barrier)) {}
+
+Uniformity::Uniformity(const Module& module, std::uint32_t function, const std::vector<bool>& reaches_barrier)
     : branches(module.functions[function].body.size()), barrier_under(branches.size()) {
   const Function& analysed = module.functions[function];
   const ControlFlowGraph graph(analysed);
   Propagation(module, analysed, graph, *this).run();
-  find_barriers_under_branches(module, analysed, graph, *this);
+  find_barriers_under_branches(barriers_of(analysed, reaches_barrier), analysed, graph, *this);
 }
 
 }  // namespace warpsim::isa

@@ -27,6 +27,8 @@ struct Variation {
 /// What is the same in all lanes that run an instruction together, found without running anything.
 /// Uniform is a promise, for any launch in which lanes rejoin at their reconvergence points; varying is a maybe.
 struct Uniformity {
+  /// `reaches_barrier` is functions_reaching(module, Category::barrier), which serves all functions of the module.
+  Uniformity(const Module& module, std::uint32_t function, const std::vector<bool>& reaches_barrier);
   Uniformity(const Module& module, std::uint32_t function);
 
   /// By register. None: uniform wherever it is read.

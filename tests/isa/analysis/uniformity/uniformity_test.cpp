@@ -85,6 +85,27 @@ TEST_CASE("a barrier is noted under a varying branch, but not after one or under
   CHECK(Analysed("setp.eq.u32 %p, %n, 0; @%p bra END; bar.sync 0; END: ret;").barrier_notes() == 0);
 }
 
+TEST_CASE("a call is noted if a barrier lies behind other calls, recursion or a pointer") {
+  const auto notes = [](const std::string& functions) {
+    return Analysed("setp.eq.u32 %p, %t, 0; @%p bra END; call f; END: ret;", functions).barrier_notes();
+  };
+  const std::string waits = ".func waits() { bar.sync 0; }";
+  const std::string by_pointer = "{ .reg .u64 %f; mov.u64 %f, g; P: .callprototype _ (); call %f, (), P; }";
+  CHECK(notes(waits + ".func g() { call waits; } .func f() { call g; }") == 1);
+  CHECK(notes(waits + ".func f() { call f; call waits; }") == 1);
+  CHECK(notes(waits + ".func f() { call f; }") == 0);
+  CHECK(notes(waits + ".func g() { call waits; } .func f()" + by_pointer) == 1);
+  CHECK(notes(waits + ".func g() { ret; } .func f()" + by_pointer) == 0);
+}
+
+TEST_CASE("of the varying branches that decide a barrier, the nearest above it is named") {
+  const Analysed analysed(
+      "setp.eq.u32 %p, %t, 0; LAP: @%p bra OUTER; @%p bra INNER; bar.sync 0; INNER: add.u32 %r0, %t, 1; OUTER: "
+      "bar.sync 0; @%p bra LAP;");
+  CHECK(analysed.uniformity.barrier_under[5] == 4);
+  CHECK(analysed.uniformity.barrier_under[7] == 8);
+}
+
 /// Nested branches, loops, breaks and returns over a few registers that are written again and again.
 class Generator {
  public:
