@@ -36,7 +36,7 @@ class BlockMemory {
       Allocation* allocation = context_.memory.find(at);
       if (allocation == nullptr) return {};
       if (allocation->owner == Allocation::Owner::device_heap) [[unlikely]]
-        allocation->note_user(id_);
+        note_use(*allocation);
       return {&allocation->region, at - allocation->region.base};
     }
     if (space != isa::Space::shared) return locate_other(space, at);
@@ -44,7 +44,8 @@ class BlockMemory {
     return window < shared_.size() ? Located{&shared_[window], at - address::of_window(window)} : Located{};
   }
 
-  /// Whether no other resident block, of this launch or an earlier one, has located this part of the device heap.
+  void note_use(Allocation& on_device_heap) const { on_device_heap.note_user(id_); }
+  /// Whether no other resident block, of this launch or an earlier one, has used this part of the device heap.
   bool is_only_user(const Allocation& allocation) const { return allocation.user == id_; }
 
   AddressPattern& pattern(std::uint32_t index) { return patterns_[index]; }

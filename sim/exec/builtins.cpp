@@ -52,8 +52,9 @@ std::uint64_t fail_index(const Call& call) {
 }
 
 std::uint64_t allocate(const Call& call) {
-  const Address base = call.block.context.memory.heap_allocate(call.argument(0));
-  call.block.memory.locate(isa::Space::global, base);  // This block is its first user.
+  GlobalMemory& memory = call.block.context.memory;
+  const Address base = memory.heap_allocate(call.argument(0));
+  if (base != 0) call.block.memory.note_use(*memory.find(base));
   return base;
 }
 
