@@ -6,7 +6,6 @@
 #include <array>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <charconv>
 #include <sstream>
 
 #include "frontend/report/files.h"
@@ -149,11 +148,9 @@ OptionError about_option(std::string_view option, std::string_view value, const 
 
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
   text = report::trim(text);
-  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
-  const char* const end = text.data() + text.size();
   std::uint64_t number = 0;
-  const auto [stop, error] = std::from_chars(text.data() + (is_hex ? 2 : 0), end, number, is_hex ? 16 : 10);
-  if (stop != end || error == std::errc::invalid_argument) {
+  const std::errc error = report::read_number(text, number);
+  if (error == std::errc::invalid_argument) {
     throw isa::InputError(fmt::format("`{}` is not a whole number of {} or more", text, least));
   }
   if (error != std::errc{} || number > most) throw isa::InputError(fmt::format("{} is more than {}", text, most));

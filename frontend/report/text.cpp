@@ -7,6 +7,7 @@
 #include <bit>
 #include <boost/locale/utf.hpp>
 #include <cctype>
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 
@@ -112,6 +113,13 @@ std::string lane_ranges(sim::LaneMask lanes) {
 std::string lanes_named(sim::LaneMask lanes) {
   if (lanes == 0) return "no lane";
   return fmt::format("{} {}", std::has_single_bit(lanes) ? "lane" : "lanes", lane_ranges(lanes));
+}
+
+std::errc read_number(std::string_view text, std::uint64_t& number) {
+  text = trim(text);
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  const auto [end, error] = std::from_chars(text.begin() + (is_hex ? 2 : 0), text.end(), number, is_hex ? 16 : 10);
+  return end == text.end() ? error : std::errc::invalid_argument;
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {

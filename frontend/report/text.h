@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "sim/launch.h"
@@ -33,6 +34,9 @@ std::string coordinates(sim::Dim3 at);
 std::string lane_ranges(sim::LaneMask lanes);
 /// `lane 3`, `lanes 0-15`.
 std::string lanes_named(sim::LaneMask lanes);
+
+/// Decimal, or hexadecimal after `0x`, with nothing but spaces around it. The error is as from std::from_chars.
+std::errc read_number(std::string_view text, std::uint64_t& number);
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 /// Empty parts are kept.

@@ -1,7 +1,6 @@
 #include "frontend/trace/notation.h"
 
 #include <array>
-#include <charconv>
 #include <limits>
 
 #include "frontend/report/text.h"
@@ -9,11 +8,8 @@
 namespace warpsim::trace {
 
 std::optional<std::uint64_t> parse_number(std::string_view text) {
-  text = report::trim(text);
-  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
   std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin() + (is_hex ? 2 : 0), text.end(), number, is_hex ? 16 : 10);
-  return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+  return report::read_number(text, number) == std::errc{} ? std::optional(number) : std::nullopt;
 }
 
 std::optional<sim::Dim3> parse_index(std::string_view text) {
