@@ -133,8 +133,9 @@ void Explorer::run(const sim::Options& machine) {
 }
 
 void Explorer::add_findings(const sim::LaunchResult& result, Run& run) {
+  const report::LaunchContext context = run.prepared->context(run.machine.model);
   for (const sim::Finding& finding : result.findings) {
-    report::Diagnostic diagnostic = report::describe(finding, run.prepared->context(run.machine.model));
+    report::Diagnostic diagnostic = report::describe(finding, context);
     diagnostic.notes.push_back(fmt::format("replay with `{}`", replay_options(run.machine)));
     if (report_.add_from_rerun(diagnostic)) show(diagnostic);
   }

@@ -26,9 +26,10 @@ namespace {
 std::string report_of(const std::vector<sim::Finding>& findings, const isa::Module& module, sim::Model model) {
   if (findings.empty()) return {};
   report::SourceFiles sources(module);
+  const report::LaunchContext context{module, sources, model};
   std::string text;
   for (const sim::Finding& finding : findings) {
-    text += report::render(report::describe(finding, {module, sources, model}), /*colour=*/false) + '\n';
+    text += report::render(report::describe(finding, context), /*colour=*/false) + '\n';
   }
   return text;
 }

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "frontend/report/source_files.h"
+#include "frontend/report/sync_lines.h"
 #include "frontend/report/vocabulary.h"
 #include "sim/finding.h"
 
@@ -42,6 +44,8 @@ struct LaunchContext {
   sim::Model model = sim::Model::stack;
   std::optional<Language> language;  ///< Default: by the extension of the first site's file.
   PlaceNamer name_place;             ///< May be empty.
+  /// By function, found when first needed. So a launch's findings should share one context.
+  mutable std::map<std::uint32_t, SyncLines> sync_lines;
 };
 
 Diagnostic describe(const sim::Finding& finding, const LaunchContext& context);

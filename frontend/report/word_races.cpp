@@ -30,23 +30,20 @@ std::string suppression_of(const Wording& w) {
   return shell_word(fmt::format("{}:{}:{}", w.diagnostic.kind, base_name(source.file), source.line));
 }
 
-/// The line of an instruction of this category that is written between the two accesses.
-std::optional<std::uint32_t> line_between(const Wording& w, isa::Category category) {
-  const isa::Module& module = w.context.module;
-  const auto [first, last] = lines_in_order(w);
+const SyncLines& sync_lines(const Wording& w) {
   const std::uint32_t function = w.site(0).code.function;
-  for (isa::CodePoint at{function, 0}; at.instruction < module.functions[function].body.size(); ++at.instruction) {
-    const bool joins_lanes = w.finding.cause == Cause::lockstep && module.at(at).is("bar.warp.sync");
-    if (module.at(at).category() != category && !joins_lanes) continue;
-    const isa::SourceLine source = isa::source_line(module, at, function);
-    if (source.file == w.site(0).source.file && source.line > first && source.line < last) return source.line;
-  }
-  return std::nullopt;
+  return w.context.sync_lines.try_emplace(function, w.context.module, function).first->second;
 }
 
-bool seems_to_use_lock(const Wording& w) {
-  return std::ranges::any_of(w.context.module.functions[w.site(0).code.function].body,
-                             [](const isa::Instruction& other) { return other.is("atom") && other.has("cas"); });
+/// The line of an instruction of this kind that is written between the two accesses.
+std::optional<std::uint32_t> line_between(const Wording& w, SyncLines::Kind kind) {
+  const auto [first, last] = lines_in_order(w);
+  return sync_lines(w).between(kind, w.site(0).source.file, first, last);
+}
+
+std::optional<std::uint32_t> barrier_between(const Wording& w) {
+  const std::optional<std::uint32_t> line = line_between(w, SyncLines::Kind::barrier);
+  return line || w.finding.cause != Cause::lockstep ? line : line_between(w, SyncLines::Kind::warp_barrier);
 }
 
 /// `barrier` is a term of the vocabulary.
@@ -55,7 +52,7 @@ void suggest_barrier(Wording& w, std::string_view barrier) {
   const auto [first, last] = lines_in_order(w);
   if (w.site(0).source.file != w.site(1).source.file) {
     w.help("put `{};` between the two accesses", call);
-  } else if (const std::optional<std::uint32_t> line = line_between(w, isa::Category::barrier)) {
+  } else if (const std::optional<std::uint32_t> line = barrier_between(w)) {
     w.note("the barrier at line {} does not stop one {thread} from running line {} again while another is at line {}",
            *line, first, last);
     w.help("put `{};` after line {} too, or see that every {thread} reaches the one at line {}", call, last, *line);
@@ -72,7 +69,7 @@ void suggest_barrier(Wording& w, std::string_view barrier) {
 }
 
 void suggest_lock_repair(Wording& w) {
-  if (!seems_to_use_lock(w)) return;
+  if (!sync_lines(w).has_compare_and_swap()) return;
   w.diagnostic.help += w.say(
       ";\nif a lock should guard this, put `{device_fence};` before the unlock, and where one lane locks for\n"
       "its {warp}, put `{warp_barrier};` after the lock and before that fence");
@@ -81,9 +78,8 @@ void suggest_lock_repair(Wording& w) {
 void word_no_barrier(Wording& w) {
   w.headline("{} is {} with no barrier between", w.element(), accesses(w));
   w.note("the {warp}s of a {block} run in any order until they meet at a barrier");
-  const std::optional<std::uint32_t> fence = line_between(w, isa::Category::fence);
-  if (fence && !line_between(w, isa::Category::barrier))
-    w.note("line {} only orders memory: it makes no {thread} wait", *fence);
+  const std::optional<std::uint32_t> fence = line_between(w, SyncLines::Kind::fence);
+  if (fence && !barrier_between(w)) w.note("line {} only orders memory: it makes no {thread} wait", *fence);
   suggest_barrier(w, "{barrier}");
   suggest_lock_repair(w);
 }

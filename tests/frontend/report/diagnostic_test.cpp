@@ -42,6 +42,21 @@ TEST_CASE_FIXTURE(Fixture, "the help never asks for a barrier that is already th
   CHECK(worded(finding).help.starts_with("put `__syncwarp();` after line 4 too"));
 }
 
+TEST_CASE_FIXTURE(Fixture, "a barrier is between two accesses only in their file, and on a line of its own") {
+  sim::Finding finding = race();
+  finding.sites[1].source.line = 4;
+  const auto help_with = [&](const std::string& body) {
+    module =
+        isa::parse_ptx(".file 1 \"reverse.cu\"\n.file 2 \"other.cu\"\n.entry k() {\n" + body + "\n}", "reverse.ptx");
+    return worded(finding).help;
+  };
+  for (const char* body : {".loc 1 2 1\nbar.sync 0;", ".loc 1 4 1\nbar.sync 0;", ".loc 2 3 1\nbar.sync 0;",
+                           ".loc 1 3 1\nbar.warp.sync -1;"})
+    CHECK_MESSAGE(help_with(body) == "put `__syncthreads();` between lines 2 and 4", body);
+  finding.cause = Cause::lockstep;
+  CHECK(help_with(".loc 1 3 1\nbar.warp.sync -1;").starts_with("put `__syncwarp();` after line 4 too"));
+}
+
 TEST_CASE_FIXTURE(Fixture, "a fence that stands in for a barrier is pointed out") {
   module = isa::parse_ptx(".file 1 \"reverse.cu\"\n.entry k() {\n.loc 1 3 1\nmembar.cta;\n}", "reverse.ptx");
   sim::Finding finding = race();
