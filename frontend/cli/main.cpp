@@ -90,7 +90,8 @@ int main(int argc, char** argv) {
   } catch (const isa::InputError& error) {
     return cli::refuse(error);
   } catch (const std::bad_alloc&) {
-    return cli::refuse(isa::InputError("out of memory", "use smaller buffers, or `--check none`"));
+    return cli::refuse(
+        isa::InputError("out of memory", "use smaller buffers or local arrays, fewer `--threads`, or `--check none`"));
   } catch (const std::exception& error) {
     return cli::refuse(isa::InputError(error.what()));
   }
