@@ -6,6 +6,7 @@
 #include <array>
 #include <cctype>
 
+#include "frontend/cli/csv_rows.h"
 #include "frontend/cli/elements.h"
 #include "frontend/report/text.h"
 
@@ -13,76 +14,7 @@ namespace warpsim::cli {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::string_view digits = "0123456789", quoted_nothing = R"("")";
-
-/// Walks the lines that hold something.
-class Rows {
- public:
-  Rows(const std::string& path, std::string_view text) : path_(&path), rest_(text) {}
-
-  bool next() {
-    empty_cell_number_ = 0;
-    while (!rest_.empty()) {
-      line_ = rest_.substr(0, rest_.find_first_of("\r\n"));
-      rest_.remove_prefix(line_.size());
-      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
-      ++number_;
-      if (line_.find_first_not_of(" \t,;|\"") != npos && !report::trim(line_).starts_with("# ")) return true;
-      if (line_ == quoted_nothing) empty_cell_number_ = number_;
-    }
-    return false;
-  }
-
-  /// In a table of one column, `""` is how a missing value is told from a blank row.
-  void refuse_empty_cell_above() const {
-    if (empty_cell_number_ == 0) return;
-    throw isa::InputError("this cell is empty", "give it a value",
-                          {*path_, empty_cell_number_, 1, std::string(quoted_nothing)});
-  }
-
-  /// The first separator of these that stands outside quotes; else spaces.
-  char separator() const {
-    for (const char candidate : {'\t', ';', '|', ','}) {
-      if (cell_end(report::trim(line_), candidate) < report::trim(line_).size()) return candidate;
-    }
-    return ' ';
-  }
-
-  /// Without quotes, and without the empty cells that pad a row. Valid until the next call.
-  const std::vector<std::string_view>& cells(char separator) {
-    cells_.clear();
-    for (std::string_view rest = separator == ' ' ? report::trim(line_) : line_; !rest.empty();) {
-      const std::size_t end = cell_end(rest, separator);
-      std::string_view cell = report::trim(rest.substr(0, end));
-      if (cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"'))
-        cell = report::trim(cell.substr(1, cell.size() - 2));
-      if (!cell.empty() || separator != ' ') cells_.push_back(cell);
-      rest.remove_prefix(std::min(end + 1, rest.size()));
-    }
-    while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
-    return cells_;
-  }
-
-  [[noreturn]] void refuse(const std::string& message, std::string help, std::string_view cell = {}) const {
-    const auto column = static_cast<std::uint32_t>(cell.data() == nullptr ? 0 : cell.data() - line_.data() + 1);
-    throw isa::InputError(message, std::move(help), {*path_, number_, column, std::string(line_)});
-  }
-
- private:
-  static std::size_t cell_end(std::string_view text, char separator) {
-    bool quoted = false;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      quoted ^= text[at] == '"';
-      if (text[at] == separator && !quoted) return at;
-    }
-    return text.size();
-  }
-
-  const std::string* path_;
-  std::string_view rest_, line_;
-  std::uint32_t number_ = 0, empty_cell_number_ = 0;
-  std::vector<std::string_view> cells_;
-};
+constexpr std::string_view digits = "0123456789";
 
 std::string with_decimal_point(std::string_view cell) {
   std::string text(cell);
@@ -128,17 +60,34 @@ void check_header(Rows header, const Table& table, bool follows_text) {
                 "correct the cell, or remove the row if it is a header", *word);
 }
 
+/// A title may hold a year or a count, but is mostly words.
+bool is_text(Rows row) {
+  const std::vector<std::string_view>& cells = row.cells(row.separator());
+  return std::ranges::count_if(cells, is_datum) * 2 <= std::ssize(cells) - std::ranges::count(cells, "");
+}
+
+/// Whether a row of one cell, such as a date, stands above a header that names several columns of numbers.
+bool is_numeric_title(Rows row) {
+  if (row.cells(row.separator()).size() != 1) return false;
+  std::optional<Rows> header;
+  while (row.next()) {
+    if (is_text(row)) {
+      header = row;
+      continue;
+    }
+    const std::size_t columns = row.cells(row.separator()).size();
+    return header && columns > 1 && header->cells(row.separator()).size() == columns;
+  }
+  return false;
+}
+
 Table find_table(Rows rows) {
   std::optional<Rows> header;
   std::size_t text_rows = 0;
   for (; rows.next(); header = rows, ++text_rows) {
+    if (is_text(rows) || is_numeric_title(rows)) continue;
     const char separator = rows.separator();
-    const std::vector<std::string_view>& cells = rows.cells(separator);
-    const std::size_t data = std::ranges::count_if(cells, is_datum);
-    const std::size_t filled = cells.size() - std::ranges::count(cells, "");
-    // A title may hold a year or a count, but is mostly words.
-    if (data * 2 <= filled) continue;
-    Table table{rows, separator, cells.size()};
+    Table table{rows, separator, rows.cells(separator).size()};
     if (!header) return table;
     check_header(*header, table, text_rows > 1);
     table.header_columns = header->cells(separator).size();

@@ -117,6 +117,18 @@ TEST_CASE_FIXTURE(Workspace, "CSV is read as people save it") {
   CHECK(shown("i32@" + write("x.csv", "1,2,3\n4\n")) == "i32[4] 1 2 3 4");
 }
 
+TEST_CASE_FIXTURE(Workspace, "a CSV header may have cells of several lines, and a title that is a number") {
+  for (const char* top :
+       {"\"Sales\n2024\",\"Sales\n2025\"\n", "\"a \"\"b\"\"\r\n(kg)\",y\r\n", "2024\nx,y\n",
+        "2024-05-01,\n,\nLab 3,\nx,y\n", "\"Unclosed title\nx,y\n", "5\" pipes\nx,\"y\"\n", "# a,\"b\nx,y\n"}) {
+    CHECK_MESSAGE(shown("f32@" + write("x.csv", std::string(top) + "1,2\n3,\"4\"\n")) == "f32[2,2] 1 2 3 4",
+                  std::string(top));
+  }
+  CHECK(shown("i32@" + write("x.csv", "\"Sales\r\n2024\"\r\n1\r\nx\r\n")) == "line 4: `x` is not a number");
+  CHECK(shown("i32@" + write("x.csv", "1\nx\n2\n")) == "line 2: `x` is not a number");
+  CHECK(shown("i32@" + write("x.csv", "1\nx\n2,3\n")) == "line 3: this row has 2 cells, but the first has 1");
+}
+
 TEST_CASE_FIXTURE(Workspace, "CSV that is wrong or ambiguous is refused by line") {
   const auto refusal = [&](const std::string& text) { return shown("f32@" + write("x.csv", text)); };
   CHECK(refusal("1,5\n2,25\n") == "line 1: the comma may be a decimal mark or may separate two columns");
