@@ -8,7 +8,6 @@
 namespace warpsim::sim {
 
 class Block;
-struct Op;
 
 /// Where a value lives in a block's register file: an array over threads of 32-bit or 64-bit words, or of bits for a
 /// predicate. A value narrower than 32 bits is written extended as its type says, and read by truncation.

@@ -7,7 +7,7 @@ using namespace warpsim::test;
 
 TEST_CASE("every space is checked against its own variable") {
   const std::string variables = ".shared .align 4 .b8 a[128], b[128]; .local .align 4 .b8 own[8]; ";
-  CHECK(run_body(variables + "st.shared.u32 [b], 0; ld.shared.u32 %r0, [a+124];").summary() != "error:out-of-bounds 1");
+  CHECK(run_body(variables + "st.shared.u32 [b], 0; ld.shared.u32 %r0, [a+124];", {.block = {1}}).summary().empty());
   for (const std::string access :
        {"ld.shared.u32 %r0, [a+128];", "st.shared.u32 [b+-4], 1;", "st.local.u32 [own+8], 1;",
         "ld.global.u32 %r0, [%mine+4000];", "ld.global.u32 %r0, [%mine+-4];", "ld.u32 %r0, [0];",

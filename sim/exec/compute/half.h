@@ -8,7 +8,6 @@ namespace warpsim::sim::compute {
 /// loops over it vectorise.
 template <int FractionBits>
 struct HalfFormat {
-  static constexpr int fraction_bits = FractionBits;
   static constexpr int bias = (1 << (14 - FractionBits)) - 1;
   static constexpr u32 sign = 0x8000, nan = 0x7FFF, least_normal = 1 << FractionBits;
   static constexpr u32 infinity = sign - least_normal, one = bias << FractionBits;
