@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "frontend/cli/run_options.h"
-#include "frontend/shader/sources.h"
+#include "frontend/report/temporary_folder.h"
 
 namespace warpsim::cli {
 
@@ -20,7 +20,7 @@ class Drawing {
 
  private:
   std::vector<viewer::Picture> pictures_;
-  shader::TemporaryFolder folder_;
+  report::TemporaryFolder folder_;
   report::OutputFile trace_;
   trace::Filter filter_;
   trace::Recorder recorder_;

@@ -10,8 +10,8 @@
 #include "frontend/cli/lesson.h"
 #include "frontend/report/files.h"
 #include "frontend/report/render.h"
+#include "frontend/report/temporary_folder.h"
 #include "frontend/report/text.h"
-#include "frontend/shader/sources.h"
 #include "frontend/viewer/page.h"
 #include "isa/suggest.h"
 
@@ -128,7 +128,7 @@ bool can_be_recorded(const Lesson::Part& step) {
 }
 
 /// With a `traces` folder, returns the traces of its runs, end to end.
-std::string run_lesson(const Lesson& lesson, const std::optional<shader::TemporaryFolder>& traces) {
+std::string run_lesson(const Lesson& lesson, const std::optional<report::TemporaryFolder>& traces) {
   std::string recorded;
   fs::current_path(lesson.folder);
   for (const Lesson::Part& part : lesson.parts) {
@@ -150,7 +150,7 @@ std::string run_lesson(const Lesson& lesson, const std::optional<shader::Tempora
 
 void run_with_page(const Lesson& lesson, const std::string& html_file) {
   report::OutputFile page(fs::absolute(html_file));
-  const std::optional<shader::TemporaryFolder> folder(std::in_place);
+  const std::optional<report::TemporaryFolder> folder(std::in_place);
   const std::string recorded = run_lesson(lesson, folder);
   if (recorded.empty()) throw isa::InputError("the lesson has no run to make a page of");
   report::OutputFile trace(folder->path() / "lesson.jsonl");

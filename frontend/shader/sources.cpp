@@ -6,8 +6,6 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
-#include <cstdlib>
-#include <cstring>
 #include <iterator>
 #include <sstream>
 
@@ -111,21 +109,6 @@ std::string unescaped(std::string_view text) {
     plain += static_cast<char>(byte);
   }
   return plain;
-}
-
-TemporaryFolder::TemporaryFolder() {
-  std::error_code error;
-  std::string pattern = fs::temp_directory_path(error) / "warpsim-XXXXXX";
-  if (error || mkdtemp(pattern.data()) == nullptr) {
-    throw isa::InputError("cannot make a temporary folder: " + (error ? error.message() : std::strerror(errno)),
-                          "set TMPDIR to a folder that can be written");
-  }
-  path_ = fs::absolute(pattern);
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
 }
 
 StagedSources::StagedSources(const std::string& path, bool is_hlsl, std::vector<std::string> include_folders)

@@ -6,21 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "frontend/report/temporary_folder.h"
+
 namespace warpsim::shader {
-
-/// A new private folder, removed with its contents.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  ~TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 /// Refuses a file that, with `bytes_before`, is past limits::file_bytes.
 std::string read_within_limit(const std::string& path, std::size_t bytes_before = 0);
@@ -61,7 +49,7 @@ class StagedSources {
   void stage(std::size_t index);
   std::string resolve_include(std::string_view line, const std::filesystem::path& includer, std::size_t number);
 
-  TemporaryFolder folder_;
+  report::TemporaryFolder folder_;
   bool is_hlsl_;
   std::vector<std::string> include_folders_, originals_, texts_;
   std::map<std::filesystem::path, std::size_t> indices_;

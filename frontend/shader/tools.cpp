@@ -77,7 +77,7 @@ isa::InputError compile_error(const StagedSources& sources, const std::string& m
 }
 
 void validate(std::string_view spirv, const std::string& path) {
-  const TemporaryFolder folder;
+  const report::TemporaryFolder folder;
   report::OutputFile file(folder.path() / "module.spv");
   file.write(spirv);
   file.commit();

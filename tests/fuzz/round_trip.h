@@ -4,7 +4,7 @@
 
 #include "frontend/cli/buffer.h"
 #include "frontend/cli/elements.h"
-#include "frontend/shader/sources.h"
+#include "frontend/report/temporary_folder.h"
 #include "fuzz/target.h"
 
 namespace warpsim::fuzz {
@@ -17,7 +17,7 @@ inline isa::Type some_element_type(std::size_t number) {
 /// Writes a buffer to a file and gives what `read` makes of that, which must be the same numbers.
 inline cli::Buffer after_saving(const sim::Device& device, const cli::Buffer& buffer, const cli::Buffer::Writer& write,
                                 const std::function<cli::Buffer(const std::string&)>& read) {
-  static const shader::TemporaryFolder folder;
+  static const report::TemporaryFolder folder;
   report::OutputFile file(folder.path() / "saved");
   write(buffer, buffer.contents(device), file);
   file.commit();

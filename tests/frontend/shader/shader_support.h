@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "frontend/cli/shader_input.h"
-#include "frontend/shader/sources.h"
+#include "frontend/report/temporary_folder.h"
 
 namespace warpsim::test {
 
@@ -33,7 +33,7 @@ struct Outcome {
 
 /// Shader files in a folder of their own.
 struct Project {
-  shader::TemporaryFolder folder;
+  report::TemporaryFolder folder;
 
   std::string write(const std::string& name, const std::string& text) const;
   cli::LaunchFactory load(const std::string& name, const std::string& text, const cli::Words& arguments,

@@ -1,0 +1,28 @@
+#include "frontend/report/temporary_folder.h"
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+#include "isa/error.h"
+
+namespace warpsim::report {
+
+namespace fs = std::filesystem;
+
+TemporaryFolder::TemporaryFolder() {
+  std::error_code error;
+  std::string pattern = fs::temp_directory_path(error) / "warpsim-XXXXXX";
+  if (error || mkdtemp(pattern.data()) == nullptr) {
+    throw isa::InputError("cannot make a temporary folder: " + (error ? error.message() : std::strerror(errno)),
+                          "set TMPDIR to a folder that can be written");
+  }
+  path_ = fs::absolute(pattern);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace warpsim::report
