@@ -74,6 +74,12 @@ struct Operand {
   std::vector<Operand> parts;
 };
 
+/// A name in Instruction::raw_operands, from character `begin` up to `end`.
+struct RawName {
+  std::size_t begin = 0, end = 0;
+  std::optional<Operand> operand;  ///< If it is that of a register or a variable.
+};
+
 /// Operands stand in written order; optional ones that are left out are absent.
 /// A `call` always has three: the list of results, the function or register, and the list of arguments.
 struct Instruction {
@@ -84,7 +90,8 @@ struct Instruction {
   std::string raw_operands;  ///< With Category::unsupported: the text in place of `operands`.
   std::uint32_t line = 0;    ///< In the PTX.
   std::uint32_t column = 0;
-  std::uint32_t location = 0;  ///< Into Module::locations; 0 without `.loc`.
+  std::uint32_t location = 0;        ///< Into Module::locations; 0 without `.loc`.
+  std::vector<RawName> raw_names{};  ///< In order.
 
   bool is(std::string_view name) const { return mnemonic->name == name; }
   bool has(std::string_view modifier) const {

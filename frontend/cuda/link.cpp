@@ -32,6 +32,9 @@ struct Renumbering {
       for (Operand& operand : function.results) apply(operand);
       for (isa::Instruction& instruction : function.body) {
         for (Operand& operand : instruction.operands) apply(operand);
+        for (isa::RawName& name : instruction.raw_names) {
+          if (name.operand) apply(*name.operand);
+        }
       }
     }
   }

@@ -39,11 +39,22 @@ std::string InstructionPrinter::print(const Instruction& instruction, const std:
 
 std::string InstructionPrinter::print_operands(const Instruction& instruction, const std::string& list) const {
   const std::vector<Operand>& operands = instruction.operands;
-  if (instruction.category() == Category::unsupported) return instruction.raw_operands;
+  if (instruction.category() == Category::unsupported) return print_raw_operands(instruction);
   if (instruction.is("brx.idx") && !list.empty()) return fmt::format("{}, {}", print(operands[0]), list);
   if (instruction.category() != Category::call) return print_all(operands);
   const std::string results = operands[0].parts.empty() ? std::string() : print(operands[0]) + ", ";
   return fmt::format("{}{}, {}{}{}", results, print(operands[1]), print(operands[2]), list.empty() ? "" : ", ", list);
+}
+
+std::string InstructionPrinter::print_raw_operands(const Instruction& instruction) const {
+  std::string text;
+  std::size_t done = 0;
+  for (const RawName& name : instruction.raw_names) {
+    if (!name.operand) continue;
+    text.append(instruction.raw_operands, done, name.begin - done).append(print(*name.operand));
+    done = name.end;
+  }
+  return text.append(instruction.raw_operands, done);
 }
 
 std::string InstructionPrinter::print(const Operand& operand) const {

@@ -27,6 +27,7 @@ class InstructionPrinter {
 
  private:
   std::string print_operands(const Instruction& instruction, const std::string& list) const;
+  std::string print_raw_operands(const Instruction& instruction) const;
   std::string label_at(std::uint32_t instruction) const;
 
   const Module& module_;

@@ -232,10 +232,13 @@ void InstructionReader::refuse(Instruction& instruction, std::string what) {
     if (lexer_.at(";")) lexer_.fail_expected("`}`");
     if (lexer_.at(Token::Kind::end) || (lexer_.at("}") && depth-- == 0)) lexer_.expect(";");
     if (lexer_.at("{")) ++depth;
+    const bool is_name = lexer_.at(Token::Kind::word);
     const std::string_view text = lexer_.take().text;
     if (text.data() != previous_end) instruction.raw_operands += ' ';
-    const auto named = operands_.find_register(text);
+    const std::optional<Operand> named = operands_.find_register_or_variable(text);
+    const std::size_t begin = instruction.raw_operands.size();
     instruction.raw_operands += named ? printer.print(*named) : std::string(text);
+    if (is_name) instruction.raw_names.push_back({begin, instruction.raw_operands.size(), named});
     previous_end = text.data() + text.size();
   }
 }

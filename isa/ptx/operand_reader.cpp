@@ -117,9 +117,10 @@ Operand OperandReader::read_name() {
   return use_whole_register(*symbol, name.text);
 }
 
-std::optional<Operand> OperandReader::find_register(std::string_view name) {
+std::optional<Operand> OperandReader::find_register_or_variable(std::string_view name) {
   Symbol* symbol = context_.scopes.find(name);
   if (symbol == nullptr) return find_element(name);
+  if (symbol->kind == Symbol::Kind::variable) return Operand{.kind = Kind::variable, .index = symbol->index};
   if (symbol->kind != Symbol::Kind::reg) return std::nullopt;
   return use_whole_register(*symbol, name);
 }

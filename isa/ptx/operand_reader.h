@@ -31,8 +31,8 @@ class OperandReader {
   Operand read_sequence(Operand::Kind kind, std::string_view close);
   Operand use_register(Symbol& symbol, std::string_view name, std::uint32_t element = 0);
 
-  /// A register, a whole vector register, or an element of one.
-  std::optional<Operand> find_register(std::string_view name);
+  /// A whole vector register, or an element of one, counts too.
+  std::optional<Operand> find_register_or_variable(std::string_view name);
 
  private:
   Operand read_address();

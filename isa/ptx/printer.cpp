@@ -59,11 +59,12 @@ class FunctionPrinter {
   FunctionPrinter(const Module& module, const Function& function, const std::vector<std::uint32_t>& variables,
                   const UniqueNames& globals)
       : module_(module), function_(function), variables_(variables), names_(&globals) {
+    for (const Label& label : function.labels) add_label(label.instruction, label.name);
+    for (const Instruction& instruction : function.body) reserve_other_names(instruction);
     for (const std::uint32_t index : variables) renaming_.variables[index] = names_.claim(module.variables[index].name);
     for (std::uint32_t index = 0; index < function.registers.size(); ++index) {
       renaming_.registers[index] = names_.claim(function.registers[index].name);
     }
-    for (const Label& label : function.labels) add_label(label.instruction, label.name);
     for (const Instruction& instruction : function.body) {
       if (instruction.category() != Category::branch) continue;
       for_each_leaf(instruction.operands.back(), [&](const Operand& target) {
@@ -98,6 +99,14 @@ class FunctionPrinter {
   }
 
  private:
+  /// A name in a refused statement must not come to mean something from another scope.
+  void reserve_other_names(const Instruction& instruction) {
+    for (const RawName& name : instruction.raw_names) {
+      if (!name.operand)
+        names_.reserve(std::string_view(instruction.raw_operands).substr(name.begin, name.end - name.begin));
+    }
+  }
+
   void add_label(std::uint32_t instruction, std::string_view name) {
     renaming_.labels.emplace(instruction, labels_.emplace(instruction, names_.claim(name))->second);
   }

@@ -24,6 +24,9 @@ class UniqueNames {
     return name;
   }
 
+  /// Nothing that is claimed later gets this name, which must outlive this object.
+  void reserve(std::string_view name) { repeats_.insert(name, 0); }
+
  private:
   bool is_taken(std::string_view name) const {
     return repeats_.find(name) != nullptr || (outer_ != nullptr && outer_->is_taken(name));

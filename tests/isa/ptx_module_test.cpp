@@ -138,6 +138,17 @@ TEST_CASE("source locations chain through inlining and end with their function")
   CHECK(module.at({1, 0}).location == 0);
 }
 
+TEST_CASE("a statement that is refused is printed with the new names of what it uses") {
+  const auto printed = [](const std::string& body) {
+    return doctest::String(print_ptx(parse(".global .texref x; .global .u32 y;" + kernel(body))).c_str());
+  };
+  CHECK(printed("{ .reg .b32 x; mov.u32 x, %clusterid.x; } mov.u64 %rd1, x;") ==
+        doctest::Contains("mov.u32 x_1, %clusterid.x;\n  mov.u64 %rd1, x;"));
+  CHECK(printed("mov.u32 t, %clusterid.x; { .reg .b32 u, t; mov.u32 u, t; }") == doctest::Contains("mov.u32 u, t_1;"));
+  CHECK(printed("{ .local .u32 y; ld.u32 %r1, [y+WARP_SZ]; } ld.u32 %r1, [y+WARP_SZ];") ==
+        doctest::Contains("[y_1+WARP_SZ];\n  ld.u32 %r1, [y+WARP_SZ];"));
+}
+
 TEST_CASE("printing keeps apart a local name and the global that it hides") {
   const Module original = parse(".global .u32 x;" + kernel("{ .local .u32 x; mov.u64 %rd1, x; } mov.u64 %rd1, x;"));
   const Module printed = parse(print_ptx(original));

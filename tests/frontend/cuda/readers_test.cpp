@@ -8,6 +8,7 @@
 #include "frontend/cuda/fat_binary.h"
 #include "frontend/cuda/link.h"
 #include "frontend/cuda/source_scan.h"
+#include "isa/ptx/printer.h"
 
 namespace warpsim::cuda {
 namespace {
@@ -92,6 +93,12 @@ TEST_CASE("an allocation is named after the pointer that it sets") {
 
 TEST_CASE("a make rule's file names may be escaped") {
   CHECK(parse_dependencies("a\\ b.o : x\\ y.cu \\\n  h\\#$$.h\n") == std::vector<std::string>{"x y.cu", "h#$.h"});
+}
+
+TEST_CASE("a statement that is refused keeps its variables through linking") {
+  const LinkedModule linked = link_ptx(
+      {".global .u32 first;", ".global .u32 second; .entry k() { st.u32 [second], %clusterid.x; }"}, "both.ptx");
+  CHECK(isa::print_instruction(linked.module, {0, 0}) == "st.u32 [second], %clusterid.x");
 }
 
 TEST_CASE("linking joins external names and keeps private ones apart") {
