@@ -80,6 +80,13 @@ struct RawName {
   std::optional<Operand> operand;  ///< If it is that of a register or a variable.
 };
 
+/// The memory that a barrier or fence orders. In PTX that is all of it, but a shader's may name less, which
+/// `.pragma "orders shared";`, `"orders global"` or `"orders nothing"` says of the next instruction.
+struct OrderedMemory {
+  bool shared = true, global = true;
+  bool operator==(const OrderedMemory&) const = default;
+};
+
 /// Operands stand in written order; optional ones that are left out are absent.
 /// A `call` always has three: the list of results, the function or register, and the list of arguments.
 struct Instruction {
@@ -92,6 +99,7 @@ struct Instruction {
   std::uint32_t column = 0;
   std::uint32_t location = 0;        ///< Into Module::locations; 0 without `.loc`.
   std::vector<RawName> raw_names{};  ///< In order.
+  OrderedMemory orders{};
 
   bool is(std::string_view name) const { return mnemonic->name == name; }
   bool has(std::string_view modifier) const {

@@ -19,6 +19,7 @@ struct Location {
   std::uint32_t line = 0;  ///< 0 where the compiler knew none.
   std::uint32_t column = 0;
   std::uint32_t inlined_at = 0;  ///< Into Module::locations; 0 if not inlined.
+  std::uint32_t function = 0;    ///< Into Module::inlined_names, if it is inlined.
 };
 
 /// An address that an initialiser holds, known only once the module is loaded.
@@ -87,6 +88,7 @@ struct Module {
   std::vector<Function> functions;
   std::vector<std::string>
       texture_names;  ///< Of `.texref`, `.surfref` and `.samplerref` variables; each use is refused.
+  std::vector<std::string> inlined_names = std::vector<std::string>(1);  ///< The first is empty: the name is unknown.
 
   const Instruction& at(CodePoint point) const { return functions[point.function].body[point.instruction]; }
   /// A place in `text`, with its line, for an InputError.

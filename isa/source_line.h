@@ -14,6 +14,13 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
+/// A line, and the function that it is in.
+struct CallFrame {
+  std::string function;  ///< As the PTX names it; empty if it does not.
+  SourceLine source;
+  auto operator<=>(const CallFrame&) const = default;
+};
+
 /// The line of the user's own source: for code inlined from a header, the call in the user's file.
 /// Without `.loc` it is the PTX line. The file that defines `kernel` is the user's even if it is a header.
 SourceLine source_line(const Module& module, CodePoint point, std::uint32_t kernel);

@@ -20,8 +20,9 @@ Lines lines_of(const Finding& finding) {
 }  // namespace
 
 std::string_view name_of(FindingKind kind) {
-  constexpr std::array names{"race",          "lockstep-race", "barrier-divergence", "deadlock", "warp-sync",
-                             "uninitialized", "out-of-bounds", "misaligned",         "trap",     "step-limit"};
+  constexpr std::array names{"race",      "lockstep-race", "barrier-divergence", "deadlock",
+                             "warp-sync", "uninitialized", "out-of-bounds",      "misaligned",
+                             "trap",      "step-limit",    "stale-read",         "undefined"};
   return names[static_cast<std::size_t>(kind)];
 }
 

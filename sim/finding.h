@@ -24,6 +24,8 @@ enum class FindingKind : std::uint8_t {
   misaligned,
   trap,
   step_limit,
+  stale_read,
+  undefined,
 };
 
 /// As the report spells it: `lockstep-race`.
@@ -42,17 +44,25 @@ enum class Cause : std::uint8_t {
   narrow_scope,      ///< Both are atomic, but at block scope in different blocks.
   volatile_only,     ///< Both are volatile or atomic.
   async_copy,        ///< A cp.async that has not been waited for.
+  async_source,      ///< What such a copy reads is written.
+  barrier_setup,     ///< An mbarrier is used with nothing to order that after its initialisation.
+  unnamed_memory,    ///< A shader's barrier lies between them, but orders only other memory.
+  swap_probe,        ///< A plain load decides whether to try a compare-and-swap.
   // barrier_divergence
   different_barriers,  ///< The two barriers.
   exited_threads,      ///< The barrier. `number` threads exited without reaching it.
+  counts_differ,       ///< Two users of one named barrier, with their thread counts in Site::mask.
+  kinds_differ,        ///< Two users of one named barrier, of which only one reduces.
   // deadlock: where lanes wait or spin, one site per line. See also Finding::warps.
   all_waiting,    ///< No thread can move.
   starved_lanes,  ///< Lanes spin while others of their warp wait for them on the stack.
   endless_spin,   ///< The running threads repeat one state.
   not_resident,   ///< As endless_spin, with `number` blocks that cannot start.
+  stuck_phase,    ///< As endless_spin, waiting for a phase of the mbarrier at `place`.
   // warp_sync: the instruction, with Site::mask; when masks disagree, once per side.
   mask_omits_lane,
   masks_disagree,
+  partial_warp,  ///< Only the lanes of Site::mask run an instruction that needs the whole warp.
   // uninitialized: the use, then the load or shuffle that first fetched the value.
   decides_branch,
   forms_address,
@@ -66,14 +76,25 @@ enum class Cause : std::uint8_t {
   invalid_free,   ///< `number` is the address.
   array_index,    ///< A shader's index: `place` has the array's name, the index as offset and the length as size.
   off_alignment,  ///< `number` is the alignment needed.
+  off_stride,     ///< A matrix's rows lie `number` bytes apart, which is not a multiple of 16.
   // trap: the instruction.
   trap_instruction,
   failed_assert,    ///< `text` is the assertion.
   call_overflow,    ///< `number` is the depth allowed.
+  stack_overflow,   ///< `number` is Options::stack_bytes.
   invalid_target,   ///< An indirect call or brx.idx; `number` is the address or index.
   invalid_barrier,  ///< A barrier's number or thread count, or an mbarrier's state, is out of range.
   // step_limit: where the warp stood. `number` is the limit.
   out_of_steps,
+  // stale_read: the write, then the read.
+  read_only_path,   ///< The read is `ld.global.nc`.
+  unfenced_lock,    ///< No acquiring fence follows the compare-and-swap that took a lock.
+  unfenced_flag,    ///< No acquiring fence follows the read of a flag or counter.
+  incoherent_read,  ///< A shader reads another workgroup's data from a resource that is not `coherent`.
+  // undefined: the instruction.
+  printf_format,  ///< `text` says what a GPU lacks.
+  shuffle_range,  ///< A shader uses what it shuffled from beyond its subgroup.
+  arrives_twice,  ///< A warp arrives at a named barrier again before it has opened.
 };
 
 enum class Action : std::uint8_t { executes, reads, writes, updates_atomically, waits, spins, shuffles };
@@ -86,7 +107,8 @@ struct Site {
   Dim3 block{0, 0, 0}, thread{0, 0, 0};
   std::uint32_t warp = 0, lane = 0;
   Action action = Action::executes;
-  LaneMask mask = 0;  ///< The member mask of a `*.sync` instruction.
+  LaneMask mask = 0;                     ///< The member mask of a `*.sync` instruction.
+  std::vector<isa::CallFrame> frames{};  ///< The inlined and real calls that lead here, innermost first.
 };
 
 /// Bytes of a variable or buffer.

@@ -45,6 +45,8 @@ enum class Model : std::uint8_t { stack, independent };
 
 struct Checks {
   bool race = true, sync = true, init = true;
+  bool acquire =
+      false;  ///< With `race`: ask for an acquiring fence after every flag and counter, not only after locks.
 };
 
 /// Shared with another thread or a signal handler while a launch runs.
@@ -67,6 +69,12 @@ struct Options {
   std::vector<Observer*> observers;
   std::function<void(std::string_view)> print;  ///< Receives the kernel's printf, one call at a time.
   Progress* progress = nullptr;
+  /// Without them it is the plain machine: slower, and with the same results and findings.
+  bool shortcuts = true;
+  /// `lockstep-race` is only a warning, also under Model::independent.
+  bool tolerates_lockstep = false;
+  /// How much a thread's recursive calls may take. Default: no more than their depth is limited.
+  std::optional<std::uint64_t> stack_bytes{};
 };
 
 }  // namespace warpsim::sim

@@ -30,17 +30,23 @@ std::vector<unsigned> parse_warp_sizes(const std::string& text) {
 
 sim::Checks parse_checks(const std::string& text) {
   const std::string list = report::lower_case(text);
-  if (list == "all") return {};
   sim::Checks checks{.race = false, .sync = false, .init = false};
   if (list == "none") return checks;
   for (const std::string_view part : report::split(list, ',')) {
     const std::string_view name = report::trim(part);
-    bool* const check = name == "race"   ? &checks.race
-                        : name == "sync" ? &checks.sync
-                        : name == "init" ? &checks.init
-                                         : nullptr;
-    if (check == nullptr) throw isa::InputError("write `all`, `none`, or some of `race,sync,init`");
-    *check = true;
+    if (name == "all") {
+      checks.race = checks.sync = checks.init = true;
+    } else if (name == "race") {
+      checks.race = true;
+    } else if (name == "sync") {
+      checks.sync = true;
+    } else if (name == "init") {
+      checks.init = true;
+    } else if (name == "acquire") {
+      checks.race = checks.acquire = true;
+    } else {
+      throw isa::InputError("write `none`, or some of `all,race,sync,init,acquire`");
+    }
   }
   return checks;
 }
@@ -101,15 +107,18 @@ void add_simulation_options(CommandLine& line, SimulationOptions& options, bool 
   line.option("threads", "N", "CPU threads. Default: all cores.",
               [&](const std::string& text) { machine.threads = parse_count(text, 1, sim::limits::threads); });
   line.option("check", "LIST",
-              "all (default), none, or some of race,sync,init. Bounds, alignment and deadlock are always checked.",
+              "all (default), none, or some of race,sync,init. `all,acquire` also asks for acquiring fences. Bounds, "
+              "alignment and deadlock are always checked.",
               [&](const std::string& text) { machine.checks = parse_checks(text); });
-  line.choices({"all", "none", "race", "sync", "init"});
+  line.choices({"all", "none", "race", "sync", "init", "acquire"});
   line.option("seed", "N", "Shuffle the schedule of blocks, warps and paths, repeatably.",
               [&](const std::string& text) { machine.seed = parse_count(text); });
   line.option("resident-blocks", "N", "Blocks that may be started and unfinished at once. Default: what an H100 holds.",
               [&](const std::string& text) { machine.resident_blocks = parse_count(text, 1); });
   line.option("max-steps", "N", "Stop a warp after N instructions.",
               [&](const std::string& text) { machine.max_steps = parse_count(text, 1); });
+  line.option("no-shortcuts", "", "Turn every optimisation off. It is slower, and should change no answer.",
+              [&](const std::string&) { machine.shortcuts = false; });
 }
 
 void add_report_options(CommandLine& line, ReportOptions& options) {

@@ -8,10 +8,12 @@ namespace {
 template <class Settings, class Visitor>
 void visit_fields(Settings& settings, Visitor& visit) {
   auto& machine = settings.machine;
-  [&](auto&... fields) { (visit(fields), ...); }(
-      machine.model, machine.warp_size, machine.threads, machine.checks, machine.seed, machine.resident_blocks,
-      machine.max_steps, machine.profile, settings.kernel, settings.colour, settings.trace, settings.compress_trace,
-      settings.trace_filter, settings.debug, settings.debug_batch, settings.debug_command_files);
+  [&](auto&... fields) {
+    (visit(fields), ...);
+  }(machine.model, machine.warp_size, machine.threads, machine.checks, machine.seed, machine.resident_blocks,
+    machine.max_steps, machine.profile, machine.shortcuts, machine.tolerates_lockstep, settings.kernel, settings.colour,
+    settings.trace, settings.compress_trace, settings.trace_filter, settings.debug, settings.debug_batch,
+    settings.debug_command_files);
 }
 
 struct Encoder {

@@ -36,6 +36,12 @@ Diagnostic describe(const sim::Finding& finding, const LaunchContext& context) {
     case Kind::step_limit:
       word_step_limit(wording);
       break;
+    case Kind::stale_read:
+      word_stale_read(wording);
+      break;
+    case Kind::undefined:
+      word_undefined(wording);
+      break;
   }
   return std::move(wording.diagnostic);
 }

@@ -22,6 +22,13 @@ struct Label {
   std::string ptx_text;     ///< The instruction, which is shown in that case.
 };
 
+/// Which launch of a program it was, and where the host made it.
+struct HostLaunch {
+  std::uint64_t number = 1;
+  std::string file;  ///< Empty if that is not known.
+  std::uint32_t line = 0;
+};
+
 /// A finding in words. It stands without the module or the source files. Its strings are not escaped.
 struct Diagnostic {
   std::string kind;  ///< `lockstep-race`
@@ -32,6 +39,7 @@ struct Diagnostic {
   std::vector<Label> labels;       ///< One per site; the first is the primary one.
   std::vector<std::string> notes;  ///< Each may have several lines.
   std::string help;                ///< What to do.
+  std::optional<HostLaunch> launch{};
 };
 
 /// Names bytes as the source does, such as `items[3].mass`, where it knows better than `element_name`.
@@ -46,6 +54,7 @@ struct LaunchContext {
   PlaceNamer name_place;             ///< May be empty.
   /// By function, found when first needed. So a launch's findings should share one context.
   mutable std::map<std::uint32_t, SyncLines> sync_lines;
+  std::optional<HostLaunch> launch{};  ///< Of a whole program.
 };
 
 Diagnostic describe(const sim::Finding& finding, const LaunchContext& context);

@@ -33,7 +33,7 @@ std::string identity_of(const Diagnostic& diagnostic) {
 
 std::vector<std::string> all_kinds() {
   std::vector<std::string> kinds;
-  for (unsigned kind = 0; kind <= static_cast<unsigned>(sim::FindingKind::step_limit); ++kind) {
+  for (unsigned kind = 0; kind <= static_cast<unsigned>(sim::FindingKind::undefined); ++kind) {
     kinds.emplace_back(name_of(static_cast<sim::FindingKind>(kind)));
   }
   kinds.emplace_back(output_differs_kind);

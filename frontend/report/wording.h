@@ -72,5 +72,7 @@ void word_uninitialized(Wording& wording);
 void word_bad_address(Wording& wording);
 void word_trap(Wording& wording);
 void word_step_limit(Wording& wording);
+void word_stale_read(Wording& wording);
+void word_undefined(Wording& wording);
 
 }  // namespace warpsim::report

@@ -151,7 +151,7 @@ void read_function_directives(Lexer& lexer, Function& function) {
     } else if (lexer.accept(".maxntid")) {
       function.largest_block = read_block_size(lexer);
     } else if (lexer.accept(".pragma")) {
-      skip_pragma(lexer);
+      read_pragma(lexer);
     } else if (lexer.accept(".minnctapersm") || lexer.accept(".maxnctapersm") || lexer.accept(".maxnreg") ||
                lexer.accept(".maxclusterrank") || lexer.accept(".reqnctapercluster") || lexer.accept(".abi_preserve") ||
                lexer.accept(".abi_preserve_control") || lexer.accept(".local_maxnreg")) {
@@ -162,10 +162,12 @@ void read_function_directives(Lexer& lexer, Function& function) {
   }
 }
 
-void skip_pragma(Lexer& lexer) {
-  do lexer.expect_string();
+std::vector<std::string> read_pragma(Lexer& lexer) {
+  std::vector<std::string> strings;
+  do strings.push_back(lexer.expect_string());
   while (lexer.accept(","));
   lexer.expect(";");
+  return strings;
 }
 
 void skip_attribute(Lexer& lexer) {

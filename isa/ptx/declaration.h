@@ -38,8 +38,8 @@ Declaration read_declarator(Lexer& lexer, Declaration specifiers);
 std::vector<Declaration> read_parameters(Lexer& lexer);
 /// Reads the directives between a function's parameters and its body.
 void read_function_directives(Lexer& lexer, Function& function);
-/// Passes the strings and the `;` of a `.pragma`, none of which changes a result.
-void skip_pragma(Lexer& lexer);
+/// The strings of a `.pragma`, up to its `;`.
+std::vector<std::string> read_pragma(Lexer& lexer);
 /// Passes `(...)` after `.attribute`.
 void skip_attribute(Lexer& lexer);
 

@@ -5,6 +5,7 @@
 #include "isa/ptx/initialiser.h"
 #include "isa/ptx/instruction_reader.h"
 #include "isa/ptx/limits.h"
+#include "isa/ptx/pragma.h"
 #include "isa/suggest.h"
 
 namespace warpsim::isa {
@@ -91,6 +92,7 @@ class FunctionReader {
     instruction.line = start.line;
     instruction.column = start.column;
     instruction.location = location_;
+    instruction.orders = std::exchange(orders_, {});
     return instruction;
   }
 
@@ -110,7 +112,11 @@ class FunctionReader {
     if (lexer_.accept(".loc")) {
       location_ = context_.locations.read_location(lexer_);
     } else if (lexer_.accept(".pragma")) {
-      skip_pragma(lexer_);
+      for (const std::string& text : read_pragma(lexer_)) {
+        for (const auto& [pragma, memory] : ordering_pragmas) {
+          if (text == pragma) orders_ = memory;
+        }
+      }
     } else if (lexer_.accept(".file")) {
       context_.locations.read_file(lexer_);
     } else if (const bool is_extern = lexer_.accept(".extern"); is_extern || at_declaration(lexer_)) {
@@ -155,6 +161,7 @@ class FunctionReader {
   InstructionReader instructions_{context_, lexer_, function_, operands_, labels_};
   std::uint32_t location_ = 0;
   std::size_t depth_ = 0;
+  OrderedMemory orders_;  // Of the next instruction.
 };
 
 }  // namespace

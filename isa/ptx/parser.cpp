@@ -52,7 +52,7 @@ class ModuleReader {
     } else if (lexer_.accept(".loc")) {
       context_.locations.read_location(lexer_);
     } else if (lexer_.accept(".pragma")) {
-      skip_pragma(lexer_);
+      read_pragma(lexer_);
     } else if (lexer_.accept(".section")) {
       lexer_.expect(Token::Kind::directive, "the name of a section");
       lexer_.skip_block();

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "isa/ptx/instruction_printer.h"
+#include "isa/ptx/pragma.h"
 #include "isa/ptx/unique_names.h"
 
 namespace warpsim::isa {
@@ -93,6 +94,9 @@ class FunctionPrinter {
       for (auto label = first; label != last; ++label) out_ += label->second + ":\n";
       if (instruction.location != location) print_location(location = instruction.location);
       const std::string list = print_list_for(instruction);
+      for (const auto& [pragma, memory] : ordering_pragmas) {
+        if (instruction.orders == memory) out_ += fmt::format("  .pragma \"{}\";\n", pragma);
+      }
       out_ += fmt::format("  {};\n", printer_.print(instruction, list));
     }
     return out_ + "}\n";

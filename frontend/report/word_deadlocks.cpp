@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "frontend/report/wording.h"
+
+namespace warpsim::report {
+namespace {
+
+using sim::Cause;
+
+void word_deadlock_cause(Wording& w) {
+  switch (w.finding.cause) {
+    case Cause::starved_lanes:
+      w.headline("lanes spin for ever while the rest of their {warp} waits for them to rejoin");
+      w.note("a {warp} runs one side of a branch at a time, so the lanes that could end the loop never get a turn");
+      return w.help(
+          "never spin for a lane of the same {warp}: let one lane take a lock on behalf of all, or let them take "
+          "turns");
+    case Cause::endless_spin:
+      if (std::ranges::count(w.finding.sites, sim::Action::waits, &sim::Site::action) != 0) {
+        w.headline("some {thread}s loop for ever, while others wait for them");
+        return w.help(
+            "if those that wait hold the lock or are to set the flag, let them release or set it before they wait");
+      }
+      w.headline("{thread}s loop for ever: nothing that can still run changes the loop's condition");
+      return w.help(
+          "see that the loop can end: a search needs a bound, a flag needs some {thread} to set it,\n"
+          "and locks must be released on every path and taken in one order everywhere");
+    case Cause::not_resident:
+      w.headline("the running {block}s spin for ever, and {} cannot start until one of them ends",
+                 counted(w.finding.number, w.say("{block}")));
+      w.note("a GPU holds only so many {block}s at once; `--resident-blocks` sets the number");
+      return w.help("launch no more {block}s than fit at once, or split the work into two launches");
+    default:
+      w.headline("every {thread} waits, and none can move again");
+      return w.help(
+          "each group above waits for {thread}s that are waiting elsewhere: make all reach these points in one order");
+  }
+}
+
+void note_other_model(Wording& w, bool finishes) {
+  const bool on_stack = w.context.model == sim::Model::stack;
+  const std::string_view other = on_stack ? "independent" : "stack";
+  if (!finishes) return w.note("it would hang under `--model {}` too", other);
+  w.note("it would finish under `--model {}`, as on {}", other,
+         on_stack ? "NVIDIA GPUs since Volta, but not on one that runs a warp in lockstep"
+                  : "a GPU that runs a warp in lockstep");
+}
+
+}  // namespace
+
+void word_deadlock(Wording& w) {
+  const sim::Finding& finding = w.finding;
+  for (std::size_t index = 0; index < finding.sites.size(); ++index) {
+    w.label(index, "{} here: {}", w.site(index).action == sim::Action::spins ? "spins" : "waits", w.who(index));
+  }
+  w.note("in {kernel} `{}`; {} stuck", w.diagnostic.kernel, counted(finding.stuck_warps, w.say("{warp}")));
+  const LaunchContext context{w.context.module, w.context.sources, w.context.model, w.language};
+  std::string warps = describe_warps(finding.warps, context);
+  if (finding.stuck_warps > finding.warps.size())
+    warps += fmt::format("and {} more", grouped(finding.stuck_warps - finding.warps.size()));
+  if (!finding.warps.empty()) w.note("{}", trim(warps));
+  word_deadlock_cause(w);
+  if (finding.other_model_finishes) note_other_model(w, *finding.other_model_finishes);
+}
+
+}  // namespace warpsim::report

@@ -1,0 +1,31 @@
+#include "frontend/report/wording.h"
+
+namespace warpsim::report {
+
+void word_stale_read(Wording& w) {
+  for (std::size_t index = 0; index < w.finding.sites.size(); ++index)
+    w.label(index, "{} by {}", participle(w.site(index).action), w.who(index));
+  w.note_launch(w.times());
+  switch (w.finding.cause) {
+    case sim::Cause::read_only_path:
+      w.headline("{} is read through the read-only path after the same launch has written it", w.element());
+      w.note("that path's cache does not see writes, whatever barrier or fence lies between");
+      return w.help(w.language == Language::cuda
+                        ? "read it plainly: no `__ldg`, and no `const __restrict__` on a pointer to what is written"
+                        : "read it with `ld.global`, without `.nc`");
+    case sim::Cause::incoherent_read:
+      w.headline("{} passes from one {block} to another through a resource that is not coherent", w.element());
+      w.note("fences make a write visible to other {block}s only in a coherent resource");
+      return w.help("declare the resource `{}`", w.language == Language::hlsl ? "globallycoherent" : "coherent");
+    case sim::Cause::unfenced_lock:
+      w.headline("{} is read under a lock that was taken with no acquiring fence", w.element());
+      w.note("an atomic alone orders nothing, so the read may give a value from before the last holder's write");
+      return w.help("put `{device_fence};` right after the loop that takes the lock");
+    default:
+      w.headline("{} is read after a flag or counter, with no acquiring fence between", w.element());
+      w.note("the writer has fenced, but without a fence on this side too the read may give an older value");
+      return w.help("put `{device_fence};` between reading the flag or counter and line {}", w.site(1).source.line);
+  }
+}
+
+}  // namespace warpsim::report
