@@ -184,9 +184,10 @@ Rows memory_rows() {
         "relaxed|release? $scope? $reach? inc|dec $hint? u32 : [a], b",
         "relaxed|release? $scope? $reach? add noftz $hint? $half|$bfloat : [a], b",
         "relaxed|release? $scope? $reach? add|min|max noftz? $hint? v2|v4 f32|$half|$bfloat : refused"}},
-      {"membar", fence, "Order this thread's memory accesses.", {"cta|gl|sys :"}},
+      {"membar", fence, "Order this thread's memory accesses.", {"cta|gl|sys :", "proxy alias :"}},
       {"fence", fence, "Order this thread's memory accesses.",
-       {"sc|acq_rel? $scope :", "acquire|release $scope : refused"}},
+       {"sc|acq_rel|acquire|release? $scope :", "proxy alias :",
+        "proxy async|async::generic|tensormap::generic acquire|release? $scope? $reach? : refused"}},
       {"cp.async", async, "Start a copy from global to shared memory.",
        {"ca|cg $shared global $hint? $fetch? : [to], [from], bytes:constant, present:count?"}},
       {"cp.async.commit_group", async, "Close a group of the copies started so far.", {":"}},
@@ -308,7 +309,6 @@ Rows refused_rows() {
   refuse("Scalar video arithmetic.", {"vadd", "vsub", "vabsdiff", "vmin", "vmax", "vshl", "vshr", "vmad", "vset"});
   refuse("Dynamic stack allocation.", {"alloca", "stacksave", "stackrestore"});
   refuse("Sparse matrix product.", {"mma.sp", "mma.sp::ordered_metadata"});
-  refuse("Ordering between memory proxies.", {"fence.proxy", "membar.proxy"});
   refuse("Needs sm_90 or later.",
          {"barrier.cluster", "clusterlaunchcontrol", "cp.async.bulk", "cp.reduce", "elect", "getctarank",
           "griddepcontrol", "mapa", "mbarrier.complete_tx", "mbarrier.expect_tx", "multimem", "red.async",
@@ -320,19 +320,20 @@ Rows refused_rows() {
 }  // namespace
 
 std::span<const InstructionRow> instruction_table() {
-  static const Rows table = [] {
+  // Never destroyed, like the other tables of the parser: a user's global destructor may still load a module.
+  static const Rows& table = *new Rows([] {
     Rows rows;
     for (const auto family : {arithmetic_rows, bit_rows, video_rows, comparison_rows, conversion_rows, memory_rows,
                               warp_rows, matrix_rows, control_rows, refused_rows}) {
       for (InstructionRow& row : family()) rows.push_back(std::move(row));
     }
     return rows;
-  }();
+  }());
   return table;
 }
 
 std::string_view word_set(std::string_view name) {
-  static const std::map<std::string_view, std::string_view> sets{
+  static const auto& sets = *new std::map<std::string_view, std::string_view>{
       {"$bits", "b16|b32|b64"},
       {"$int", "u16|u32|u64|s16|s32|s64"},
       {"$word", "u32|u64|s32|s64"},

@@ -21,11 +21,11 @@ struct Entry {
 };
 
 const std::map<std::string_view, Entry>& entries() {
-  static const auto by_name = [] {
+  static const auto& by_name = *new auto([] {
     std::map<std::string_view, Entry> all;
     for (const InstructionRow& row : instruction_table()) all[row.name] = {&row, forms_of(row)};
     return all;
-  }();
+  }());
   return by_name;
 }
 
@@ -124,7 +124,7 @@ unsigned vector_length(const Mnemonic& mnemonic) {
 }
 
 void set_type(OperandRule& rule, std::string_view type, const Mnemonic& mnemonic) {
-  static const std::map<std::string_view, Shape> shapes{
+  static const auto& shapes = *new std::map<std::string_view, Shape>{
       {"mask", Shape::mask},         {"pointer", Shape::mask}, {"count", Shape::count},
       {"constant", Shape::constant}, {"label", Shape::label},  {"labels", Shape::labels},
   };

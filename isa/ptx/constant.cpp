@@ -67,7 +67,7 @@ Constant read_literal(Lexer& lexer, std::string_view what) {
 
 /// 0 for what is no binary operator.
 int precedence(const Token& token) {
-  static const std::map<std::string_view, int> levels{
+  static const auto& levels = *new std::map<std::string_view, int>{
       {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
       {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10},
   };

@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "sim/exec/async.h"
 #include "sim/exec/atomics.h"
 #include "sim/exec/collectives.h"
 #include "sim/exec/compute.h"
-#include "sim/exec/effects.h"
 #include "sim/exec/load_store.h"
 #include "sim/exec/matrix.h"
 #include "sim/exec/moves.h"
@@ -68,10 +66,7 @@ void InstructionLowering::lower() {
     case Category::matrix:
       return lower_matrix(builder_);
     case Category::fence:
-      if (instruction.has("proxy") || instruction.has("proxy.alias")) return;
-      builder_.add(Step::Kind::effect, {effects::fence}, {}, {}).access = {.releases = true,
-                                                                           .block_scope = instruction.has("cta")};
-      return;
+      return lower_fence();
     case Category::hint:
       builder_.program().segments.back().polls |= instruction.is("nanosleep");
       return;
@@ -124,19 +119,6 @@ Space InstructionLowering::space() const {
   return builder_.code().function == builder_.program().kernel ? Space::constant : Space::local;
 }
 
-void InstructionLowering::set_ordering(Step& step) {
-  const isa::Instruction& instruction = builder_.instruction();
-  AccessForm& form = step.access;
-  form.releases = instruction.has("release") || instruction.has("acq_rel");
-  form.block_scope = instruction.has("cta");
-  if (instruction.has("volatile")) form.strength = AccessForm::Strength::is_volatile;
-  if (form.releases || instruction.has("acquire") || instruction.has("relaxed") ||
-      instruction.category() == Category::atomic) {
-    form.strength = AccessForm::Strength::atomic;
-  }
-  step.is_main = true;
-}
-
 void InstructionLowering::lower_load() {
   const isa::Instruction& instruction = builder_.instruction();
   const isa::Operand& address = instruction.operands[1];
@@ -177,72 +159,6 @@ void InstructionLowering::lower_atomic() {
                         .action = Action::updates_atomically,
                         .element_bytes = static_cast<std::uint8_t>(isa::bytes_of(instruction.type()))};
   set_ordering(builder_.access(atomic_handler(instruction), form, at, std::move(results), data));
-}
-
-void InstructionLowering::lower_async() {
-  const isa::Instruction& instruction = builder_.instruction();
-  if (instruction.is("cp.async")) return lower_async_copy();
-  if (instruction.is("cp.async.commit_group")) {
-    builder_.add(Step::Kind::effect, {async::commit_copies}, {}, {});
-  } else if (instruction.is("cp.async.wait_group")) {
-    builder_.add(Step::Kind::effect, {async::await_copies, static_cast<std::uint32_t>(instruction.operands[0].value)},
-                 {}, {});
-  } else if (instruction.is("cp.async.wait_all") || instruction.is("cp.async.mbarrier.arrive")) {
-    builder_.add(Step::Kind::effect, {async::commit_copies}, {}, {});
-    builder_.add(Step::Kind::effect, {async::await_copies}, {}, {});
-    if (!instruction.operands.empty()) lower_memory_barrier();
-  } else if (instruction.is("mbarrier.pending_count")) {
-    builder_.add(Step::Kind::compute, async::pending_count(), {builder_.write(instruction.operands[0])},
-                 {builder_.read(instruction.operands[1])});
-  } else {
-    lower_memory_barrier();
-  }
-}
-
-// The copy is made at once, as a load and a store. The race checker keeps its target pending until the wait.
-void InstructionLowering::lower_async_copy() {
-  const std::vector<isa::Operand>& operands = builder_.instruction().operands;
-  const auto size = static_cast<std::uint32_t>(operands[2].value);
-  if (size != 4 && size != 8 && size != 16) builder_.refuse("cp.async copies 4, 8 or 16 bytes");
-  const Pointer from = builder_.pointer(operands[1], Space::global);
-  Values words(size / 4);
-  for (Value& word : words) word = builder_.temporary(Width::word);
-
-  const bool has_extent = operands.size() > 3 && width_of(operands[3].type) != Width::double_word;
-  if (!has_extent || (operands[3].kind == Kind::immediate && operands[3].value == size)) {
-    builder_.load(Space::global, from, isa::Type::b32, words);
-  } else {
-    const Value extent = builder_.read(operands[3]);
-    const bool ignores = builder_.width(extent) == Width::bit;
-    Value whole = builder_.compute(ignores ? moves::invert_predicate() : moves::at_least(size), Width::bit, {extent});
-    if (std::optional<isa::Operand> guard = builder_.instruction().guard) {
-      whole = builder_.compute(moves::both_predicates(), Width::bit, {whole, builder_.read(*guard)}, Flow::both);
-    }
-    for (const Value word : words) builder_.assign(word, builder_.constant(0));
-    Step& load = builder_.load(Space::global, from, isa::Type::b32, words);
-    load.guard = whole;
-    load.guard_flip = 0;
-    if (!ignores) {
-      Values data{extent};
-      data.insert(data.end(), words.begin(), words.end());
-      builder_.access(async::load_short_source, {.space = Space::global, .action = Action::reads, .element_bytes = 1},
-                      from, words, data);
-    }
-  }
-  builder_.store(Space::shared, builder_.pointer(operands[0], Space::shared), isa::Type::b32, words).access.role =
-      AccessForm::Role::async_copy;
-}
-
-void InstructionLowering::lower_memory_barrier() {
-  const isa::Instruction& instruction = builder_.instruction();
-  auto operand = instruction.operands.begin();
-  Values results;
-  if (operand->written) results.push_back(builder_.write(*operand++));
-  const Pointer at = builder_.pointer(*operand++, space());
-  const Value absent = builder_.constant(instruction.is("mbarrier.inval") ? 0 : 1);
-  const Value datum = operand != instruction.operands.end() ? builder_.read(*operand) : absent;
-  const auto [binding, form] = async::bind_memory_barrier(instruction);
-  builder_.access(binding.handler, form, at, std::move(results), {datum}).mode = binding.mode;
 }
 
 Step barrier_step(StepBuilder& builder) {

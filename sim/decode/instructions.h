@@ -19,6 +19,7 @@ class InstructionLowering {
   void lower_load();
   void lower_store();
   void lower_atomic();
+  void lower_fence();
   void lower_async();
   void lower_async_copy();
   void lower_memory_barrier();
