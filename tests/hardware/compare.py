@@ -17,8 +17,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from gpu import Gpu
 from kernel import ROW_BYTES, THREADS, Kernel
-from matrix_kernels import matrix_kernels
+from matrix_kernels import matrix_kernels, sparse_kernels
 from scalar_kernels import contraction_kernels, form_kernels, random_kernels
+from video_kernels import video_kernels
 
 
 def kernels(suite: str, seed: int, count: int) -> Iterator[Kernel]:
@@ -27,6 +28,10 @@ def kernels(suite: str, seed: int, count: int) -> Iterator[Kernel]:
         return random_kernels(rng, count)
     if suite == "contraction":
         return contraction_kernels(rng, count)
+    if suite == "video":
+        return video_kernels(rng, count)
+    if suite == "sparse":
+        return sparse_kernels(rng)
     return form_kernels(rng) if suite == "forms" else matrix_kernels(rng)
 
 
@@ -67,7 +72,7 @@ def check(recording: Path, warpsim: Path, options: list[str], keep: Path | None)
                 problems = list(differences(kernel, got, archive.read(kernel.name)))
             except subprocess.CalledProcessError as error:
                 problems = [error.stderr]
-            for problem in problems if about["suite"] == "forms" else problems[:1]:
+            for problem in problems if about["suite"] in ("forms", "video") else problems[:1]:
                 print(f"{kernel.name}: {problem}")
             verdicts.append(not problems)
     print(f"{sum(verdicts)} of {len(verdicts)} kernels give the bits of the {about['gpu']}")
@@ -78,10 +83,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     recorder = commands.add_parser("record", help="run a suite on the GPU")
-    recorder.add_argument("suite", choices=("random", "contraction", "forms", "matrix"))
+    recorder.add_argument("suite", choices=("random", "contraction", "video", "forms", "matrix", "sparse"))
     recorder.add_argument("recording", type=Path, help="the .zip file to write")
     recorder.add_argument("--seed", type=int, default=1)
-    recorder.add_argument("--count", type=int, default=300, help="of kernels in the first two suites")
+    recorder.add_argument("--count", type=int, default=300, help="of kernels in the first three suites")
     checker = commands.add_parser("check", help="run a recording's kernels in warpsim")
     checker.add_argument("recording", type=Path)
     checker.add_argument("--warpsim", type=Path, default=Path("build/warpsim"))

@@ -92,7 +92,7 @@ class Kernel:
             self.add(f"st.global.b{bits} {address}, {register}")
 
     def ptx(self) -> str:
-        head = [".version 8.2", ".target sm_90", ".address_size 64"]
+        head = [".version 8.5", ".target sm_90", ".address_size 64"]
         head += [".visible .entry test(.param .u64 in, .param .u64 out)", "{"]
         head += ["  .reg .b32 %thread, %flag;", "  .reg .b64 %in, %out;", "  mov.u32 %thread, %tid.x;"]
         for name in ("in", "out"):

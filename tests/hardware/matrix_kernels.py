@@ -15,6 +15,9 @@ MMA = f"""m8n8k4.{LAYOUTS}.{{f16.f16.f16.f16,f32.f16.f16.f16,f32.f16.f16.f32}}
     {{m8n8k16,m16n8k16,m16n8k32}}.row.col{{,.satfinite}}.s32.{{s8,u8}}.{{s8,u8}}.s32
     {{m8n8k32,m16n8k32,m16n8k64}}.row.col{{,.satfinite}}.s32.{{s4,u4}}.{{s4,u4}}.s32
     {{m8n8k128,m16n8k128,m16n8k256}}.row.col.s32.b1.b1.s32.{{xor,and}}.popc"""
+SPARSE = """m16n8k{16,32}.row.col.{f16.f16.f16.f16,f32.f16.f16.f32,f32.bf16.bf16.f32}
+    m16n8k{8,16}.row.col.f32.tf32.tf32.f32 m16n8k{32,64}.row.col{,.satfinite}.s32.{s8.u8,u8.s8}.s32
+    m16n8k{64,128}.row.col{,.satfinite}.s32.{s4.u4,u4.s4}.s32"""
 WMMA = f"""sync.aligned.{LAYOUTS}.{WMMA_SHAPES}.{{f16.f16,f16.f32,f32.f16,f32.f32,f32.bf16.bf16.f32}}
     sync.aligned.{LAYOUTS}.{WMMA_SHAPES}.s32.{{s8.s8,u8.u8}}.s32{{,.satfinite}}
     sync.aligned.{LAYOUTS}.m16n16k8.f32.tf32.tf32.f32 sync.aligned.{LAYOUTS}.m8n8k4{{,.rz,.rm,.rp}}.f64.f64.f64.f64
@@ -51,6 +54,7 @@ def register_count(opcode: str, matrix: str, kind: str) -> int:
     if opcode.startswith("wmma") and kind == "f16" and matrix in "ab":
         return 8
     rows, columns = dimensions(opcode, matrix)
+    columns //= 2 if opcode.startswith("mma.sp") and matrix == "a" else 1
     lanes = 8 if "m8n8k4" in opcode and kind != "f64" else 32
     return rows * columns * width(kind) // max(width(kind), 32) // lanes
 
@@ -105,3 +109,16 @@ def matrix_kernels(rng: Random) -> Iterator[Kernel]:
     for fragment, strided in product(spell(FRAGMENTS), (False, True)):
         stride = max(48, 384 // width(fragment.rpartition(".")[2]))
         yield transfer_kernel(rng, fragment, f", {stride}" if strided else "")
+
+
+def sparse_kernels(rng: Random) -> Iterator[Kernel]:
+    for form, ordered in product(spell(SPARSE), ("", "::ordered_metadata")):
+        opcode = f"mma.sp{ordered}.sync.aligned.{form}"
+        kernel, (d, a, b, c) = Kernel(opcode.replace("::", "-")), form.split(".")[-4:]
+        pairs = [0x4, 0xE] if a == "tf32" else [0x4, 0x8, 0xC, 0x9, 0xD, 0xE] + ([] if ordered else [0x1, 0x6, 0xB])
+        metadata = [sum(rng.choice(pairs) << shift for shift in range(0, 32, 4)) for _ in range(THREADS)]
+        sources = [load_fragment(kernel, rng, opcode, matrix, kind) for matrix, kind in zip("abc", (a, b, c))]
+        sources.append(kernel.load(32, metadata))
+        for selector in range((8 if a in FRACTION_BITS else 4) // register_count(opcode, "a", a)):
+            add_with_results(kernel, "d", d, opcode, ", ".join([*sources, str(selector)]))
+        yield kernel
