@@ -7,7 +7,8 @@ include_directories(SYSTEM ../include)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpsim_runtime SHARED ${sources})
 target_link_libraries(warpsim_runtime PRIVATE warpsim_cli ${CMAKE_DL_LIBS})
-target_link_options(warpsim_runtime PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(warpsim_runtime PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+                                            LINKER:--wrap=__cxa_atexit)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS stubs/missing_functions.txt)
 file(READ stubs/missing_functions.txt missing)

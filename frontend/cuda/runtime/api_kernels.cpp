@@ -1,6 +1,8 @@
 // Launching kernels, and asking about them.
 #include <fmt/core.h>
+#include <unwind.h>
 
+#include <algorithm>
 #include <charconv>
 #include <utility>
 
@@ -20,12 +22,23 @@ constexpr const char* launch_name = "the launch";
 struct PushedLaunch {
   cudaLaunchConfig_t config;
   void* caller;
+  PushedLaunch* outer;  ///< The launch in whose arguments this one stands.
 };
 
-/// What <<<>>> has pushed. Its arguments may hold launches too.
-thread_local std::vector<PushedLaunch> pushed_launches;
+/// What <<<>>> has pushed last. A container would be destroyed before the exit handlers run, and those may launch.
+thread_local PushedLaunch* pushed_launch = nullptr;
 /// Of the <<<>>> that is under way. Its call of the runtime comes from a stub, which has the kernel's line.
 thread_local void* popped_caller = nullptr;
+
+/// The calls that lead to a launch. For a <<<>>> at `caller`, the frames of its stub are left out.
+CallStack stack_of_launch(void* caller) {
+  CallStack stack = current_call_stack();
+  if (caller == nullptr) return stack;
+  const auto own_frame = std::ranges::find(stack, _Unwind_FindEnclosingFunction(caller), _Unwind_FindEnclosingFunction);
+  CallStack outward{caller};
+  if (own_frame != stack.end()) std::copy(own_frame + 1, stack.end(), outward.begin() + 1);
+  return outward;
+}
 
 sim::Dim3 shape_of(dim3 size) { return {size.x, size.y, size.z}; }
 
@@ -76,7 +89,8 @@ std::vector<std::vector<std::byte>> arguments_of(const Kernel& kernel, void** po
   return arguments;
 }
 
-void launch(Context& context, const void* stub, const cudaLaunchConfig_t& config, void** arguments, bool cooperative) {
+void run(Context& context, const void* stub, const cudaLaunchConfig_t& config, void** arguments, bool cooperative,
+         const Session::SiteFinder& find_site) {
   context.stream(config.stream);
   const Kernel& kernel = context.kernel(stub);
   const sim::Launch launch{.module = kernel.image->loaded,
@@ -88,7 +102,29 @@ void launch(Context& context, const void* stub, const cudaLaunchConfig_t& config
                            .cooperative = cooperative};
   validate(launch, kernel);
   // A GPU would still be running it, so a fault is the result of later calls and not of this one.
-  context.sticky_error = context.session().launch(launch, *kernel.image, context.state().device, context.memory());
+  context.sticky_error = context.session().launch(launch, *kernel.image, context.state(), find_site);
+}
+
+/// A failure of ours is no error of CUDA's: the program might ignore that, and pass with its kernel unchecked.
+void launch(Context& context, const void* stub, const cudaLaunchConfig_t& config, void** arguments, bool cooperative,
+            void* caller = nullptr) {
+  const auto find_site = [&] { return context.sites.locate(stack_of_launch(caller)); };
+  const auto refusal = [&](std::string_view cause, const std::string& help) {
+    const std::optional<CallSite> site = find_site();
+    return isa::InputError(fmt::format("cannot run the launch{}: {}", site ? " at " + site->text() : "", cause), help);
+  };
+  try {
+    run(context, stub, config, arguments, cooperative, find_site);
+  } catch (CallFailure& failure) {
+    failure.stack = stack_of_launch(caller);
+    throw;
+  } catch (const isa::InputError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw refusal("this machine is out of memory", "use smaller inputs, fewer `--threads`, or `--check none`");
+  } catch (const std::exception& error) {
+    throw refusal(error.what(), {});
+  }
 }
 
 /// Other attributes only tune the speed.
@@ -124,18 +160,18 @@ int architecture_of(const isa::Module& module) {
 }  // namespace
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
-  pushed_launches.push_back({{grid, block, shared_bytes, stream}, __builtin_return_address(0)});
+  pushed_launch = new PushedLaunch{{grid, block, shared_bytes, stream}, __builtin_return_address(0), pushed_launch};
   return 0;
 }
 
 WARPSIM_EXPORT cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
                                                       cudaStream_t* stream) {
-  if (pushed_launches.empty()) return cudaErrorMissingConfiguration;
-  const cudaLaunchConfig_t& config = pushed_launches.back().config;
-  popped_caller = pushed_launches.back().caller;
+  if (pushed_launch == nullptr) return cudaErrorMissingConfiguration;
+  const std::unique_ptr<PushedLaunch> popped(std::exchange(pushed_launch, pushed_launch->outer));
+  const cudaLaunchConfig_t& config = popped->config;
+  popped_caller = popped->caller;
   std::tie(*grid, *block, *shared_bytes, *stream) =
       std::tie(config.gridDim, config.blockDim, config.dynamicSmemBytes, config.stream);
-  pushed_launches.pop_back();
   return cudaSuccess;
 }
 
@@ -148,15 +184,11 @@ WARPSIM_EXPORT cudaError_t __cudaGetKernel(const void** handle, const void* kern
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                              cudaStream_t stream) {
   void* const caller = std::exchange(popped_caller, nullptr);
-  const auto work = [&](Context& context) {
-    try {
-      launch(context, kernel, {grid, block, shared_bytes, stream}, arguments, false);
-    } catch (CallFailure& failure) {
-      failure.caller = caller;
-      throw;
-    }
-  };
-  return api_call(work, launch_name);
+  return api_call(
+      [&](Context& context) {
+        launch(context, kernel, {grid, block, shared_bytes, stream}, arguments, false, caller);
+      },
+      launch_name);
 }
 
 WARPSIM_EXPORT [[gnu::alias("cudaLaunchKernel")]] decltype(cudaLaunchKernel) __cudaLaunchKernel,

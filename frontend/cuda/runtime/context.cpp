@@ -28,8 +28,7 @@ Context& the_context() {
 }
 
 void note_failure(Context& context, const char* name, const CallFailure& failure) {
-  const std::optional<CallSite>& site =
-      context.sites.locate(failure.caller != nullptr ? CallStack{failure.caller} : current_call_stack());
+  const std::optional<CallSite>& site = context.sites.locate(failure.stack.value_or(current_call_stack()));
   context.session().note(fmt::format("{}{} returns {}: {}", name, site ? " at " + site->text() : "",
                                      cudaGetErrorName(failure.code), failure.cause));
 }

@@ -4,13 +4,15 @@
 
 #include <string>
 
+#include "frontend/cuda/runtime/call_sites.h"
+
 namespace warpsim::cuda {
 
 /// Thrown where CUDA would refuse a call. It becomes the call's result, and a note for the user.
 struct CallFailure {
   cudaError_t code;
   std::string cause;
-  void* caller = nullptr;  ///< A return address, if the call stack would name the wrong line.
+  std::optional<CallStack> stack{};  ///< If the current one would name the wrong line.
 };
 
 inline void require(bool condition, const char* cause, cudaError_t code = cudaErrorInvalidValue) {

@@ -59,6 +59,10 @@ cudaError_t error_of(const sim::LaunchResult& result) {
   return cudaErrorLaunchFailure;
 }
 
+void place(report::HostLaunch& launch, const std::optional<CallSite>& site) {
+  if (site) launch = {launch.number, site->file, site->line};
+}
+
 report::Diagnostic describe_in_program(sim::Finding finding, const report::LaunchContext& context, Memory& memory) {
   const Provenance provenance = finding.place ? memory.provenance_of(finding.place->name) : Provenance{};
   if (finding.place && provenance.site) finding.place->name = provenance.name;
@@ -91,23 +95,27 @@ Session::Session() : process_(getpid()), channel_(connect()) {
 
 bool Session::is_of_this_process() const { return process_ == getpid(); }
 
-cudaError_t Session::launch(const sim::Launch& launch, Image& image, sim::Device& device, Memory& memory) {
+cudaError_t Session::launch(const sim::Launch& launch, Image& image, DeviceState& state, const SiteFinder& find_site) {
   LaunchScope scope;
-  const report::LaunchContext context{*image.module, image.sources, settings_.machine.model, report::Language::cuda};
+  report::LaunchContext context{*image.module, image.sources, settings_.machine.model, report::Language::cuda};
+  context.launch = report::HostLaunch{.number = ++launches_};
   sim::Options options = settings_.machine;
   options.progress = &scope.progress;
+  options.stack_bytes = state.limits[cudaLimitStackSize];
   const bool is_picked = picks(image.module->functions[launch.kernel]);
   // Initialisation is followed through the other kernels too, for the sake of those that are checked.
   if (!is_picked) options.checks.race = options.checks.sync = false;
+  if (is_picked && debugger_) place(*context.launch, find_site());
   sim::LaunchResult result = is_picked && debugger_
-                                 ? debug(launch, options, context, device)
-                                 : run(launch, options, context, device, is_picked ? recorder_.get() : nullptr);
+                                 ? debug(launch, options, context, state.device)
+                                 : run(launch, options, context, state.device, is_picked ? recorder_.get() : nullptr);
 
   if (result.end != sim::LaunchResult::End::finished) flush_printed();
   if (!is_picked)
     std::erase_if(result.findings, [](const sim::Finding& finding) { return error_of(finding) == cudaSuccess; });
   if (is_picked && options.profile) report_line_counts(result.stats, launch.kernel, context);
-  report_launch(result, image.module->functions[launch.kernel], context, memory);
+  if (!result.findings.empty()) place(*context.launch, find_site());
+  report_launch(result, image.module->functions[launch.kernel], context, state.memory);
   if (debugger_ && debugger_->has_quit()) end_process(debugger_->script_failed() ? bad_input_status : 0);
   return error_of(result);
 }

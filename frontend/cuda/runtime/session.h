@@ -1,12 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 
 #include "frontend/cuda/channel.h"
-#include "frontend/cuda/runtime/memory.h"
-#include "frontend/cuda/runtime/registry.h"
+#include "frontend/cuda/runtime/context.h"
 #include "frontend/cuda/settings.h"
 #include "frontend/debugger/debugger.h"
 #include "frontend/trace/recorder.h"
@@ -16,6 +16,9 @@ namespace warpsim::cuda {
 /// One process's part in a run of warpsim: it launches kernels as the options say, and reports back.
 class Session {
  public:
+  /// Gives the host's line that makes a launch. That is slow, so it is called only when a message needs the line.
+  using SiteFinder = std::function<std::optional<CallSite>()>;
+
   /// Throws isa::InputError if the process was not started by warpsim.
   Session();
 
@@ -24,7 +27,7 @@ class Session {
   bool is_of_this_process() const;
 
   /// Returns the error with which a GPU would have ended the launch.
-  cudaError_t launch(const sim::Launch& launch, Image& image, sim::Device& device, Memory& memory);
+  cudaError_t launch(const sim::Launch& launch, Image& image, DeviceState& state, const SiteFinder& find_site);
   /// Writes what kernels have printed. As on a GPU, that waits until the host synchronises.
   void flush_printed();
 
@@ -49,6 +52,7 @@ class Session {
   pid_t process_;
   Channel channel_;
   RuntimeSettings settings_;
+  std::uint64_t launches_ = 0;
   std::string printed_;
   std::map<const isa::Function*, bool> picked_;
   std::map<const isa::Function*, std::map<const isa::Instruction*, sim::InstructionCounts>> instruction_counts_;
