@@ -103,7 +103,7 @@ std::optional<Request> CommandLine::read(const Words& words) const {
   if (std::ranges::find(given, "help", &po::option::string_key) != given.end()) {
     std::ostringstream text;
     text << syntax_.usage << '\n' << description << '\n' << syntax_.examples;
-    report::write_stdout(text.str());
+    report::write_help(text.str());
     return std::nullopt;
   }
   Request request;

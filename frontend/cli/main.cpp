@@ -42,11 +42,11 @@ int dispatch(const Words& words) {
   const std::string& name = words.front();
   if (name == "help" && words.size() > 1) return dispatch({words[1], "--help"});
   if (name == "help" || name == "--help" || name == "-h") {
-    report::write_stdout(overview());
+    report::write_help(overview());
     return 0;
   }
   if (name == "--version") {
-    report::write_stdout("warpsim " WARPSIM_VERSION "\n");
+    report::write_help("warpsim " WARPSIM_VERSION "\n");
     return 0;
   }
   Words names;
@@ -80,13 +80,16 @@ int main(int argc, char** argv) {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
-  // These become failed writes, which are reported. Unlike SIG_IGN, a handler is not passed on to child programs.
+  // These become failed writes, so that no file is left half made. Unlike SIG_IGN, a handler is not passed on to child
+  // programs.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
   cli::put_heap_on_huge_pages();
   try {
     const int status = cli::dispatch({argv + 1, argv + argc});
     report::flush_stdout();
     return status;
+  } catch (const report::ClosedPipe&) {
+    return cli::bad_input_status;
   } catch (const isa::InputError& error) {
     return cli::refuse(error);
   } catch (const std::bad_alloc&) {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -37,8 +38,13 @@ std::size_t largest_file(const std::string& path) {
   throw isa::InputError(fmt::format("cannot read {}: {}", path, cause), help);
 }
 
-[[noreturn]] void fail_stdout() {
-  throw isa::InputError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+/// Why a flush that could not throw has failed. The stream remembers only that it did.
+std::atomic<int> unreported_error = 0;
+
+[[noreturn]] void fail_stdout(int error) {
+  const std::string message = fmt::format("cannot write to standard output: {}", std::strerror(error));
+  if (error == EPIPE) throw ClosedPipe(message);
+  throw isa::InputError(message);
 }
 
 /// Standard output or error, if it leads to this file.
@@ -95,15 +101,25 @@ std::string short_path(const std::string& path) {
 }
 
 void write_stdout(std::string_view text) {
-  if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_stdout();
+  if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_stdout(errno);
 }
 
 void flush_stdout() {
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_stdout();
+  if (std::fflush(stdout) != 0) fail_stdout(errno);
+  if (std::ferror(stdout) != 0) fail_stdout(unreported_error != 0 ? unreported_error.load() : EIO);
+}
+
+void write_help(std::string_view text) {
+  try {
+    write_stdout(text);
+    flush_stdout();
+  } catch (const ClosedPipe&) {
+    std::clearerr(stdout);
+  }
 }
 
 void write_stderr(std::string_view text) {
-  std::fflush(stdout);
+  if (std::fflush(stdout) != 0) unreported_error = errno;
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
@@ -171,6 +187,7 @@ void OutputFile::commit() {
 }
 
 void OutputFile::fail(int error) const {
+  if (error == EPIPE && stream_behind(path_)) fail_stdout(error);
   throw isa::InputError(fmt::format("cannot write {}: {}", path_, std::strerror(error)));
 }
 

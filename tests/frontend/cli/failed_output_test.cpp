@@ -61,10 +61,28 @@ TEST_CASE_FIXTURE(Recorded, "when one output fails, no other replaces its file")
   CHECK(read("old.csv") + read("old.json") + read("old.jsonl") == "oldoldold");
 }
 
-TEST_CASE_FIXTURE(Recorded, "a closed pipe gives status 2, not a signal") {
-  for (const char* output : {"--print data", "--save data=/dev/stdout", "--grid 99 --trace /dev/stdout"}) {
-    check_failure("{ " + launch + output + "; echo $? >status; } | true; exit $(cat status)", "Broken pipe");
+TEST_CASE_FIXTURE(Recorded, "a closed pipe ends a command with no message, and fails it unless it is only help") {
+  // The reader has gone before the command starts.
+  const auto into_closed_pipe = [&](const std::string& command) {
+    return shell("rm -f pipe; mkfifo pipe; true <pipe & exec 3>pipe; wait; " + command + " >&3");
+  };
+  for (const std::string& command :
+       {launch + "--print data", launch + "--stats", launch + "--save data=/dev/stdout", launch + "--trace /dev/stdout",
+        std::string("warpsim inspect scale.ptx"), std::string("warpsim view recorded.jsonl")}) {
+    const Outcome outcome = into_closed_pipe(command);
+    INFO(command, "\n", outcome.err);
+    CHECK(outcome.status == 2);
+    CHECK(!contains(outcome.err, "cannot write"));
   }
+  for (const char* command : {"warpsim --help", "warpsim run --help", "warpsim --version"}) {
+    const Outcome outcome = into_closed_pipe(command);
+    CHECK(outcome.status == 0);
+    CHECK(outcome.err.empty());
+  }
+}
+
+TEST_CASE_FIXTURE(Recorded, "a closed pipe that is not standard output is an error message") {
+  check_failure("mkfifo pipe.csv; true <pipe.csv & " + launch + "--save data=pipe.csv", "pipe.csv: Broken pipe");
 }
 
 }  // namespace warpsim::cli
