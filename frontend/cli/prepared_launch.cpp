@@ -8,6 +8,7 @@
 #include "frontend/cli/values.h"
 #include "frontend/report/kernels.h"
 #include "frontend/report/text.h"
+#include "sim/grid_sync.h"
 
 namespace warpsim::cli {
 namespace {
@@ -170,6 +171,7 @@ PreparedLaunch prepare_kernel(std::shared_ptr<const isa::Module> module, const L
   }
   launch.block = request.block.value_or(launch.block);
   launch.dynamic_shared_bytes = request.shared_bytes;
+  launch.cooperative = sim::uses_grid_workspace(*prepared.module, kernel);
   bind_arguments(prepared, request.arguments);
   bind_globals(prepared, request.globals);
   return prepared;
