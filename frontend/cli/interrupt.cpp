@@ -26,19 +26,27 @@ void on_signal(int signal) {
 
 }  // namespace
 
-InterruptGuard::InterruptGuard(sim::Progress& progress) : outer_(watched.exchange(&progress)) {
+InterruptGuard::InterruptGuard(sim::Progress& progress, bool takes_ctrl_c) : outer_(watched.exchange(&progress)) {
   struct sigaction action {};
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
   for (std::size_t index = 0; index < signals.size(); ++index) {
-    sigaction(signals[index], nullptr, &previous_[index]);
-    // `nohup` must keep its meaning.
-    if (signals[index] != SIGHUP || previous_[index].sa_handler != SIG_IGN) sigaction(signals[index], &action, nullptr);
+    struct sigaction current {};
+    sigaction(signals[index], nullptr, &current);
+    if (current.sa_handler == SIG_DFL || (takes_ctrl_c && signals[index] == SIGINT))
+      sigaction(signals[index], &action, &replaced_[index].emplace());
   }
 }
 
 InterruptGuard::~InterruptGuard() {
-  for (std::size_t index = 0; index < signals.size(); ++index) sigaction(signals[index], &previous_[index], nullptr);
+  for (std::size_t index = 0; index < signals.size(); ++index) {
+    const std::optional<struct sigaction>& replaced = replaced_[index];
+    if (!replaced) continue;
+    struct sigaction current {};
+    sigaction(signals[index], &*replaced, &current);
+    // Another thread of the program has made its own choice meanwhile.
+    if (current.sa_handler != on_signal) sigaction(signals[index], &current, nullptr);
+  }
   watched = outer_;
 }
 

@@ -2,16 +2,18 @@
 
 #include <array>
 #include <csignal>
+#include <optional>
 
 #include "sim/launch.h"
 
 namespace warpsim::cli {
 
-/// While it lives, Ctrl-C, SIGTERM and SIGHUP set Progress::interrupt. If the launch then does not stop within two
-/// seconds, another signal ends the process.
+/// While it lives, Ctrl-C, SIGTERM and SIGHUP set Progress::interrupt where they would have ended the process. One that
+/// is ignored or handled stays so. If the launch does not stop within two seconds, another signal ends the process.
 class InterruptGuard {
  public:
-  explicit InterruptGuard(sim::Progress& progress);
+  /// A debugger `takes_ctrl_c` even from a program that ignores or handles it.
+  explicit InterruptGuard(sim::Progress& progress, bool takes_ctrl_c = false);
   ~InterruptGuard();
   InterruptGuard(const InterruptGuard&) = delete;
   InterruptGuard& operator=(const InterruptGuard&) = delete;
@@ -23,7 +25,7 @@ class InterruptGuard {
   static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP};
 
   sim::Progress* outer_;
-  std::array<struct sigaction, signals.size()> previous_{};
+  std::array<std::optional<struct sigaction>, signals.size()> replaced_{};
 };
 
 }  // namespace warpsim::cli

@@ -93,8 +93,14 @@ void add_simulation_options(CommandLine& line, SimulationOptions& options, bool 
   sim::Options& machine = options.machine;
   options.warp_sizes = {machine.warp_size};
   line.section("Simulation");
-  line.option("model", "stack|independent", "How a warp handles divergence. Default stack.",
-              [&](const std::string& text) { machine.model = parse_model(text); });
+  line.option(
+      "model", "stack|independent",
+      "How a warp handles divergence. Default: stack for one kernel. A whole program runs as under independent, "
+      "but a lockstep-race is only a warning.",
+      [&](const std::string& text) {
+        machine.model = parse_model(text);
+        options.model_is_named = true;
+      });
   line.option("warp-size", "N",
               std::string("1, 2, 4, 8, 16, 32 (default) or 64.") + (warp_size_list ? " With --explore, a list." : ""),
               [&, warp_size_list](const std::string& text) {

@@ -29,6 +29,7 @@ struct LaunchRequest {
 struct SimulationOptions {
   sim::Options machine;
   std::vector<unsigned> warp_sizes;  ///< All that `--warp-size` listed; `machine` has the first.
+  bool model_is_named = false;
 };
 
 /// What to say of the run.

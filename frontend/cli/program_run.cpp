@@ -15,6 +15,8 @@ namespace warpsim::cli {
 namespace {
 
 void explain_signal(int signal) {
+  // The reader of its output has had enough. Shells pass over that too.
+  if (signal == SIGPIPE) return;
   report::write_stderr(fmt::format("warpsim: the program was ended by signal {} ({})\n", signal, strsignal(signal)));
   if (signal == SIGSEGV || signal == SIGBUS) {
     report::write_stderr(
@@ -31,6 +33,11 @@ ProgramRun::ProgramRun(const RunOptions& options, const debugger::Settings* debu
                 .kernel = options.launch.kernel,
                 .colour = report::wants_colour(STDERR_FILENO)} {
   settings_.machine.profile = reporting_.stats;
+  // The program was built for a GPU whose lanes all make progress, and its libraries rely on that.
+  if (!options.simulation.model_is_named) {
+    settings_.machine.model = sim::Model::independent;
+    settings_.machine.tolerates_lockstep = true;
+  }
   if (options.recording.wanted()) {
     settings_.trace = true;
     settings_.compress_trace = recording_.emplace(options.recording).compression() == trace::Compression::zstd;
@@ -69,7 +76,11 @@ int ProgramRun::run(const Words& command) {
   }
   if (report.launches() != 0 || !result.refused) report::write_stderr(report.summary());
   if (result.refused || unmatched) return 2;
-  return report.fails(reporting_.strict) && !report.interrupted() ? 1 : cuda::shell_status(result.wait_status);
+  const int own_status = cuda::shell_status(result.wait_status);
+  if (report.interrupted() && own_status != 0) return own_status;
+  if (report.fails(reporting_.strict)) return 1;
+  // A launch that was cut short must not pass either, whatever the program has made of that.
+  return report.interrupted() ? 2 : own_status;
 }
 
 }  // namespace warpsim::cli

@@ -43,8 +43,7 @@ RecordingFiles::RecordingFiles(const RecordingOptions& options)
   if (!options.trace_file.empty()) trace_.emplace(options.trace_file);
   if (options.html_file.empty()) return;
   page_.emplace(options.html_file);
-  scratch_.reset(std::tmpfile());
-  check_scratch(scratch_ != nullptr);
+  scratch_ = report::temporary_file();
 }
 
 void RecordingFiles::write(std::string_view trace_bytes) {

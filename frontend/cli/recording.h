@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "frontend/cli/prepared_launch.h"
+#include "frontend/report/temporary_folder.h"
 #include "frontend/trace/recorder.h"
 
 namespace warpsim::cli {
@@ -40,7 +41,7 @@ class RecordingFiles {
   trace::Compression compression_;
   std::optional<report::OutputFile> trace_, page_;
   /// What the page is made from, as the trace may go to a pipe. It has no name, so nothing is ever left behind.
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> scratch_{nullptr, std::fclose};
+  report::File scratch_{nullptr, std::fclose};
   bool is_empty_ = true;
 };
 

@@ -15,6 +15,7 @@ constexpr const char* channel_variable = "WARPSIM_CHANNEL";
 /// All but the first go from the runtime library to warpsim.
 enum class Topic : std::uint8_t {
   settings,     ///< RuntimeSettings, sent as soon as a process connects.
+  launching,    ///< The name of a kernel that starts now.
   launch,       ///< The JSON report of one launch. It also ends that launch's part of the trace.
   picked,       ///< --kernel has matched a launch.
   trace,        ///< The next bytes of the process's trace.

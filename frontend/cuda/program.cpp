@@ -15,6 +15,8 @@
 #include "frontend/report/files.h"
 #include "frontend/report/json.h"
 #include "frontend/report/render.h"
+#include "frontend/report/temporary_folder.h"
+#include "frontend/report/text.h"
 
 namespace warpsim::cuda {
 namespace {
@@ -25,8 +27,8 @@ constexpr std::size_t most_notes = 20;
 class TraceSpool {
  public:
   void write(std::string_view bytes) {
-    if (!file_) file_.reset(std::tmpfile());
-    check(file_ && std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+    if (!file_) file_ = report::temporary_file();
+    check(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
     size_ += bytes.size();
   }
   void end_launch() { whole_size_ = size_; }
@@ -45,7 +47,7 @@ class TraceSpool {
  private:
   static void check(bool succeeded) { checked(succeeded ? 0 : -1, "keep the trace in a temporary file"); }
 
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+  report::File file_{nullptr, std::fclose};
   std::uint64_t size_ = 0, whole_size_ = 0;
 };
 
@@ -53,6 +55,7 @@ struct Client {
   Channel channel;
   TraceSpool trace;
   std::map<std::string, std::string> line_counts;  ///< By kernel.
+  std::string running_kernel;                      ///< Empty between launches.
 };
 
 /// Serves the runtime libraries of all the program's processes.
@@ -74,8 +77,8 @@ class Collector {
   }
 
   ProgramResult serve(ChildWatch& child) {
-    while (!child.wait_status()) {
-      serve_once(child.descriptor(), -1);
+    while (!child.is_over()) {
+      serve_once(child.descriptor(), child.timeout());
       child.update();
     }
     // Processes that outlive the program are heard only for as long as they have something to say.
@@ -121,7 +124,11 @@ class Collector {
 
   void handle(Client& client, Topic topic, const std::string& body) {
     switch (topic) {
+      case Topic::launching:
+        client.running_kernel = body;
+        return;
       case Topic::launch:
+        client.running_kernel.clear();
         client.trace.end_launch();
         return add_launch(report::report_from_json(body));
       case Topic::picked:
@@ -136,6 +143,7 @@ class Collector {
         return show_note(body);
       case Topic::refusal:
         result_.refused = true;
+        client.running_kernel.clear();
         if (refusals_.insert(body).second) report::write_stderr(body);
         return;
       case Topic::echo:
@@ -161,6 +169,11 @@ class Collector {
   }
 
   void dismiss(Client& client) {
+    if (!client.running_kernel.empty()) {
+      report_.mark_interrupted();
+      show_note(fmt::format("warpsim: a launch of `{}` was not checked: the program ended while it ran\n",
+                            report::terminal_safe(report::function_name(client.running_kernel))));
+    }
     client.trace.pass_on(trace_);
     for (const auto& [kernel, table] : client.line_counts) result_.line_counts += '\n' + table;
   }

@@ -25,4 +25,12 @@ TemporaryFolder::~TemporaryFolder() {
   fs::remove_all(path_, ignored);
 }
 
+File temporary_file() {
+  // The open file outlives its folder.
+  const TemporaryFolder folder;
+  File file(std::fopen((folder.path() / "file").c_str(), "w+be"), std::fclose);
+  if (!file) throw isa::InputError(std::string("cannot make a temporary file: ") + std::strerror(errno));
+  return file;
+}
+
 }  // namespace warpsim::report

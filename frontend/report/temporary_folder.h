@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 
 namespace warpsim::report {
 
@@ -18,5 +20,10 @@ class TemporaryFolder {
  private:
   std::filesystem::path path_;
 };
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+/// As std::tmpfile, which ignores TMPDIR: a file to write and read that has no name. Throws isa::InputError.
+File temporary_file();
 
 }  // namespace warpsim::report

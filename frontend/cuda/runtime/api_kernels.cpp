@@ -40,6 +40,15 @@ CallStack stack_of_launch(void* caller) {
   return outward;
 }
 
+/// None also if the search fails, as it does when memory is short: what is to be said matters more than its line.
+std::optional<CallSite> site_of_launch(Context& context, void* caller) {
+  try {
+    return context.sites.locate(stack_of_launch(caller));
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
 sim::Dim3 shape_of(dim3 size) { return {size.x, size.y, size.z}; }
 
 void require_within(std::string_view what, sim::Dim3 size, sim::Dim3 largest) {
@@ -108,7 +117,7 @@ void run(Context& context, const void* stub, const cudaLaunchConfig_t& config, v
 /// A failure of ours is no error of CUDA's: the program might ignore that, and pass with its kernel unchecked.
 void launch(Context& context, const void* stub, const cudaLaunchConfig_t& config, void** arguments, bool cooperative,
             void* caller = nullptr) {
-  const auto find_site = [&] { return context.sites.locate(stack_of_launch(caller)); };
+  const auto find_site = [&] { return site_of_launch(context, caller); };
   const auto refusal = [&](std::string_view cause, const std::string& help) {
     const std::optional<CallSite> site = find_site();
     return isa::InputError(fmt::format("cannot run the launch{}: {}", site ? " at " + site->text() : "", cause), help);

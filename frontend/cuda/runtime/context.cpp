@@ -15,6 +15,13 @@ namespace {
 
 std::mutex context_lock;
 thread_local cudaError_t last_error = cudaSuccess;
+/// If it is set when a call begins, a signal handler has cut into another, and waiting for the lock would hang.
+thread_local bool is_in_call = false;
+
+struct CallScope {
+  CallScope() { is_in_call = true; }
+  ~CallScope() { is_in_call = false; }
+};
 
 /// Never destroyed, since programs call the runtime from the destructors of their own globals.
 Context& the_context() {
@@ -23,6 +30,7 @@ Context& the_context() {
 }
 
 [[gnu::destructor]] void show_last_output() {
+  if (is_in_call) return;
   const std::unique_lock held(context_lock, std::try_to_lock);
   if (held) the_context().synchronize();
 }
@@ -59,6 +67,8 @@ cudaError_t attempt(Context& context, const Work& work, const char* name) {
 }
 
 cudaError_t enter(const Work& work, const char* name, bool needs_device) {
+  if (is_in_call) return cudaErrorNotPermitted;
+  const CallScope scope;
   const std::lock_guard held(context_lock);
   Context& context = the_context();
   try {

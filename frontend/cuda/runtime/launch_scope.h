@@ -7,11 +7,11 @@
 
 namespace warpsim::cuda {
 
-/// Borrows the program's thread for a launch. Meanwhile a signal to stop interrupts the launch, so that it can still
-/// be reported. The program gets that signal afterwards.
+/// Borrows the program's thread for a launch. Meanwhile a signal that would end the program interrupts the launch,
+/// so that it can still be reported. The program gets that signal afterwards.
 class LaunchScope {
  public:
-  LaunchScope() { guard_.emplace(progress); }
+  explicit LaunchScope(bool is_debugged) { guard_.emplace(progress, is_debugged); }
   ~LaunchScope() {
     guard_.reset();
     if (progress.interrupt) std::raise(cli::InterruptGuard::exit_status() - 128);

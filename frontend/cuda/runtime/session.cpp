@@ -96,28 +96,37 @@ Session::Session() : process_(getpid()), channel_(connect()) {
 bool Session::is_of_this_process() const { return process_ == getpid(); }
 
 cudaError_t Session::launch(const sim::Launch& launch, Image& image, DeviceState& state, const SiteFinder& find_site) {
-  LaunchScope scope;
+  const isa::Function& kernel = image.module->functions[launch.kernel];
+  const bool is_picked = picks(kernel), is_debugged = is_picked && debugger_;
+  LaunchScope scope(is_debugged);
+  begin_launch(kernel);
   report::LaunchContext context{*image.module, image.sources, settings_.machine.model, report::Language::cuda};
   context.launch = report::HostLaunch{.number = ++launches_};
   sim::Options options = settings_.machine;
   options.progress = &scope.progress;
   options.stack_bytes = state.limits[cudaLimitStackSize];
-  const bool is_picked = picks(image.module->functions[launch.kernel]);
   // Initialisation is followed through the other kernels too, for the sake of those that are checked.
   if (!is_picked) options.checks.race = options.checks.sync = false;
-  if (is_picked && debugger_) place(*context.launch, find_site());
-  sim::LaunchResult result = is_picked && debugger_
+  if (is_debugged) place(*context.launch, find_site());
+  sim::LaunchResult result = is_debugged
                                  ? debug(launch, options, context, state.device)
                                  : run(launch, options, context, state.device, is_picked ? recorder_.get() : nullptr);
 
+  orphan_watch_->is_launching = false;
   if (result.end != sim::LaunchResult::End::finished) flush_printed();
   if (!is_picked)
     std::erase_if(result.findings, [](const sim::Finding& finding) { return error_of(finding) == cudaSuccess; });
   if (is_picked && options.profile) report_line_counts(result.stats, launch.kernel, context);
   if (!result.findings.empty()) place(*context.launch, find_site());
-  report_launch(result, image.module->functions[launch.kernel], context, state.memory);
+  report_launch(result, kernel, context, state.memory);
   if (debugger_ && debugger_->has_quit()) end_process(debugger_->script_failed() ? bad_input_status : 0);
   return error_of(result);
+}
+
+void Session::begin_launch(const isa::Function& kernel) {
+  if (!orphan_watch_) orphan_watch_.emplace(channel_);
+  orphan_watch_->is_launching = true;
+  send(Topic::launching, kernel.name);
 }
 
 bool Session::picks(const isa::Function& kernel) {

@@ -22,7 +22,7 @@ __global__ void count_for_ever(unsigned long long* count) {
 void stop_once_counting(unsigned long long* count) {
   static volatile unsigned long long* watched = count;
   signal(SIGALRM, [](int) { *watched == 0 ? alarm(1) : kill(getppid(), SIGINT); });
-  ualarm(50000, 0);
+  signal(SIGINT, SIG_DFL), ualarm(50000, 0);  // A test that runs in the background has SIGINT ignored.
 }
 
 int main(int argc, char** argv) {
