@@ -1,0 +1,41 @@
+#include "isa/analysis/ordering.h"
+
+namespace warpsim::isa {
+namespace {
+
+// An alias fence orders two addresses of one memory, and here no memory has two.
+bool is_memory_fence(const Instruction& instruction) {
+  return instruction.category() == Category::fence && !instruction.has("alias");
+}
+
+}  // namespace
+
+bool is_data_access(const Instruction& instruction) {
+  const Category category = instruction.category();
+  const Space space = instruction.space();
+  return (category == Category::load || category == Category::store || category == Category::atomic) &&
+         (space == Space::generic || space == Space::global || space == Space::shared);
+}
+
+bool is_strong(const Instruction& instruction) {
+  return is_data_access(instruction) && (instruction.category() == Category::atomic || instruction.has("volatile") ||
+                                         instruction.has("relaxed") || releases(instruction) || acquires(instruction));
+}
+
+bool is_compare_and_swap(const Instruction& instruction) {
+  return instruction.category() == Category::atomic && instruction.has("cas");
+}
+
+bool releases(const Instruction& instruction) {
+  if (is_memory_fence(instruction)) return !instruction.has("acquire");
+  return is_data_access(instruction) && (instruction.has("release") || instruction.has("acq_rel"));
+}
+
+bool acquires(const Instruction& instruction) {
+  if (is_memory_fence(instruction)) return !instruction.has("release");
+  return is_data_access(instruction) && (instruction.has("acquire") || instruction.has("acq_rel"));
+}
+
+bool has_block_scope(const Instruction& instruction) { return instruction.has("cta"); }
+
+}  // namespace warpsim::isa
