@@ -53,6 +53,7 @@ struct Checks {
 struct Progress {
   std::atomic<std::uint64_t> finished_blocks = 0;  ///< Of the current launch; updated in batches.
   std::atomic<bool> interrupt = false;             ///< Set it to stop the launch.
+  std::atomic<bool> waits_for_host = false;  ///< All threads spin, and some poll memory that only the host can change.
 };
 
 /// How it is run.

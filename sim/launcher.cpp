@@ -74,7 +74,7 @@ LaunchResult run_checked(LaunchContext& context) {
   const Options& options = context.options;
   std::optional<RaceDetection> races;
   if (options.checks.race) races.emplace(context);
-  if (context.workers > 1) plan_for_workers(context, races ? &*races : nullptr);
+  if (context.workers > 1 && options.shortcuts) plan_for_workers(context, races ? &*races : nullptr);
   return run_grid(context, [&](Interpreter& interpreter) {
     Block& block = interpreter.block();
     if (options.checks.init) interpreter.add_monitor(make_init_checker(block));
@@ -99,8 +99,8 @@ LaunchResult launch_kernel(GlobalMemory& memory, const Launch& launch, const Opt
   const isa::Module& module = launch.module->module();
   validate(launch, options);
   const unsigned chunks = (launch.block.volume() + chunk_lanes - 1) / chunk_lanes;
-  const Program& program = launch.module->program(launch.kernel, chunks,
-                                                  options.observers.empty() ? Decoding::optimised : Decoding::literal);
+  const Decoding decoding = options.shortcuts && options.observers.empty() ? Decoding::optimised : Decoding::literal;
+  const Program& program = launch.module->program(launch.kernel, chunks, decoding);
   if (program.needs_warps_of_32 && options.warp_size != chunk_lanes) {
     throw InputError("matrix instructions need warps of 32 lanes", {},
                      module.position(module.functions[launch.kernel].line));

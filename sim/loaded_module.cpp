@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "sim/decode/decoder.h"
+#include "sim/decode/idioms.h"
 #include "sim/hardware.h"
 
 namespace warpsim::sim {
@@ -67,7 +68,10 @@ void LoadedModule::bind_variable(std::uint32_t variable, Allocation& allocation)
 
 const Program& LoadedModule::program(std::uint32_t kernel, unsigned chunks, Decoding decoding) {
   std::unique_ptr<Program>& program = programs_[{kernel, chunks, decoding}];
-  if (!program) program = decode(*this, kernel, chunks, decoding);
+  if (!program) {
+    program = decode(*this, kernel, chunks, decoding);
+    mark_idioms(*program);
+  }
   return *program;
 }
 

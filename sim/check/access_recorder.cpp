@@ -32,7 +32,7 @@ class LineLock {
 };
 
 Stamp bytes_of_word(std::uint64_t at, unsigned size) {
-  return size >= 4 ? StampLayout::bytes : ((Stamp{1} << size) - 1) << at % 4;
+  return size >= 4 ? Stamps::bytes : ((Stamp{1} << size) - 1) << at % 4;
 }
 
 /// The common case: the word has been touched by this thread alone, from two sites at most.
@@ -59,6 +59,7 @@ void AccessRecorder::forget_shared() {
 
 void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) {
   const bool is_shared = access.region.space == isa::Space::shared;
+  const std::uint64_t floor = order_.write_floor(access.region.space);
   const Job job{access,
                 *view.shadow,
                 view.skew,
@@ -67,9 +68,12 @@ void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) 
                 access.form().bytes(),
                 is_shared,
                 !is_shared && block_.context.workers > 1,
-                access.lookahead / static_cast<std::int64_t>(Line::bytes / sizeof(Line))};
+                access.lookahead / static_cast<std::int64_t>(Line::bytes / sizeof(Line)),
+                floor - std::min(floor, stamps_.lease(stamp).start)};
+  if (access.form().idiom.emulates_atomic) [[unlikely]]
+    return record_changed_bytes(job);
   const bool has_runs = (access.shape == Shape::consecutive || access.threads.whole == 0) &&
-                        access.form().strength != AccessForm::Strength::atomic;
+                        access.form().strength != AccessForm::Strength::atomic && block_.context.options.shortcuts;
   const std::int32_t* offsets = access.offsets;
   const std::int64_t half_bytes = std::int64_t{half_chunk} * job.bytes;
   unsigned first = 0, end = 0;
@@ -137,7 +141,7 @@ inline unsigned AccessRecorder::add_runs(const Job& job, std::uint64_t at, unsig
   for (unsigned begin = at % Line::bytes; done != count; begin = 0, ++line) {
     const unsigned lanes = std::min(count - done, (Line::bytes - begin) >> shift);
     __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(line) + job.lookahead), 1);
-    if (!add_run(job, *line, job.stamp | layout_.by_thread(first + done) | shift, begin, begin + (lanes << shift)))
+    if (!add_run(job, *line, job.stamp | stamps_.by_thread(first + done) | shift, begin, begin + (lanes << shift)))
       break;
     done += lanes;
   }
@@ -151,22 +155,22 @@ inline unsigned AccessRecorder::add_runs(const Job& job, std::uint64_t at, unsig
   }
 }
 
-/// False if the line needs cells: it has them, it is full, or the run may race.
+/// False if the line needs cells: it has them, it is full, or the run may race or be stale.
 inline bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end) {
   if (line.runs == Line::has_cells) return false;
   if (line.runs == 0 && job.is_shared) shared_lines_.push_back(&line);
-  const unsigned shift = stamp & StampLayout::bytes;
+  const unsigned shift = stamp & Stamps::bytes;
   unsigned place = line.runs;
   for (unsigned index = 0; index < line.runs; ++index) {
     if (line.ends[index] <= begin || end <= line.begins[index]) continue;
     const Stamp earlier = line.stamps[index];
     const bool same_threads =
-        (earlier & StampLayout::bytes) == shift &&
-        layout_.thread(earlier) + (begin >> shift) == layout_.thread(stamp) + (line.begins[index] >> shift);
+        (earlier & Stamps::bytes) == shift &&
+        stamps_.thread(earlier) + (begin >> shift) == stamps_.thread(stamp) + (line.begins[index] >> shift);
     const bool is_ordered =
-        layout_.same_block(earlier, stamp) && (same_threads || layout_.time(earlier) <= order_.floor());
-    if (!is_ordered && ((earlier | stamp) & StampLayout::writes) != 0) return false;
-    if (is_ordered && ((earlier ^ stamp) & StampLayout::writes) == 0 && begin <= line.begins[index] &&
+        stamps_.same_lease(earlier, stamp) && (same_threads || stamps_.time_in_lease(earlier) <= job.floor);
+    if (((earlier | stamp) & Stamps::writes) != 0 && (!is_ordered || job.access.form().is_read_only)) return false;
+    if (is_ordered && ((earlier ^ stamp) & Stamps::writes) == 0 && begin <= line.begins[index] &&
         line.ends[index] <= end && is_same_kind(earlier, stamp))
       place = index;
   }
@@ -180,8 +184,10 @@ inline bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, uns
 
 void AccessRecorder::record_lanes(const Job& job, unsigned chunk, ChunkMask lanes) {
   const std::int32_t* offsets = job.access.offsets + chunk * chunk_lanes;
-  const Stamp who = layout_.who(), what = layout_.what(), one_thread = layout_.by_thread(1);
-  const Stamp base = job.stamp + layout_.by_thread(chunk * chunk_lanes);
+  // The read-only path does not see even the thread's own writes.
+  const Stamp who = stamps_.who() | (job.access.form().is_read_only ? Stamps::writes : 0);
+  const Stamp what = stamps_.what(), one_thread = stamps_.by_thread(1);
+  const Stamp base = job.stamp + stamps_.by_thread(chunk * chunk_lanes);
   const bool may_share = job.access.form().action != Action::writes;
   const unsigned bytes = job.bytes, words = (bytes + 3) / 4;
   const std::uint64_t origin = job.origin;
@@ -216,6 +222,26 @@ void AccessRecorder::record_lanes(const Job& job, unsigned chunk, ChunkMask lane
   }
 }
 
+/// A swap that stands for a narrower atomic puts back its neighbours' bytes as they were, and does not race on them.
+void AccessRecorder::record_changed_bytes(const Job& job) {
+  const Access& access = job.access;
+  LineLock lock(job.is_contended);
+  access.threads.for_each([&](unsigned thread) {
+    const std::uint64_t at = job.origin + access.offsets[thread], line = at / Line::bytes;
+    const std::uint64_t change = block_.source(access.step, AccessForm::first_data, thread) ^
+                                 block_.source(access.step, AccessForm::first_data + 1, thread);
+    Stamp changed = 0;  // A bit for each byte, from the start of the first word.
+    for (unsigned byte = 0; byte < job.bytes; ++byte)
+      changed |= Stamp{(change >> 8 * byte & 0xff) != 0} << (at % 4 + byte);
+    lock.take(job.shadow.lock_of(line));
+    if (job.shadow.line(line).runs != Line::has_cells) make_cells(job, line);
+    for (std::uint64_t word = at / 4; changed != 0; ++word, changed >>= 4) {
+      if (const Stamp bytes = changed & Stamps::bytes; bytes != 0)
+        record_in_word(job, word, judge_.visit_of(job.stamp + stamps_.by_thread(thread) + bytes));
+    }
+  });
+}
+
 void AccessRecorder::make_cells(const Job& job, std::uint64_t line_index) {
   Line& line = job.shadow.line(line_index);
   Cell* cells = &job.shadow.cell(line_index * Line::words);
@@ -225,33 +251,28 @@ void AccessRecorder::make_cells(const Job& job, std::uint64_t line_index) {
   }
   const unsigned runs = std::exchange(line.runs, Line::has_cells);
   for (unsigned index = 0; index < runs; ++index) {
-    const unsigned shift = line.stamps[index] & StampLayout::bytes, size = 1U << shift, begin = line.begins[index];
+    const unsigned shift = line.stamps[index] & Stamps::bytes, size = 1U << shift, begin = line.begins[index];
     for (unsigned at = begin; at < line.ends[index]; at += std::min(size, 4U)) {
       const Stamp stamp =
-          line.stamps[index] - shift + layout_.by_thread((at - begin) >> shift) + bytes_of_word(at, size);
+          line.stamps[index] - shift + stamps_.by_thread((at - begin) >> shift) + bytes_of_word(at, size);
       Cell& cell = cells[at / 4];
-      if (cell.first != StampLayout::is_list && cell.second == 0) {
+      if (cell.first != Stamps::is_list && cell.second == 0) {
         (cell.first == 0 ? cell.first : cell.second) = stamp;
       } else {
         std::vector<Visit>& visits = visits_of(cell);
-        visits.push_back(visit_of(stamp));
+        visits.push_back(judge_.visit_of(stamp));
         keep(job, cell, visits);
       }
     }
   }
 }
 
-Visit AccessRecorder::visit_of(Stamp stamp) const {
-  const unsigned lane = block_.lane_of(layout_.thread(stamp));
-  return {stamp - layout_.by_thread(lane), LaneMask{1} << lane};
-}
-
 /// The cell's list, or a copy of its stamps. `keep` must follow a change.
 std::vector<Visit>& AccessRecorder::visits_of(const Cell& cell) {
-  if (cell.first == StampLayout::is_list) return *reinterpret_cast<std::vector<Visit>*>(cell.second);
+  if (cell.first == Stamps::is_list) return *reinterpret_cast<std::vector<Visit>*>(cell.second);
   scratch_.clear();
   for (const Stamp stamp : {cell.first, cell.second}) {
-    if (stamp != 0) scratch_.push_back(visit_of(stamp));
+    if (stamp != 0) scratch_.push_back(judge_.visit_of(stamp));
   }
   return scratch_;
 }
@@ -261,7 +282,7 @@ void AccessRecorder::keep(const Job& job, Cell& cell, std::vector<Visit>& visits
   if (visits.size() <= 2 &&
       std::ranges::all_of(visits, [](const Visit& visit) { return (visit.lanes & (visit.lanes - 1)) == 0; })) {
     const auto stamp_of = [&](const Visit& visit) {
-      return visit.stamp + layout_.by_thread(std::countr_zero(visit.lanes));
+      return visit.stamp + stamps_.by_thread(std::countr_zero(visit.lanes));
     };
     cell = {stamp_of(visits[0]), visits.size() == 2 ? stamp_of(visits[1]) : 0};
     return;
@@ -269,21 +290,17 @@ void AccessRecorder::keep(const Job& job, Cell& cell, std::vector<Visit>& visits
   if (job.is_shared && shared_lists_used_ == shared_lists_.size()) shared_lists_.emplace_back();
   std::vector<Visit>& list = job.is_shared ? shared_lists_[shared_lists_used_++] : global_lists_.emplace_back();
   list = visits;
-  cell = {StampLayout::is_list, reinterpret_cast<Stamp>(&list)};
+  cell = {Stamps::is_list, reinterpret_cast<Stamp>(&list)};
 }
 
 inline bool AccessRecorder::is_same_kind(Stamp a, Stamp b) const {
-  if (((a ^ b) & layout_.what() & ~StampLayout::bytes) == 0) return true;
-  const std::vector<SiteInfo>& sites = block_.program.sites;
-  return sites[layout_.site(a)].group == sites[layout_.site(b)].group && layout_.user_call(a) == layout_.user_call(b);
+  if (((a ^ b) & stamps_.what() & ~Stamps::bytes) == 0) return true;
+  return stamps_.site(a).group == stamps_.site(b).group && stamps_.user_call(a) == stamps_.user_call(b);
 }
 
 /// Whatever would race with `earlier`, and is not ordered after `later`, races with that as badly.
 bool AccessRecorder::subsumes(Stamp later, Stamp earlier) const {
-  const auto form_of = [&](Stamp stamp) -> const AccessForm& {
-    return block_.program.sites[layout_.site(stamp)].step->access;
-  };
-  const AccessForm &a = form_of(later), &b = form_of(earlier);
+  const AccessForm &a = stamps_.step(later).access, &b = stamps_.step(earlier).access;
   return (a.writes() || !b.writes()) &&
          (a.strength < b.strength || (a.strength == b.strength && a.block_scope == b.block_scope));
 }
@@ -291,22 +308,22 @@ bool AccessRecorder::subsumes(Stamp later, Stamp earlier) const {
 [[gnu::noinline]] void AccessRecorder::record_in_word(const Job& job, std::uint64_t word, Visit visit) {
   Cell& cell = job.shadow.cell(word);
   std::vector<Visit>& visits = visits_of(cell);
-  const Stamp who = layout_.who();
-  const unsigned thread = layout_.thread(visit.stamp) + std::countr_zero(visit.lanes);
-  const bool is_crowded = visits.size() >= most_sites_kept;
+  const auto word_offset = static_cast<std::int64_t>(word * 4 - job.skew);
+  const unsigned thread = stamps_.thread(visit.stamp) + std::countr_zero(visit.lanes);
+  const bool is_crowded = visits.size() >= most_sites_kept && block_.context.options.shortcuts;
   LaneMask joined = 0;
   for (Visit& earlier : visits) {
-    const Stamp common_bytes = earlier.stamp & visit.stamp & StampLayout::bytes;
+    const Stamp common_bytes = earlier.stamp & visit.stamp & Stamps::bytes;
     if (common_bytes == 0) continue;
-    if (((earlier.stamp | visit.stamp) & StampLayout::writes) != 0) {
-      judge_.judge(earlier, visit, job.access, static_cast<std::int64_t>(word * 4 - job.skew));
-    }
+    if (((earlier.stamp | visit.stamp) & Stamps::writes) != 0) judge_.judge(earlier, visit, job.access, word_offset);
     if (earlier.stamp == visit.stamp) {
       joined |= std::exchange(earlier.lanes, 0);
-    } else if (common_bytes == (earlier.stamp & StampLayout::bytes) &&
+    } else if (common_bytes == (earlier.stamp & Stamps::bytes) &&
                (is_same_kind(earlier.stamp, visit.stamp) || (is_crowded && subsumes(visit.stamp, earlier.stamp)))) {
-      if (((earlier.stamp ^ visit.stamp) & who) == 0) earlier.lanes &= ~visit.lanes;
-      if (earlier.lanes != 0) earlier.lanes = order_.unordered(judge_.moment_of(earlier.stamp), earlier.lanes, thread);
+      if (stamps_.same_thread(earlier.stamp, visit.stamp)) earlier.lanes &= ~visit.lanes;
+      if (earlier.lanes == 0) continue;
+      earlier.lanes =
+          order_.unordered(judge_.moment_of(earlier.stamp, job.access.region, word_offset), earlier.lanes, thread);
     }
   }
   std::erase_if(visits, [](const Visit& earlier) { return earlier.lanes == 0; });
@@ -321,12 +338,11 @@ void AccessRecorder::thin_out(std::vector<Visit>& visits, const Visit& newest) c
   unsigned others = 0;
   auto oldest = visits.end(), oldest_in_block = visits.end();
   for (auto visit = visits.begin(); visit != visits.end(); ++visit) {
-    const Stamp difference = visit->stamp ^ newest.stamp;
-    if ((difference & StampLayout::bytes) != 0 || (difference & layout_.who()) == 0 ||
+    if (((visit->stamp ^ newest.stamp) & Stamps::bytes) != 0 || stamps_.same_thread(visit->stamp, newest.stamp) ||
         !is_same_kind(visit->stamp, newest.stamp))
       continue;
     if (others++ == 0) oldest = visit;
-    if (oldest_in_block == visits.end() && layout_.block(difference) == 0) oldest_in_block = visit;
+    if (oldest_in_block == visits.end() && stamps_.block(visit->stamp) == block_.index) oldest_in_block = visit;
   }
   if (others > other_warps_) visits.erase(oldest_in_block != visits.end() ? oldest_in_block : oldest);
 }

@@ -20,9 +20,8 @@ class AccessRecorder {
  public:
   /// Of the accesses of one line to one word that nothing orders, those of `other_warps` warps are kept besides the
   /// last.
-  AccessRecorder(Block& block, const StampLayout& layout, const HappensBefore& order, RaceJudge& judge,
-                 unsigned other_warps)
-      : block_(block), layout_(layout), order_(order), judge_(judge), other_warps_(other_warps) {}
+  AccessRecorder(Block& block, const Stamps& stamps, const HappensBefore& order, RaceJudge& judge, unsigned other_warps)
+      : block_(block), stamps_(stamps), order_(order), judge_(judge), other_warps_(other_warps) {}
 
   /// `stamp` lacks thread and bytes.
   void record(const Access& access, ShadowView view, Stamp stamp);
@@ -39,6 +38,7 @@ class AccessRecorder {
     unsigned bytes;
     bool is_shared, is_contended;
     std::int64_t lookahead;  // In bytes of lines.
+    std::uint64_t floor;     // Up to this time within the stamp's lease, all is ordered.
   };
 
   ChunkMask record_edges(const Job& job, unsigned chunk, ChunkMask lanes);
@@ -47,9 +47,9 @@ class AccessRecorder {
   bool add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end);
   void record_threads(const Job& job, unsigned begin, unsigned end);
   void record_lanes(const Job& job, unsigned chunk, ChunkMask lanes);
+  void record_changed_bytes(const Job& job);
   void make_cells(const Job& job, std::uint64_t line_index);
   void record_in_word(const Job& job, std::uint64_t word, Visit visit);
-  Visit visit_of(Stamp stamp) const;
   std::vector<Visit>& visits_of(const Cell& cell);
   void keep(const Job& job, Cell& cell, std::vector<Visit>& visits);
   void thin_out(std::vector<Visit>& visits, const Visit& newest) const;
@@ -58,7 +58,7 @@ class AccessRecorder {
   void commit(const Job& job, unsigned first, unsigned count) const;
 
   Block& block_;
-  const StampLayout& layout_;
+  const Stamps& stamps_;
   const HappensBefore& order_;
   RaceJudge& judge_;
   const unsigned other_warps_;

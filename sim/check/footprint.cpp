@@ -12,23 +12,39 @@ using isa::Space;
 constexpr std::uint64_t unknown = std::uint64_t{1} << 63;
 
 bool stops_every_thread(const Program& program, const Segment& segment) {
-  if (segment.exit != Segment::Exit::barrier || segment.last.guard != no_value) return false;
+  if (segment.exit != Segment::Exit::barrier || segment.last.guard != no_value ||
+      !segment.last.instruction->orders.shared)
+    return false;
   const ValueInfo& count = program.values[segment.last.sources[1]];
   return count.source == ValueInfo::Source::constant && count.number == 0;
+}
+
+bool is_host_memory(const Allocation* allocation) {
+  return allocation != nullptr && allocation->owner == Allocation::Owner::mapped;
+}
+
+/// Whether a number could be the distance between two allocations, in elements of up to 256 bytes.
+bool is_far(std::int64_t number) {
+  constexpr std::int64_t far = address::largest_allocation / 256;
+  return number >= far || number <= -far;
 }
 
 }  // namespace
 
 Footprint::Footprint(const LaunchContext& context) : program_(context.program), origins_(program_.values.size()) {
   trace_origins(context);
+  if (!context.options.shortcuts) uses_anywhere_ = anything;
+  shared_is_unknown_ = !context.options.shortcuts;
   program_.for_each_step([&](const Step& step) {
     const AccessForm& form = step.access;
     if (step.kind == Step::Kind::memory) add_global_uses(step);
     // printf may read anything.
     if (step.kind == Step::Kind::effect && !step.sources.empty()) touched_otherwise_ |= unknown;
-    has_fine_ordering_ |=
-        form.releases || form.strength == AccessForm::Strength::is_volatile || form.role > AccessForm::Role::async_copy;
-    copies_asynchronously_ |= form.role == AccessForm::Role::async_copy;
+    has_fine_ordering_ |= form.releases || form.strength == AccessForm::Strength::is_volatile || form.is_on_barrier();
+    orders_blocks_ |= form.releases || (form.strength != AccessForm::Strength::plain && form.space != Space::shared &&
+                                        !only_tallies(step));
+    // A copy in flight may be touched in any later interval.
+    shared_is_unknown_ |= form.role == AccessForm::Role::async_copy;
   });
   intervals_[nullptr] = shared_uses_from(program_.entry);
   for (const Segment& segment : program_.segments) {
@@ -38,31 +54,33 @@ Footprint::Footprint(const LaunchContext& context) : program_(context.program), 
   }
 }
 
-std::optional<Footprint::Source> Footprint::source_of(const ValueInfo& value, const LaunchContext& context) const {
+Footprint::Origins Footprint::add_source(const Source& source) {
+  auto known = std::ranges::find_if(sources_, [&](const Source& other) {
+    return other.allocation == source.allocation && other.shared_variable == source.shared_variable;
+  });
+  if (known == sources_.end() && sources_.size() < 63) known = sources_.insert(known, source);
+  return Origins{1} << (known - sources_.begin());
+}
+
+Footprint::Origins Footprint::origins_of_input(const ValueInfo& value, const LaunchContext& context) {
   if (value.variable) {
     const auto placed = program_.variable_addresses.find(*value.variable);
     if (placed == program_.variable_addresses.end())
-      return Source{context.launch.module->allocation_of(*value.variable), {}};
-    if (address::space_of(placed->second) != Space::shared) return Source{};
-    return Source{nullptr, address::window_of(placed->second - address::generic_base(Space::shared))};
+      return add_source({context.launch.module->allocation_of(*value.variable), {}});
+    if (address::space_of(placed->second) != Space::shared) return add_source({});
+    return add_source({nullptr, address::window_of(placed->second - address::generic_base(Space::shared))});
   }
-  if (value.source != ValueInfo::Source::parameter || value.width != Width::double_word) return std::nullopt;
-  Address pointer = 0;
-  std::memcpy(&pointer, context.parameters.data() + value.number, sizeof pointer);
-  Allocation* allocation = context.memory.find(pointer);
-  return allocation != nullptr ? std::optional(Source{allocation, {}}) : std::nullopt;
+  if (value.source != ValueInfo::Source::parameter || isa::is_float(value.type)) return 0;
+  const unsigned bytes = isa::bytes_of(value.type), unused = 64 - 8 * bytes;
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, context.parameters.data() + value.number, bytes);
+  if (Allocation* allocation = bytes == sizeof(Address) ? context.memory.find(bits) : nullptr)
+    return add_source({allocation, {}});
+  return is_far(static_cast<std::int64_t>(bits << unused) >> unused) ? unknown : 0;
 }
 
 void Footprint::trace_origins(const LaunchContext& context) {
-  for (const Value input : program_.inputs) {
-    const std::optional<Source> source = source_of(program_.values[input], context);
-    if (!source) continue;
-    auto known = std::ranges::find_if(sources_, [&](const Source& other) {
-      return other.allocation == source->allocation && other.shared_variable == source->shared_variable;
-    });
-    if (known == sources_.end() && sources_.size() < 63) known = sources_.insert(known, *source);
-    origins_[input] = Origins{1} << (known - sources_.begin());
-  }
+  for (const Value input : program_.inputs) origins_[input] = origins_of_input(program_.values[input], context);
   for (bool changed = true; changed;) {
     changed = false;
     const auto follow = [&](const Step& step) {
@@ -99,10 +117,15 @@ void Footprint::add_global_uses(const Step& step) {
   const Uses use = use_of(step.access, Space::global);
   (only_tallies(step) ? tallied_ : touched_otherwise_) |= origins;
   if ((origins & unknown) != 0) uses_anywhere_ |= use;
-  for (const unsigned source : SetBits{origins & ~unknown}) global_uses_[sources_[source].allocation] |= use;
+  for (const unsigned source : SetBits{origins & ~unknown}) {
+    global_uses_[sources_[source].allocation] |= use;
+    // The host's allocations lie side by side, so a small offset leads from one to another.
+    if (is_host_memory(sources_[source].allocation)) uses_of_host_memory_ |= use;
+  }
 }
 
 Footprint::Uses Footprint::of(const Allocation& allocation) const {
+  if (is_host_memory(&allocation)) return uses_anywhere_ | uses_of_host_memory_;
   const auto found = global_uses_.find(&allocation);
   return uses_anywhere_ | (found != global_uses_.end() ? found->second : 0);
 }
@@ -119,7 +142,7 @@ std::vector<Allocation*> Footprint::written_allocations() const {
 
 std::vector<const Allocation*> Footprint::tallied_allocations() const {
   std::vector<const Allocation*> tallied;
-  if ((touched_otherwise_ & unknown) != 0) return tallied;
+  if ((touched_otherwise_ & unknown) != 0 || orders_blocks_) return tallied;
   for (const unsigned source : SetBits{tallied_ & ~touched_otherwise_ & ~unknown}) {
     if (sources_[source].allocation != nullptr) tallied.push_back(sources_[source].allocation);
   }
@@ -127,9 +150,8 @@ std::vector<const Allocation*> Footprint::tallied_allocations() const {
 }
 
 std::vector<Footprint::Uses> Footprint::shared_uses_from(Pc start) const {
-  // A copy in flight may be touched in any later interval.
-  std::vector<Uses> uses(program_.shared.size(), copies_asynchronously_ ? anything : 0);
-  if (uses.empty() || copies_asynchronously_) return uses;
+  std::vector<Uses> uses(program_.shared.size(), shared_is_unknown_ ? anything : 0);
+  if (uses.empty() || shared_is_unknown_) return uses;
   std::set<Pc> seen;
   std::vector<Pc> pending;
   const auto reach = [&](Pc pc) {
@@ -140,7 +162,7 @@ std::vector<Footprint::Uses> Footprint::shared_uses_from(Pc start) const {
     const Segment& segment = program_.segments[pending.back()];
     pending.pop_back();
     for (const Step& step : segment.steps) {
-      if (step.kind != Step::Kind::memory ||
+      if (step.kind != Step::Kind::memory || step.access.is_on_barrier() ||
           (step.access.space != Space::shared && step.access.space != Space::generic))
         continue;
       const Origins origins = origins_of_access(step);

@@ -8,26 +8,31 @@
 namespace warpsim::sim {
 
 /// What a launch may do to each allocation, and to each shared variable between two barriers, found by following
-/// addresses back to parameters and variables. An access that nothing else can conflict with needs no record.
+/// addresses back to parameters and variables. Memory that is only read, or only updated atomically, needs no record.
+///
+/// It counts on an address staying in the allocation that it was made from, unless something large enough to leave it
+/// is added. That is no proof, so whoever relies on it must test each access against it.
 class Footprint {
  public:
   /// A set of the kinds of access below.
   using Uses = std::uint8_t;
   static constexpr Uses reads = 1, writes = 2, atomics = 4, anything = 7;
 
+  /// Empty for an access that races with nothing.
   static Uses use_of(const AccessForm& form, isa::Space space) {
+    if (form.idiom.seeds_swap) return 0;
     if (form.strength == AccessForm::Strength::atomic && (!form.block_scope || space == isa::Space::shared))
       return atomics;
     return form.writes() ? writes : reads;
   }
-  static bool conflicts(Uses use, Uses others) { return use == writes || (others & ~use) != 0; }
+  static bool cannot_race(Uses uses) { return uses == reads || uses == atomics; }
 
   explicit Footprint(const LaunchContext& context);
 
   Uses of(const Allocation& allocation) const;
   /// Those that the kernel's stores are known to point into.
   std::vector<Allocation*> written_allocations() const;
-  /// Those that it adds to, as only_tallies says, and touches in no other way.
+  /// Those that it adds to, as only_tallies says, and seems to touch in no other way.
   std::vector<const Allocation*> tallied_allocations() const;
   /// By shared variable: from the start of the kernel, or from a barrier without a thread count, to the next such.
   const std::vector<Uses>& after(const Step* barrier) const { return intervals_.at(barrier); }
@@ -43,7 +48,8 @@ class Footprint {
     std::optional<std::uint32_t> shared_variable;
   };
 
-  std::optional<Source> source_of(const ValueInfo& value, const LaunchContext& context) const;
+  Origins origins_of_input(const ValueInfo& value, const LaunchContext& context);
+  Origins add_source(const Source& source);
   void trace_origins(const LaunchContext& context);
   Origins origins_of_access(const Step& step) const;
   void add_global_uses(const Step& step);
@@ -53,10 +59,10 @@ class Footprint {
   std::vector<Source> sources_;
   std::vector<Origins> origins_;  // By value.
   std::unordered_map<const Allocation*, Uses> global_uses_;
-  Uses uses_anywhere_ = 0;
+  Uses uses_anywhere_ = 0, uses_of_host_memory_ = 0;
   Origins tallied_ = 0, touched_otherwise_ = 0;
   std::map<const Step*, std::vector<Uses>> intervals_;
-  bool has_fine_ordering_ = false, copies_asynchronously_ = false;
+  bool has_fine_ordering_ = false, shared_is_unknown_ = false, orders_blocks_ = false;
 };
 
 }  // namespace warpsim::sim

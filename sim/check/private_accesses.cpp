@@ -60,12 +60,12 @@ PrivateAccesses::PrivateAccesses(const Block& block)
       owners_(block.memory.shared_bytes() / 4),
       era_(era_step),
       offsets_(owners_.empty() ? 0 : most_held * offsets_per_access_),
-      is_shared_site_(block.program.sites.size()) {}
+      is_shared_site_(block.program.sites.size(), block.context.options.shortcuts ? 0 : 1) {}
 
 bool PrivateAccesses::hold(const Access& access, std::uint64_t skew, Stamp stamp) {
   std::uint8_t& is_shared = is_shared_site_[access.step.site];
   if (!is_open_ || is_shared != 0) return false;
-  if (held_count_ == most_held || access.form().role != AccessForm::Role::data ||
+  if (held_count_ == most_held || access.form().role != AccessForm::Role::data || access.form().idiom.emulates_atomic ||
       !claim_(access, &owners_[skew / 4], era_, offsets_of(held_count_))) {
     is_shared = 1;
     return false;

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "sim/check/flags.h"
 #include "sim/check/footprint.h"
-#include "sim/check/happens_before.h"
 #include "sim/check/shadow.h"
 
 namespace warpsim::sim {
@@ -11,16 +11,16 @@ namespace warpsim::sim {
 /// What the race checkers of one launch share.
 class RaceDetection {
  public:
-  explicit RaceDetection(const LaunchContext& context) : layout(context), footprint(context) {}
+  explicit RaceDetection(const LaunchContext& context) : stamps(context), footprint(context), flags(context.program) {}
 
   std::unique_ptr<Monitor> make_checker(Block& block);
   /// Made when first asked for.
   const Shadow& shadow_of(const Allocation& allocation);
   void drop_shadow(const Allocation& allocation);
 
-  const StampLayout layout;
+  Stamps stamps;
   const Footprint footprint;
-  DeviceReleases releases;
+  DeviceFlags flags;
 
  private:
   std::mutex mutex_;

@@ -3,8 +3,49 @@
 #include <cstring>
 
 namespace warpsim::sim {
+namespace {
 
 using Strength = AccessForm::Strength;
+
+/// The scope of each includes the other's thread.
+bool are_in_scope(const AccessForm& a, const AccessForm& b, bool same_block) {
+  return same_block || !(a.block_scope || b.block_scope);
+}
+
+bool stores_operand(const AccessForm& form) { return form.action == Action::writes || form.exchanges; }
+
+/// A flag with a fence on each side. Lanes in lockstep also compare neighbouring elements between fences, so between
+/// them only a loop that waits is taken for one.
+bool are_fenced_flag(const AccessForm& read, const AccessForm& write, bool in_lockstep) {
+  return write.idiom.sets_flag && (in_lockstep ? read.idiom.polls_flag : read.idiom.reads_flag);
+}
+
+bool is_probe_of(const AccessForm& load, const AccessForm& other) {
+  return load.idiom.probes_for_swap && other.strength == Strength::atomic;
+}
+
+std::pair<FindingKind, Severity> verdict_for(Cause cause, const LaunchContext& context) {
+  switch (cause) {
+    case Cause::lockstep: {
+      const bool is_tolerated = context.model == Model::stack || context.options.tolerates_lockstep;
+      return {FindingKind::lockstep_race, is_tolerated ? Severity::warning : Severity::error};
+    }
+    case Cause::same_value:
+    case Cause::volatile_only:
+    case Cause::swap_probe:
+      return {FindingKind::race, Severity::warning};
+    case Cause::read_only_path:
+      return {FindingKind::stale_read, Severity::error};
+    case Cause::unfenced_lock:
+    case Cause::unfenced_flag:
+    case Cause::incoherent_read:
+      return {FindingKind::stale_read, Severity::warning};
+    default:
+      return {FindingKind::race, Severity::error};
+  }
+}
+
+}  // namespace
 
 std::array<std::byte, 64> stored_bytes(const Block& block, const Step& step, unsigned thread) {
   std::array<std::byte, 64> bytes{};
@@ -45,93 +86,139 @@ void RaceJudge::update_histories() {
   has_history_ = true;
 }
 
-Moment RaceJudge::moment_of(Stamp stamp) const {
-  const AccessForm& form = step_of(stamp).access;
-  return {layout_.block(stamp), layout_.time(stamp), block_.warp_of(layout_.thread(stamp)),
-          form.writes() && form.strength != Strength::plain};
+Moment RaceJudge::moment_of(Stamp stamp, const Region& region, std::int64_t word_offset) const {
+  const Stamps::Lease lease = stamps_.lease(stamp);
+  return {.block = lease.block,
+          .time = lease.start + stamps_.time_in_lease(stamp),
+          .warp = block_.warp_of(stamps_.thread(stamp)),
+          .word = region.base + word_offset,
+          .is_write = (stamp & Stamps::writes) != 0,
+          .is_strong = stamps_.step(stamp).access.strength != Strength::plain};
 }
 
 void RaceJudge::judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset) {
-  const bool is_own = ((earlier.stamp ^ current.stamp) & layout_.who()) == 0 && earlier.lanes == current.lanes &&
+  const AccessForm &before = stamps_.step(earlier.stamp).access, &now = access.form();
+  const bool is_own = ((earlier.stamp ^ current.stamp) & stamps_.who()) == 0 && earlier.lanes == current.lanes &&
                       (current.lanes & (current.lanes - 1)) == 0;
-  if (is_own) return;
-  const Moment moment = moment_of(earlier.stamp);
-  const bool same_block = moment.block == layout_.block(current.stamp);
-  const AccessForm &before = step_of(earlier.stamp).access, &now = access.form();
-  const bool both_atomic = before.strength == Strength::atomic && now.strength == Strength::atomic;
-  if (both_atomic && (same_block || !(before.block_scope || now.block_scope))) return;
+  if (is_own && !now.is_read_only) return;
+  const bool both_atomic = before.strength == Strength::atomic && now.strength == Strength::atomic &&
+                           before.role != AccessForm::Role::barrier_setup;
+  if (both_atomic && are_in_scope(before, now, stamps_.block(earlier.stamp) == block_.index)) return;
 
-  const unsigned first = layout_.thread(current.stamp);
+  const Moment moment = moment_of(earlier.stamp, access.region, word_offset);
   for (const unsigned lane : SetBits{current.lanes}) {
-    LaneMask racing = order_.unordered(moment, earlier.lanes, first + lane);
-    if (racing == 0) continue;
-    bool in_lockstep = false;
-    if (same_block && moment.warp == block_.warp_of(first)) {
-      if (gangs_.size() > 1 || !has_history_) update_histories();
-      const LaneMask apart = racing & ~histories_[moment.warp].companions(lane, moment.time);
-      in_lockstep = apart == 0;
-      if (!in_lockstep) racing = apart;
-    }
-    const Stamp theirs = earlier.stamp + layout_.by_thread(std::countr_zero(racing));
-    const Stamp ours = current.stamp + layout_.by_thread(lane);
-    report(cause_of(theirs, ours, in_lockstep, access, word_offset), theirs, ours, access,
-           word_offset + std::countr_zero(theirs & ours & StampLayout::bytes));
+    const Conflict conflict{earlier.stamp, moment, current.stamp + stamps_.by_thread(lane), access, word_offset};
+    const LaneMask racing = order_.unordered(moment, earlier.lanes, stamps_.thread(conflict.current));
+    if (racing != 0) judge_unordered(conflict, racing);
+    if (racing != earlier.lanes) judge_ordered(conflict, earlier.lanes & ~racing);
   }
 }
 
-bool RaceJudge::writes_same_value(Stamp earlier, Stamp current, const Access& access, std::int64_t word_offset) const {
-  if (step_of(earlier).access.action != Action::writes || access.form().action != Action::writes) return false;
-  const unsigned thread = layout_.thread(current);
+void RaceJudge::judge_unordered(const Conflict& conflict, LaneMask lanes) {
+  const Moment& moment = conflict.moment;
+  const unsigned thread = stamps_.thread(conflict.current);
+  bool in_lockstep = false;
+  if (moment.block == block_.index && moment.warp == block_.warp_of(thread)) {
+    if (gangs_.size() > 1 || !has_history_) update_histories();
+    const LaneMask apart = lanes & ~histories_[moment.warp].companions(block_.lane_of(thread), moment.time);
+    in_lockstep = apart == 0;
+    if (!in_lockstep) lanes = apart;
+  }
+  const Stamp earlier = first_of(conflict, lanes);
+  if (const std::optional<Cause> cause = cause_of_race(earlier, conflict, in_lockstep))
+    report(*cause, earlier, conflict.current, conflict);
+}
+
+/// Order alone does not make a write visible: a cache may still hold what was there before.
+void RaceJudge::judge_ordered(const Conflict& conflict, LaneMask lanes) {
+  const Moment& moment = conflict.moment;
+  const AccessForm& now = conflict.access.form();
+  const unsigned thread = stamps_.thread(conflict.current);
+  const auto report_stale = [&](Cause cause, LaneMask of) {
+    report(cause, first_of(conflict, of), conflict.current, conflict);
+  };
+  if (now.is_read_only) return report_stale(Cause::read_only_path, lanes);
+  if (block_.context.launch.is_shader && moment.block != block_.index && !now.writes() &&
+      now.strength == Strength::plain) {
+    return report_stale(Cause::incoherent_read, lanes);
+  }
+
+  const bool holds_lock = !flags_.locks().of(thread).empty();
+  const bool is_lock = holds_lock || !block_.context.options.checks.acquire;
+  if (order_.awaits_fence(thread) && (is_lock || now.action != Action::writes) && !now.idiom.reads_flag) {
+    if (const LaneMask stale = order_.unordered(moment, lanes, thread, HappensBefore::Using::only_fenced); stale != 0)
+      return report_stale(is_lock ? Cause::unfenced_lock : Cause::unfenced_flag, stale);
+  }
+  if (!holds_lock || (moment.block == block_.index && moment.time <= order_.floor())) return;
+  if (moment.block == block_.index && moment.warp == block_.warp_of(thread))
+    lanes &= ~(LaneMask{1} << block_.lane_of(thread));
+  // Had the two taken the lock in the other order, the earlier access would have been the stale one.
+  if (const LaneMask unfenced = flags_.unfenced_under_lock(moment, lanes, thread); unfenced != 0)
+    report(Cause::unfenced_lock, conflict.current, first_of(conflict, unfenced), conflict);
+}
+
+bool RaceJudge::writes_same_value(Stamp earlier, const Conflict& conflict) const {
+  const Access& access = conflict.access;
+  if (!stores_operand(stamps_.step(earlier).access) || !stores_operand(access.form())) return false;
+  const unsigned thread = stamps_.thread(conflict.current);
   const auto ours = stored_bytes(block_, access.step, thread);
   // Another lane of this very store has not reached memory yet.
-  if (layout_.block(earlier) == layout_.block(current) && layout_.time(earlier) == layout_.time(current) &&
-      &step_of(earlier) == &access.step) {
-    return std::memcmp(ours.data(), stored_bytes(block_, access.step, layout_.thread(earlier)).data(),
+  if (conflict.moment.block == block_.index && conflict.moment.time == stamps_.time(conflict.current) &&
+      &stamps_.step(earlier) == &access.step) {
+    return std::memcmp(ours.data(), stored_bytes(block_, access.step, stamps_.thread(earlier)).data(),
                        access.form().bytes()) == 0;
   }
-  for (const unsigned byte : SetBits{earlier & current & StampLayout::bytes}) {
-    if (access.region.bytes[word_offset + byte] != ours[word_offset + byte - access.offset(thread)]) return false;
+  for (const unsigned byte : SetBits{earlier & conflict.current & Stamps::bytes}) {
+    const std::int64_t offset = conflict.word_offset + byte;
+    if (access.region.bytes[offset] != ours[offset - access.offset(thread)]) return false;
   }
   return true;
 }
 
-Cause RaceJudge::cause_of(Stamp earlier, Stamp current, bool in_lockstep, const Access& access,
-                          std::int64_t word_offset) const {
-  if (writes_same_value(earlier, current, access, word_offset)) return Cause::same_value;
-  const bool same_block = layout_.block(earlier) == layout_.block(current);
-  if (same_block && block_.warp_of(layout_.thread(earlier)) == block_.warp_of(layout_.thread(current))) {
-    if (layout_.time(earlier) == layout_.time(current)) return Cause::one_instruction;
-    return in_lockstep ? Cause::lockstep : Cause::branch_sides;
-  }
-  const Strength weaker = std::min(step_of(earlier).access.strength, access.form().strength);
-  if (weaker != Strength::plain) return weaker == Strength::atomic ? Cause::narrow_scope : Cause::volatile_only;
+/// None for unordered accesses that are meant to be.
+std::optional<Cause> RaceJudge::cause_of_race(Stamp earlier, const Conflict& conflict, bool in_lockstep) const {
+  const Moment& moment = conflict.moment;
+  const AccessForm &before = stamps_.step(earlier).access, &now = conflict.access.form();
+  const bool same_block = moment.block == block_.index;
+  const bool same_warp = same_block && moment.warp == block_.warp_of(stamps_.thread(conflict.current));
+  const bool both_strong = before.strength != Strength::plain && now.strength != Strength::plain;
+
+  if (before.role == AccessForm::Role::barrier_setup) return in_lockstep ? Cause::lockstep : Cause::barrier_setup;
+  if (both_strong && !are_in_scope(before, now, same_block)) return Cause::narrow_scope;
+  if (are_fenced_flag(before, now, in_lockstep) || are_fenced_flag(now, before, in_lockstep)) return std::nullopt;
+  if (writes_same_value(earlier, conflict)) return Cause::same_value;
+  if (is_probe_of(before, now) || is_probe_of(now, before)) return Cause::swap_probe;
+  if (same_block && moment.time <= order_.floor() && !both_strong) return Cause::unnamed_memory;
+  if (same_warp && moment.time == stamps_.time(conflict.current)) return Cause::one_instruction;
+  if (same_warp) return in_lockstep ? Cause::lockstep : Cause::branch_sides;
+  if (both_strong) return Cause::volatile_only;
   return same_block ? Cause::no_barrier : Cause::different_blocks;
 }
 
 void RaceJudge::report_copy_in_flight(Stamp copy, Stamp current, const Access& access, unsigned thread) {
-  report(Cause::async_copy, copy, current + layout_.by_thread(thread), access,
-         static_cast<std::int64_t>(access.offset(thread)));
+  report((copy & Stamps::writes) != 0 ? Cause::async_copy : Cause::async_source, copy,
+         current + stamps_.by_thread(thread), access, static_cast<std::int64_t>(access.offset(thread)));
 }
 
-void RaceJudge::report(Cause cause, Stamp earlier, Stamp current, const Access& access, std::int64_t offset) {
-  const Stamp place = layout_.what() & ~StampLayout::bytes;
-  block_.report({cause, earlier & place, current & place}, 1, [&] {
+void RaceJudge::report(Cause cause, Stamp first, Stamp second, const Conflict& conflict) {
+  report(cause, first, second, conflict.access,
+         conflict.word_offset + std::countr_zero(first & second & Stamps::bytes));
+}
+
+void RaceJudge::report(Cause cause, Stamp first, Stamp second, const Access& access, std::int64_t offset) {
+  const Stamp place = stamps_.what() & ~Stamps::bytes;
+  block_.report({cause, first & place, second & place}, 1, [&] {
     const auto site_of = [&](Stamp stamp) {
       Site site =
-          block_.site(step_of(stamp).code, layout_.thread(stamp), layout_.user_call(stamp), layout_.block(stamp));
-      site.action = step_of(stamp).access.action;
+          block_.site(stamps_.step(stamp).code, stamps_.thread(stamp), stamps_.user_call(stamp), stamps_.block(stamp));
+      site.action = stamps_.step(stamp).access.action;
       return site;
     };
-    const bool is_lockstep = cause == Cause::lockstep;
-    const bool is_warning =
-        is_lockstep ? block_.context.model == Model::stack
-                    : cause == Cause::same_value || cause == Cause::narrow_scope || cause == Cause::volatile_only;
-    Finding finding =
-        block_.finding(is_lockstep ? FindingKind::lockstep_race : FindingKind::race, cause,
-                       {site_of(earlier), site_of(current)}, is_warning ? Severity::warning : Severity::error);
-    const AccessForm& form = access.form();
-    finding.place = place_in(access.region, offset, form.bytes(),
-                             std::min(form.element_bytes, step_of(earlier).access.element_bytes));
+    const auto [kind, severity] = verdict_for(cause, block_.context);
+    Finding finding = block_.finding(kind, cause, {site_of(first), site_of(second)}, severity);
+    finding.place =
+        place_in(access.region, offset, access.form().bytes(),
+                 std::min(stamps_.step(first).access.element_bytes, stamps_.step(second).access.element_bytes));
     return finding;
   });
 }

@@ -6,51 +6,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/block/launch_context.h"
+#include "sim/check/stamps.h"
 #include "sim/memory/pages.h"
 
 // What the race checker remembers of memory.
 namespace warpsim::sim {
-
-/// One thread's access. From the top: time, block, thread, the user's call, site, two flags and four bits for the bytes
-/// of a word. The fields are as wide as the launch needs, and time has the rest.
-using Stamp = std::uint64_t;
-
-class StampLayout {
- public:
-  static constexpr Stamp bytes = 0xf, writes = 0x10, is_list = 0x20;
-
-  explicit StampLayout(const LaunchContext& context);
-
-  /// Without thread and bytes.
-  Stamp stamp(std::uint64_t time, std::uint64_t block, std::uint32_t user_call, const Step& step) const {
-    return time << time_shift_ | block << block_shift_ | (user_call & call_mask_) << call_shift_ |
-           Stamp{step.site} << site_shift | (step.access.writes() ? writes : 0);
-  }
-  Stamp by_thread(unsigned thread) const { return Stamp{thread} << thread_shift_; }
-
-  std::uint64_t time(Stamp stamp) const { return stamp >> time_shift_; }
-  std::uint64_t block(Stamp stamp) const { return (stamp & block_bits_) >> block_shift_; }
-  bool same_block(Stamp a, Stamp b) const { return ((a ^ b) & block_bits_) == 0; }
-  unsigned thread(Stamp stamp) const { return (stamp & thread_bits_) >> thread_shift_; }
-  std::uint32_t user_call(Stamp stamp) const { return field(stamp, call_shift_, thread_shift_); }
-  std::uint32_t site(Stamp stamp) const { return field(stamp, site_shift, call_shift_); }
-
-  /// The bits that say which thread of the grid it was, and those that say what it did.
-  Stamp who() const { return block_bits_ | thread_bits_ | is_list; }
-  Stamp what() const { return (Stamp{1} << thread_shift_) - 1; }
-  std::uint64_t last_time() const { return ~Stamp{0} >> time_shift_; }
-  std::uint64_t block_id(std::uint64_t index) const { return field(index, 0, time_shift_ - block_shift_); }
-
- private:
-  static constexpr unsigned site_shift = 6;
-  static std::uint64_t field(Stamp stamp, unsigned from, unsigned to) {
-    return (stamp & ((Stamp{1} << to) - 1)) >> from;
-  }
-
-  unsigned call_shift_, thread_shift_, block_shift_, time_shift_;
-  Stamp call_mask_, thread_bits_, block_bits_;
-};
 
 /// Lanes of one warp that made the same access. The stamp names the warp's first thread.
 struct Visit {

@@ -1,4 +1,6 @@
 // The instructions that order memory accesses: fences, asynchronous copies and mbarriers.
+#include "isa/analysis/ordering.h"
+
 #include "sim/decode/instructions.h"
 #include "sim/exec/async.h"
 #include "sim/exec/effects.h"
@@ -6,18 +8,20 @@
 
 namespace warpsim::sim {
 
-using isa::Category;
 using isa::Space;
 using Kind = isa::Operand::Kind;
 
 void InstructionLowering::set_ordering(Step& step) {
   const isa::Instruction& instruction = builder_.instruction();
   AccessForm& form = step.access;
-  form.releases = instruction.has("release") || instruction.has("acq_rel");
-  form.block_scope = instruction.has("cta");
-  if (instruction.has("volatile")) form.strength = AccessForm::Strength::is_volatile;
-  if (form.releases || instruction.has("acquire") || instruction.has("relaxed") ||
-      instruction.category() == Category::atomic) {
+  form.releases = isa::releases(instruction);
+  form.acquires = isa::acquires(instruction);
+  form.block_scope = isa::has_block_scope(instruction);
+  form.is_read_only = instruction.has("nc");
+  form.exchanges = instruction.has("exch");
+  if (instruction.has("volatile")) {
+    form.strength = AccessForm::Strength::is_volatile;
+  } else if (isa::is_strong(instruction)) {
     form.strength = AccessForm::Strength::atomic;
   }
   step.is_main = true;
@@ -25,9 +29,10 @@ void InstructionLowering::set_ordering(Step& step) {
 
 void InstructionLowering::lower_fence() {
   const isa::Instruction& instruction = builder_.instruction();
-  if (instruction.has("alias")) return;  // No memory has two addresses here, so there is nothing to order.
-  builder_.add(Step::Kind::effect, {effects::fence}, {}, {}).access = {.releases = true,
-                                                                       .block_scope = instruction.has("cta")};
+  const AccessForm form{.releases = isa::releases(instruction),
+                        .acquires = isa::acquires(instruction),
+                        .block_scope = isa::has_block_scope(instruction)};
+  if (form.releases || form.acquires) builder_.add(Step::Kind::effect, {effects::fence}, {}, {}).access = form;
 }
 
 void InstructionLowering::lower_async() {
@@ -38,10 +43,9 @@ void InstructionLowering::lower_async() {
   } else if (instruction.is("cp.async.wait_group")) {
     builder_.add(Step::Kind::effect, {async::await_copies, static_cast<std::uint32_t>(instruction.operands[0].value)},
                  {}, {});
-  } else if (instruction.is("cp.async.wait_all") || instruction.is("cp.async.mbarrier.arrive")) {
+  } else if (instruction.is("cp.async.wait_all")) {
     builder_.add(Step::Kind::effect, {async::commit_copies}, {}, {});
     builder_.add(Step::Kind::effect, {async::await_copies}, {}, {});
-    if (!instruction.operands.empty()) lower_memory_barrier();
   } else if (instruction.is("mbarrier.pending_count")) {
     builder_.add(Step::Kind::compute, async::pending_count(), {builder_.write(instruction.operands[0])},
                  {builder_.read(instruction.operands[1])});
@@ -50,7 +54,7 @@ void InstructionLowering::lower_async() {
   }
 }
 
-// The copy is made at once, as a load and a store. The race checker keeps its target pending until the wait.
+// The copy is made at once, as a load and a store. The race checker keeps both pending until the wait.
 void InstructionLowering::lower_async_copy() {
   const std::vector<isa::Operand>& operands = builder_.instruction().operands;
   const auto size = static_cast<std::uint32_t>(operands[2].value);
@@ -61,7 +65,7 @@ void InstructionLowering::lower_async_copy() {
 
   const bool has_extent = operands.size() > 3 && width_of(operands[3].type) != Width::double_word;
   if (!has_extent || (operands[3].kind == Kind::immediate && operands[3].value == size)) {
-    builder_.load(Space::global, from, isa::Type::b32, words);
+    builder_.load(Space::global, from, isa::Type::b32, words).access.role = AccessForm::Role::async_source;
   } else {
     const Value extent = builder_.read(operands[3]);
     const bool ignores = builder_.width(extent) == Width::bit;
@@ -71,13 +75,16 @@ void InstructionLowering::lower_async_copy() {
     }
     for (const Value word : words) builder_.assign(word, builder_.constant(0));
     Step& load = builder_.load(Space::global, from, isa::Type::b32, words);
+    load.access.role = AccessForm::Role::async_source;
     load.guard = whole;
     load.guard_flip = 0;
     if (!ignores) {
       Values data{extent};
       data.insert(data.end(), words.begin(), words.end());
-      builder_.access(async::load_short_source, {.space = Space::global, .action = Action::reads, .element_bytes = 1},
-                      from, words, data);
+      builder_.access(
+          async::load_short_source,
+          {.space = Space::global, .action = Action::reads, .element_bytes = 1, .role = AccessForm::Role::async_source},
+          from, words, data);
     }
   }
   builder_.store(Space::shared, builder_.pointer(operands[0], Space::shared), isa::Type::b32, words).access.role =

@@ -36,6 +36,7 @@ inline bool permits(const Region& region, const AccessForm& form) {
 
 template <Transfer Move>
 void notify_and_move(const Access& access, Block& block) {
+  if (access.form().action != Action::updates_atomically) block.memory.tallies().settle(access.region.allocation);
   for (Monitor* monitor : block.monitors) monitor->before_access(access);
   Move(access, block);
   if (access.form().strength != AccessForm::Strength::plain) block.notify(&Monitor::after_access, access);
@@ -107,6 +108,8 @@ void access_memory(const Operands& operands, const ThreadSet& threads, std::byte
   const auto& step = static_cast<const Step&>(operands);
   AddressPattern& pattern = block.memory.pattern(step.access.pattern);
   if (step.access.fit == AccessForm::Fit::unknown) {
+    if (!block.context.options.shortcuts) [[unlikely]]
+      return access_lane_by_lane(step, threads, block, notify_and_move<Move>);
     block.scans.update(pattern, step, threads, registers);
   } else if (pattern.threads.empty()) [[unlikely]] {
     block.scans.make(pattern, step, block.all_threads, registers);

@@ -128,10 +128,16 @@ std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instr
                         .action = tests ? Action::reads : Action::updates_atomically,
                         .element_bytes = sizeof(MemoryBarrier),
                         .strength = AccessForm::Strength::atomic,
-                        .role = tests                                ? Role::barrier_test
-                                : operation <= Operation::invalidate ? Role::barrier_setup
-                                                                     : Role::barrier_arrive};
+                        .role = tests                                        ? Role::barrier_test
+                                : operation <= Operation::invalidate         ? Role::barrier_setup
+                                : instruction.is("cp.async.mbarrier.arrive") ? Role::barrier_track
+                                                                             : Role::barrier_arrive};
   return {{access_memory<operate>, static_cast<std::uint32_t>(operation)}, form};
+}
+
+Arrivals arrivals_at(const std::byte* barrier) {
+  const auto& state = *reinterpret_cast<const MemoryBarrier*>(barrier);
+  return {state.pending, state.expected, state.phase};
 }
 
 Binding pending_count() { return lane_by_lane<pending_of>(); }

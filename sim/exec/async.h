@@ -18,4 +18,10 @@ effects::Effect load_short_source;
 std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instruction);
 Binding pending_count();
 
+/// The state of an mbarrier object.
+struct Arrivals {
+  std::uint32_t pending, expected, phase;
+};
+Arrivals arrivals_at(const std::byte* barrier);
+
 }  // namespace warpsim::sim::async

@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 
+#include "isa/analysis/idioms.h"
 #include "isa/module.h"
 #include "sim/exec/handler.h"
 #include "sim/finding.h"
@@ -34,7 +35,16 @@ enum class Flow : std::uint8_t {
 /// The address is 64 bits, or a 32-bit index that is extended, shifted and added to the base, which all threads share.
 struct AccessForm {
   enum class Strength : std::uint8_t { plain, is_volatile, atomic };
-  enum class Role : std::uint8_t { data, async_copy, barrier_setup, barrier_arrive, barrier_test };
+  enum class Role : std::uint8_t {
+    data,
+    async_source,  ///< The read of a cp.async.
+    async_copy,    ///< Its write.
+    // The rest are on an mbarrier object.
+    barrier_setup,
+    barrier_arrive,
+    barrier_track,  ///< The barrier's phase is to wait for the thread's copies so far.
+    barrier_test,
+  };
 
   /// Whether the step's pattern is known to fit its addresses.
   enum class Fit : std::uint8_t {
@@ -51,7 +61,10 @@ struct AccessForm {
   bool is_signed = false;
   Strength strength = Strength::plain;
   Role role = Role::data;
-  bool releases = false, block_scope = false;
+  bool releases = false, acquires = false, block_scope = false;
+  bool is_read_only = false;  ///< It goes through the cache that writes do not reach.
+  bool exchanges = false;     ///< An atomic that stores its operand, whatever was there.
+  isa::Idiom idiom;
   bool wide_address = false, signed_index = false;
   std::uint8_t index_shift = 0;
   bool struct_piece = false;  ///< One of several stores that copy one object.
@@ -62,6 +75,7 @@ struct AccessForm {
 
   unsigned bytes() const { return unsigned{element_bytes} * elements; }
   bool writes() const { return action != Action::reads; }
+  bool is_on_barrier() const { return role >= Role::barrier_setup; }
 };
 
 /// One call of a handler. An instruction becomes any number of steps, usually one.

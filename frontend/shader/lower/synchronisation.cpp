@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "frontend/shader/lower/context.h"
+#include "isa/ptx/pragma.h"
 
 namespace warpsim::shader {
 namespace {
@@ -13,12 +14,26 @@ constexpr std::uint64_t acquires = spv::MemorySemanticsAcquireMask | both_ways;
 constexpr std::uint64_t device_memory = std::uint64_t{spv::MemorySemanticsUniformMemoryMask} |
                                         spv::MemorySemanticsImageMemoryMask |
                                         spv::MemorySemanticsAtomicCounterMemoryMask;
+constexpr std::uint64_t all_memory = device_memory | spv::MemorySemanticsWorkgroupMemoryMask;
 
 bool spans_workgroups(std::uint64_t scope) {
   return scope == spv::ScopeCrossDevice || scope == spv::ScopeDevice || scope == spv::ScopeQueueFamily;
 }
 
-void fence(Builder& code, bool across_workgroups) { code.effect(across_workgroups ? "membar.gl" : "membar.cta"); }
+/// A barrier or fence that orders only the memory that `semantics` names.
+void synchronise(Builder& code, std::string_view instruction, std::uint64_t semantics) {
+  const isa::OrderedMemory named{.shared = (semantics & spv::MemorySemanticsWorkgroupMemoryMask) != 0,
+                                 .global = (semantics & device_memory) != 0};
+  std::string text(instruction);
+  for (const auto& [pragma, memory] : isa::ordering_pragmas) {
+    if (memory == named) text = fmt::format(".pragma \"{}\"; {}", pragma, instruction);
+  }
+  code.effect(text);
+}
+
+void fence(Builder& code, bool across_workgroups, std::uint64_t semantics = all_memory) {
+  synchronise(code, across_workgroups ? "membar.gl" : "membar.cta", semantics);
+}
 
 // `memoryBarrierShared()` has device scope, but orders nothing that another workgroup can see.
 bool orders_other_workgroups(const Context& context, Id scope, Id semantics) {
@@ -26,17 +41,18 @@ bool orders_other_workgroups(const Context& context, Id scope, Id semantics) {
 }
 
 void control_barrier(Context& context, const Inst& inst) {
+  const std::uint64_t semantics = context.literal(inst[2]);
   const bool fences = orders_other_workgroups(context, inst[1], inst[2]);
-  if (fences) fence(context.code, true);
+  if (fences) fence(context.code, true, semantics);
   if (context.literal(inst[0]) == spv::ScopeSubgroup) {
     context.code.effect("bar.warp.sync ?", {member_mask(context)});
   } else if (context.literal(inst[0]) == spv::ScopeWorkgroup) {
-    context.code.effect("bar.sync 0");
+    synchronise(context.code, "bar.sync 0", semantics);
   } else {
     context.refuse("a barrier that is wider than a workgroup");
   }
   // The second fence releases what the others wrote before the barrier.
-  if (fences) fence(context.code, true);
+  if (fences) fence(context.code, true, semantics);
 }
 
 /// One atomic instruction's memory and scope.
@@ -138,7 +154,7 @@ bool lower_synchronisation(Context& context, const Inst& inst) {
   if (inst.op == spv::OpControlBarrier) {
     control_barrier(context, inst);
   } else if (inst.op == spv::OpMemoryBarrier) {
-    fence(context.code, orders_other_workgroups(context, inst[0], inst[1]));
+    fence(context.code, orders_other_workgroups(context, inst[0], inst[1]), context.literal(inst[1]));
   } else if (is_atomic(inst.op)) {
     const std::uint64_t semantics = context.literal(inst[2]);
     const bool is_wide = spans_workgroups(context.literal(inst[1]));

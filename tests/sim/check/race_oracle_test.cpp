@@ -1,126 +1,47 @@
-#include <doctest/doctest.h>
-#include <fmt/core.h>
+#include "sim/check/race_oracle.h"
 
-#include <algorithm>
-#include <map>
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdlib>
 #include <random>
 
+#include "isa/ptx/parser.h"
 #include "sim/harness.h"
-#include "sim/observer.h"
 
 using namespace warpsim;
 using namespace warpsim::test;
 
 namespace {
 
-constexpr unsigned blocks = 2, block_size = 64, threads = blocks * block_size;
-
-/// Happens-before by the book: a full vector clock per thread, and every access compared with every earlier one.
-class Oracle : public sim::Observer {
- public:
-  bool found_race = false;
-
-  void on_instruction(const sim::WarpEvent& event) override {
-    const unsigned first = event.block.index().x * block_size + event.warp * 32;
-    std::vector<unsigned> lanes;
-    for (unsigned lane = 0; lane < 32; ++lane) {
-      if ((event.executed >> lane & 1) != 0) lanes.push_back(first + lane);
-    }
-    if (event.instruction.is("bar.warp.sync")) synchronise(lanes);
-    for (const unsigned thread : lanes) {
-      Thread& own = threads_[thread];
-      if (event.instruction.is("membar")) own.fenced_for_block = own.known;
-      if (event.instruction.is("membar") && !event.instruction.has("cta")) own.fenced_for_device = own.known;
-      for (const sim::LaneAccesses& made : event.accesses)
-        access(thread, event.instruction, made, made.addresses[thread - first]);
-    }
-  }
-
-  void on_barrier_release(const sim::BlockView& block, unsigned /*barrier*/,
-                          std::span<const sim::LaneMask> /*lanes*/) override {
-    std::vector<unsigned> all(block_size);
-    for (unsigned thread = 0; thread < block_size; ++thread) all[thread] = block.index().x * block_size + thread;
-    synchronise(all);
-  }
-
- private:
-  // The second half holds the atomics that were seen, which come before their readers even though the fence came first.
-  using Clock = std::array<unsigned, std::size_t{2} * threads>;
-  struct Thread {
-    Clock known{}, fenced_for_block{}, fenced_for_device{};
-  };
-  struct Access {
-    unsigned thread, time;
-    bool writes, is_atomic, block_scope;
-  };
-  using Place = std::pair<unsigned, sim::Address>;  // The block, or `blocks` for the device.
-
-  static void join(Clock& into, const Clock& other) {
-    for (std::size_t index = 0; index < into.size(); ++index) into[index] = std::max(into[index], other[index]);
-  }
-
-  void synchronise(const std::vector<unsigned>& group) {
-    Thread common;
-    for (const unsigned thread : group) {
-      join(common.known, threads_[thread].known);
-      join(common.fenced_for_block, threads_[thread].fenced_for_block);
-      join(common.fenced_for_device, threads_[thread].fenced_for_device);
-    }
-    for (const unsigned thread : group) threads_[thread] = common;
-  }
-
-  void access(unsigned thread, const isa::Instruction& instruction, const sim::LaneAccesses& made,
-              sim::Address address) {
-    Thread& own = threads_[thread];
-    const unsigned block = thread / block_size;
-    const bool is_shared = sim::space_of(address) == isa::Space::shared;
-    const Access now{thread, own.known[thread] = ++time_, made.action != sim::Action::reads, instruction.is("atom"),
-                     instruction.has("cta")};
-    for (sim::Address byte = address; byte < address + made.bytes; ++byte) {
-      std::vector<Access>& history = history_[{is_shared ? block : blocks, byte}];
-      for (const Access& earlier : history) {
-        const bool in_scope = earlier.thread / block_size == block || !(earlier.block_scope || now.block_scope);
-        const bool is_ordered = earlier.time <= own.known[earlier.thread] ||
-                                (earlier.is_atomic && earlier.time <= own.known[threads + earlier.thread]);
-        found_race |=
-            (earlier.writes || now.writes) && !(earlier.is_atomic && now.is_atomic && in_scope) && !is_ordered;
-      }
-      history.push_back(now);
-    }
-    if (!now.is_atomic) return;
-    const auto pass_on = [&](unsigned scope, const Clock& fenced) {
-      Clock& flag = released_[{scope, address}];
-      join(own.known, flag);
-      join(flag, fenced);
-      if (fenced != Clock{}) flag[threads + thread] = now.time;
-    };
-    pass_on(block, own.fenced_for_block);
-    if (!is_shared && !now.block_scope) pass_on(blocks, own.fenced_for_device);
-  }
-
-  std::vector<Thread> threads_{threads};
-  std::map<Place, std::vector<Access>> history_;
-  std::map<Place, Clock> released_;
-  unsigned time_ = 0;
-};
+constexpr unsigned block_size = RaceOracle::block_size, threads = RaceOracle::threads;
+constexpr std::size_t buffer_bytes = 2048;
 
 /// Groups of threads take turns at a few bytes, with synchronisation of every kind between them, often too weak.
+/// The bytes are in shared memory, or behind the pointers `%a` and `%b`, which may be one buffer. `%c` is `%b` too, but
+/// made from `%a` and their distance.
 class RaceGenerator {
  public:
   explicit RaceGenerator(unsigned seed)
       : random_(seed), is_shared_(below(3) == 0), one_block_(is_shared_ || below(2) == 0) {}
 
   std::string kernel() {
-    text_ = ".shared .align 16 .b8 tile[1024]; cvta.shared.u64 %rd1, tile;\n";
     Group last = group();
-    for (unsigned turn = 2 + below(3); turn > 0; --turn) {
+    for (turn_ = 2 + below(3); turn_ > 0; --turn_) {
       access(last);
       const Group next = group();
-      order(last, next, 2048 + 4 * turn);
+      order(last, next);
       last = next;
     }
     access(last);
-    return kernel_around(text_);
+    return R"(.entry test(.param .u64 a, .param .u64 b, .param .u64 distance, .param .u64 flags) {
+      .reg .pred %p<3>; .reg .b32 %r<3>, %t, %i; .reg .b64 %rd<3>, %a, %b, %c, %flags, %tile;
+      .shared .align 16 .b8 tile[2048]; .shared .align 8 .b8 gates[40]; cvta.shared.u64 %tile, tile;
+      ld.param.u64 %a, [a]; ld.param.u64 %b, [b]; ld.param.u64 %c, [distance]; add.u64 %c, %c, %a;
+      ld.param.u64 %flags, [flags]; mov.u32 %t, %tid.x; mov.u32 %i, %ctaid.x; mad.lo.u32 %i, %i, 64, %t;
+      setp.eq.u32 %p0, %t, 0; )" +
+           setup_ + "bar.sync 0;\n" + text_ + "ret; }";
   }
 
  private:
@@ -129,6 +50,7 @@ class RaceGenerator {
   };
 
   unsigned below(unsigned count) { return random_() % count; }
+  const char* pick(std::initializer_list<const char*> choices) { return choices.begin()[below(choices.size())]; }
   Group group() {
     const unsigned count = std::array{1, 1, 1, 2, 32, 64}[below(6)];
     return {below((one_block_ ? block_size : threads) / count) * count, count};
@@ -138,63 +60,167 @@ class RaceGenerator {
   }
 
   void access(Group group) {
-    const unsigned kind = below(8), bytes = kind >= 6 ? 4 : 1U << below(4);
-    const unsigned stride = kind >= 3 && kind < 6 ? bytes : bytes * below(2), offset = bytes * below(3);
+    const char* base = is_shared_ ? "%tile" : pick({"%a", "%b", "%b", "%c"});
+    const unsigned kind = below(9), bytes = kind >= 6 ? 4 : 1U << below(4);
+    const bool stores = kind >= 3 && kind < 6, copies = kind == 8 && one_block_ && !std::exchange(has_copy_, true);
+    const unsigned stride = stores || copies ? bytes : bytes * below(2), offset = bytes * below(3);
     select(group);
-    text_ += fmt::format("mad.wide.u32 %rd0, %r0, {}, {}; @%p0 ", stride, is_shared_ ? "%rd1" : "%data");
-    if (kind < 3) text_ += fmt::format("ld.u{} %rd2, [%rd0+{}];\n", 8 * bytes, offset);
-    if (kind >= 3 && kind < 6) text_ += fmt::format("st.u{} [%rd0+{}], %rd3;\n", 8 * bytes, offset);
-    if (kind >= 6) text_ += fmt::format("atom{}.add.u32 %r1, [%rd0+{}], 1;\n", below(3) == 0 ? ".cta" : "", offset);
+    text_ += fmt::format("mad.wide.u32 %rd0, %r0, {}, {}; ", stride, base);
+    if (copies) return copy(offset);
+    const std::string address = fmt::format("[%rd0+{}]", offset);
+    if (kind < 3) {
+      const char* form = pick({"", "", ".volatile", is_shared_ ? "" : ".global.nc"});
+      text_ += fmt::format("@%p0 ld{}.u{} %rd2, {};\n", form, 8 * bytes, address);
+    } else if (stores) {
+      text_ += fmt::format("@%p0 st{}.u{} {}, %rd1;\n", pick({"", "", ".volatile"}), 8 * bytes, address);
+    } else {
+      text_ += fmt::format("@%p0 atom{}.add.u32 %r2, {}, 1;\n", pick({"", "", ".cta"}), address);
+    }
   }
 
-  void gather() { text_ += std::array{"", "bar.warp.sync -1;", "bar.sync 0;", "bar.sync 0;"}[below(4)]; }
+  void copy(unsigned offset) {
+    text_ += fmt::format(
+        "mov.u32 %r1, tile; mad.lo.u32 %r1, %r0, 4, %r1; mad.wide.u32 %rd0, %r0, 4, %b; "
+        "@%p0 cp.async.ca.shared.global [%r1+{0}], [%rd0+{0}], 4;\n{1}",
+        offset, pick({"", "cp.async.wait_all;"}));
+  }
+
+  void gather() { text_ += pick({"", "bar.warp.sync -1;", "bar.sync 0;", "bar.sync 0;"}); }
   void fence(Group group) {
     select(group);
-    text_ += std::array{"", "@%p0 membar.cta;", "@%p0 membar.gl;", "@%p0 membar.gl;", "@%p0 membar.gl;"}[below(5)];
+    text_ += pick({"", "@%p0 membar.cta;", "@%p0 membar.gl;", "@%p0 membar.gl;", "@%p0 fence.release.gpu;",
+                   "@%p0 fence.acquire.gpu;"});
+  }
+  void spin(Group group, const std::string& test) {
+    select(group);
+    text_ += fmt::format("@!%p0 bra D{0}; W{0}: {1} @!%p1 bra W{0}; D{0}:\n", ++labels_, test);
   }
 
-  void order(Group from, Group to, unsigned flag) {
-    if (below(3) == 0) {
+  void order(Group from, Group to) {
+    const unsigned way = below(9);
+    if (way < 2) {
       text_ += "setp.lt.u32 %p2, %t, 16; @%p2 bar.warp.sync 0xffff;";
-      return gather();
+      gather();
+    } else if (way == 2) {
+      text_ += fmt::format("setp.lt.u32 %p2, %t, 32; @{0}%p2 bar.arrive {2}, 64; @{1}%p2 bar.sync {2}, 64;",
+                           from.first % block_size < 32 ? "" : "!", from.first % block_size < 32 ? "!" : "", turn_);
+    } else if (way < 5 && one_block_) {
+      order_by_mbarrier(from, to);
+    } else {
+      order_by_flag(from, to);
     }
+  }
+
+  void order_by_mbarrier(Group from, Group to) {
+    const std::string gate = fmt::format("[gates+{}]", 8 * turn_);
+    setup_ += fmt::format("@%p0 mbarrier.init.shared.b64 {}, {}; ", gate, from.count);
+    select(from);
+    if (below(2) == 0) text_ += fmt::format("@%p0 cp.async.mbarrier.arrive.shared.b64 {}; ", gate);
+    text_ += fmt::format("@%p0 mbarrier.arrive.shared.b64 _, {}; ", gate);
+    spin(to, fmt::format("mbarrier.test_wait.parity.shared.b64 %p1, {}, 0;", gate));
+  }
+
+  /// The flags of all turns are neighbouring bytes, or words. A third thread may pass the flag on, or overwrite it.
+  void order_by_flag(Group from, Group to) {
+    const bool is_byte = below(3) == 0;
+    const std::string flag = fmt::format("[%flags+{}]", is_byte ? turn_ - 1 : 4 * turn_), type = is_byte ? "u8" : "u32";
+    const auto wait = [&](Group group, unsigned value) {
+      spin({group.first, 1}, fmt::format("ld.relaxed.gpu.{} %r1, {}; setp.ge.u32 %p1, %r1, {};", type, flag, value));
+    };
+    const auto signal = [&](Group group, unsigned value) {
+      select({group.first, 1});
+      const char* store = pick({"st.relaxed.gpu", "st.relaxed.gpu", "st.release.gpu"});
+      text_ += !is_byte && below(2) == 0 ? fmt::format("@%p0 atom.exch.b32 %r1, {}, {};\n", flag, value)
+                                         : fmt::format("@%p0 {}.{} {}, {};\n", store, type, flag, value);
+    };
     if (below(2) == 0) fence(from);
     gather();
     if (below(4) != 0) fence({from.first, 1});
-    select({from.first, 1});
-    text_ += fmt::format("@%p0 atom.global.exch.b32 %r1, [%data+{}], 1;\n", flag);
-    select({to.first, 1});
-    text_ += fmt::format(
-        "@!%p0 bra D{0}; W{0}: atom.global.or.b32 %r1, [%data+{0}], 0; setp.eq.u32 %p1, %r1, 0; @%p1 bra W{0}; D{0}:",
-        flag);
+    signal(from, 1);
+    const bool is_relayed = below(4) == 0;
+    if (is_relayed) {
+      const Group relay = group();
+      wait(relay, 1);
+      signal(relay, 2);
+    }
+    wait(to, is_relayed ? 2 : 1);
     gather();
   }
 
   std::mt19937 random_;
-  bool is_shared_, one_block_;
-  std::string text_;
+  bool is_shared_, one_block_, has_copy_ = false;
+  unsigned turn_ = 0, labels_ = 0;
+  std::string setup_, text_;
 };
+
+/// Gives the contents of both buffers in Run::data.
+Run launch(const std::string& ptx, bool are_aliased, const sim::Options& options) {
+  sim::Device device;
+  std::array<sim::Address, 3> buffers{};
+  for (sim::Address& buffer : buffers) {
+    buffer = device.allocate(buffer_bytes, "buffer", 4);
+    device.fill(buffer, std::byte{0}, buffer_bytes);
+  }
+  const sim::Address second = are_aliased ? buffers[0] + 8 : buffers[1];
+  sim::Launch launch{&device.load(std::make_shared<const isa::Module>(isa::parse_ptx(ptx, "test.ptx"))),
+                     0,
+                     {RaceOracle::blocks},
+                     {block_size}};
+  for (const sim::Address argument : {buffers[0], second, second - buffers[0], buffers[2]}) {
+    const auto bytes = std::as_bytes(std::span(&argument, 1));
+    launch.arguments.emplace_back(bytes.begin(), bytes.end());
+  }
+  Run run;
+  static_cast<sim::LaunchResult&>(run) = device.launch(launch, options);
+  for (const sim::Address buffer : std::span(buffers).first(2)) {
+    const auto* words = reinterpret_cast<const std::uint32_t*>(device.read(buffer, buffer_bytes).data());
+    run.data.insert(run.data.end(), words, words + buffer_bytes / 4);
+  }
+  return run;
+}
+
+LinePairs pairs_of(const Run& run, bool stale) {
+  LinePairs pairs;
+  for (const sim::Finding& finding : run.findings) {
+    if ((finding.kind == sim::FindingKind::stale_read) == stale)
+      pairs.insert(std::minmax(finding.sites.at(0).ptx_line, finding.sites.at(1).ptx_line));
+  }
+  return pairs;
+}
 
 }  // namespace
 
-TEST_CASE("the race checker and a vector-clock oracle agree on random kernels") {
-  constexpr unsigned kernels = 600;
-  unsigned racy = 0;
+TEST_CASE("the race checker finds the oracle's pairs of sites, with its shortcuts and without") {
+  const char* asked = std::getenv("WARPSIM_ORACLE_KERNELS");
+  const unsigned kernels = asked != nullptr ? std::stoul(asked) : 400;
+  unsigned racy = 0, stale = 0;
   for (unsigned seed = 0; seed < kernels; ++seed) {
     const std::string ptx = RaceGenerator(seed).kernel();
+    const bool are_aliased = seed % 3 == 0;
+    CAPTURE(seed);
     CAPTURE(ptx);
-    Oracle oracle;
-    Setup setup{.grid = {blocks}, .block = {block_size}, .options = {.threads = 1, .checks = {.init = false}}};
-    setup.options.model = seed % 2 == 0 ? sim::Model::stack : sim::Model::independent;
-    const Run unobserved = run_ptx(ptx, setup);
-    setup.options.observers = {&oracle};
-    const Run observed = run_ptx(ptx, setup);
+    sim::Options options{.model = seed % 2 == 0 ? sim::Model::stack : sim::Model::independent,
+                         .threads = 1,
+                         .checks = {.sync = false, .init = false}};
+    const Run fast = launch(ptx, are_aliased, options);
+    options.shortcuts = false;
+    const Run plain = launch(ptx, are_aliased, options);
+    RaceOracle oracle;
+    options.shortcuts = true;
+    options.observers = {&oracle};
+    const Run observed = launch(ptx, are_aliased, options);
+
     REQUIRE(observed.end == sim::LaunchResult::End::finished);
-    REQUIRE(observed.findings.empty() != oracle.found_race);
-    REQUIRE(unobserved.summary() == observed.summary());
-    racy += oracle.found_race ? 1 : 0;
+    REQUIRE(fmt::format("{}", pairs_of(observed, false)) == fmt::format("{}", oracle.races));
+    REQUIRE(fmt::format("{}", pairs_of(observed, true)) == fmt::format("{}", oracle.stale_reads));
+    REQUIRE(fast.summary() == observed.summary());
+    REQUIRE(fast.summary() == plain.summary());
+    REQUIRE(fast.data == plain.data);
+    racy += oracle.races.empty() ? 0 : 1;
+    stale += oracle.stale_reads.empty() ? 0 : 1;
   }
-  MESSAGE(racy, " of ", kernels, " kernels race");
+  MESSAGE(racy, " of ", kernels, " kernels race, and ", stale, " have a stale read");
   CHECK(racy > kernels / 5);
   CHECK(racy < kernels * 4 / 5);
+  CHECK(stale > 0);
 }

@@ -79,7 +79,7 @@ TEST_CASE("what orders blocks") {
   CHECK(hand_over("st.release.gpu.global.u32 [%data], 1;", "ld.acquire.gpu.global.u32 %r0, [%data];").empty());
   CHECK(hand_over("membar.gl; st.volatile.global.u32 [%data], 1;", "ld.volatile.global.u32 %r0, [%data];") ==
         "warning:race 3,4");
-  CHECK(run_body("atom.cta.global.add.u32 %r0, [%data], 1;", {.grid = {2}}).summary() == "warning:race 1,1");
+  CHECK(run_body("atom.cta.global.add.u32 %r0, [%data], 1;", {.grid = {2}}).summary() == "error:race 1,1");
 }
 
 TEST_CASE("the last block may read what all have fenced, and reset the counter") {

@@ -1,4 +1,4 @@
-#include "sim/check/knowledge.h"
+#include "sim/check/vector_clock.h"
 
 #include <array>
 #include <bit>
@@ -6,7 +6,7 @@
 namespace warpsim::sim {
 
 /// A binary trie with the chains of only children left out.
-struct Knowledge::Node {
+struct VectorClock::Node {
   std::uint64_t key;   // Any key below this node: they agree above `fork`.
   std::uint64_t fork;  // The bit that picks a child; 0 in a leaf.
   std::uint64_t time;
@@ -15,20 +15,21 @@ struct Knowledge::Node {
   bool side_of(std::uint64_t other) const { return (other & fork) != 0; }
 };
 
-Knowledge::Knowledge(std::uint64_t key, std::uint64_t time) : root_(std::make_shared<Node>(Node{key, 0, time, {}})) {}
+VectorClock::VectorClock(std::uint64_t key, std::uint64_t time)
+    : root_(std::make_shared<Node>(Node{key, 0, time, {}})) {}
 
-std::uint64_t Knowledge::time_of(std::uint64_t key) const {
+std::uint64_t VectorClock::time_of(std::uint64_t key) const {
   const Node* node = root_.get();
   while (node != nullptr && node->fork != 0) node = node->children[node->side_of(key)].get();
   return node != nullptr && node->key == key ? node->time : 0;
 }
 
-Knowledge& Knowledge::operator|=(const Knowledge& other) {
+VectorClock& VectorClock::operator|=(const VectorClock& other) {
   if (other.root_ != nullptr && other.root_ != root_) root_ = root_ == nullptr ? other.root_ : join(root_, other.root_);
   return *this;
 }
 
-Knowledge::Tree Knowledge::join(const Tree& a, const Tree& b) {
+VectorClock::Tree VectorClock::join(const Tree& a, const Tree& b) {
   if (a == b) return a;
   if (a->fork < b->fork) return join(b, a);
   const std::uint64_t difference = std::bit_floor(a->key ^ b->key);

@@ -7,16 +7,16 @@ namespace warpsim::sim {
 
 /// A sparse vector clock: the latest time known of each key. It is immutable, and its copies and joins share what they
 /// have in common, so that a chain of n releases through one counter costs n log n and not n squared.
-class Knowledge {
+class VectorClock {
  public:
-  Knowledge() = default;
-  Knowledge(std::uint64_t key, std::uint64_t time);
+  VectorClock() = default;
+  VectorClock(std::uint64_t key, std::uint64_t time);
 
   bool empty() const { return root_ == nullptr; }
-  bool is_same_as(const Knowledge& other) const { return root_ == other.root_; }
+  bool is_same_as(const VectorClock& other) const { return root_ == other.root_; }
   /// 0 if nothing is known.
   std::uint64_t time_of(std::uint64_t key) const;
-  Knowledge& operator|=(const Knowledge& other);
+  VectorClock& operator|=(const VectorClock& other);
 
  private:
   struct Node;
@@ -27,6 +27,6 @@ class Knowledge {
   Tree root_;
 };
 
-inline Knowledge operator|(Knowledge a, const Knowledge& b) { return a |= b; }
+inline VectorClock operator|(VectorClock a, const VectorClock& b) { return a |= b; }
 
 }  // namespace warpsim::sim

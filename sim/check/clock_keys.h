@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/hardware.h"
+
+// What the entries of a VectorClock stand for. Each holds a time of its block's clock.
+namespace warpsim::sim::clock_key {
+
+enum class Subject : std::uint8_t {
+  // All their accesses up to that time.
+  thread,
+  warp,
+  block,
+  // The end of all the asynchronous copies that they had started by then.
+  copies_of_thread,
+  copies_of_warp,
+  // The rest speak of one thread and one address.
+  flag_written,         ///< Its volatile and atomic writes of that word.
+  lock_taken,           ///< When it last took that lock.
+  unfenced_for_block,   ///< Its last access under that lock before any fence.
+  unfenced_for_device,  ///< Its last before a fence of device scope.
+  count,
+};
+
+constexpr std::uint64_t of(std::uint64_t block, Subject subject, unsigned index = 0) {
+  return (block * static_cast<unsigned>(Subject::count) + static_cast<unsigned>(subject)) *
+             hardware::threads_per_block +
+         index;
+}
+
+/// Block, thread and address do not fit 64 bits, so this is a hash of them, with the top bit set.
+constexpr std::uint64_t of(std::uint64_t block, Subject subject, unsigned thread, Address address) {
+  const auto scrambled = [](std::uint64_t bits) {
+    constexpr std::uint64_t odd = 0x9e37'79b9'7f4a'7c15;
+    bits = (bits ^ bits >> 32) * odd;
+    return (bits ^ bits >> 29) * odd;
+  };
+  return scrambled(scrambled(of(block, subject, thread)) + address) | std::uint64_t{1} << 63;
+}
+
+}  // namespace warpsim::sim::clock_key
