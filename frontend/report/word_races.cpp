@@ -1,23 +1,9 @@
-#include <algorithm>
-#include <optional>
-
-#include "frontend/report/wording.h"
+#include "frontend/report/race_advice.h"
 
 namespace warpsim::report {
 namespace {
 
-using sim::Action;
 using sim::Cause;
-
-bool both_write(const Wording& w) { return w.site(0).action != Action::reads && w.site(1).action != Action::reads; }
-
-bool on_one_line(const Wording& w) {
-  return w.site(0).source.file == w.site(1).source.file && w.site(0).source.line == w.site(1).source.line;
-}
-
-std::pair<std::uint32_t, std::uint32_t> lines_in_order(const Wording& w) {
-  return std::minmax(w.site(0).source.line, w.site(1).source.line);
-}
 
 /// `written and read`
 std::string accesses(const Wording& w) {
@@ -30,85 +16,57 @@ std::string suppression_of(const Wording& w) {
   return shell_word(fmt::format("{}:{}:{}", w.diagnostic.kind, base_name(source.file), source.line));
 }
 
-const SyncLines& sync_lines(const Wording& w) {
-  const std::uint32_t function = w.site(0).code.function;
-  return w.context.sync_lines.try_emplace(function, w.context.module, function).first->second;
-}
-
-/// The line of an instruction of this kind that is written between the two accesses.
-std::optional<std::uint32_t> line_between(const Wording& w, SyncLines::Kind kind) {
-  const auto [first, last] = lines_in_order(w);
-  return sync_lines(w).between(kind, w.site(0).source.file, first, last);
-}
-
-std::optional<std::uint32_t> barrier_between(const Wording& w) {
-  const std::optional<std::uint32_t> line = line_between(w, SyncLines::Kind::barrier);
-  return line || w.finding.cause != Cause::lockstep ? line : line_between(w, SyncLines::Kind::warp_barrier);
-}
-
-/// `barrier` is a term of the vocabulary.
-void suggest_barrier(Wording& w, std::string_view barrier) {
-  const std::string call = w.say(barrier);
-  const auto [first, last] = lines_in_order(w);
-  if (w.site(0).source.file != w.site(1).source.file) {
-    w.help("put `{};` between the two accesses", call);
-  } else if (const std::optional<std::uint32_t> line = barrier_between(w)) {
-    w.note("the barrier at line {} does not stop one {thread} from running line {} again while another is at line {}",
-           *line, first, last);
-    w.help("put `{};` after line {} too, or see that every {thread} reaches the one at line {}", call, last, *line);
-  } else if (first != last) {
-    w.help("put `{};` between lines {} and {}", call, first, last);
-  } else if (both_write(w)) {
-    w.help("give each {thread} an element of its own, or update it with an atomic such as `{atomic_add}`");
-  } else {
-    w.help(
-        "if several {thread}s update one element, use an atomic such as `{atomic_add}`;\n"
-        "if one reads another's element, read into a variable first, and put `{};` before and after the write",
-        call);
-  }
-}
-
-void suggest_lock_repair(Wording& w) {
-  if (!sync_lines(w).has_compare_and_swap()) return;
-  w.diagnostic.help += w.say(
-      ";\nif a lock should guard this, put `{device_fence};` before the unlock, and where one lane locks for\n"
-      "its {warp}, put `{warp_barrier};` after the lock and before that fence");
-}
-
 void word_no_barrier(Wording& w) {
   w.headline("{} is {} with no barrier between", w.element(), accesses(w));
   w.note("the {warp}s of a {block} run in any order until they meet at a barrier");
-  const std::optional<std::uint32_t> fence = line_between(w, SyncLines::Kind::fence);
-  if (fence && !barrier_between(w)) w.note("line {} only orders memory: it makes no {thread} wait", *fence);
-  suggest_barrier(w, "{barrier}");
-  suggest_lock_repair(w);
+  advise_within_block(w);
 }
 
 void word_different_blocks(Wording& w) {
   w.headline("{} is {} by different {block}s with nothing to order them", w.element(), accesses(w));
   w.note("{block}s run in any order, and `{barrier}` joins only the {thread}s of one");
-  if (on_one_line(w)) {
-    w.help(
-        "if several {block}s update one element, use an atomic such as `{atomic_add}`;\n"
-        "otherwise write to a second buffer, with an element for each {thread}");
-  } else {
-    w.help(
-        "if an atomic flag or counter hands the data over, put `{device_fence};` between the write and that atomic;\n"
-        "otherwise write to a second buffer, or split the work into two launches");
-  }
-  suggest_lock_repair(w);
+  advise_between_blocks(w);
 }
 
 void word_lockstep(Wording& w) {
   w.headline("{} is {} by two {thread}s that only lockstep keeps in order", w.element(), accesses(w));
   w.note(w.is_shader() ? "the lanes of a {warp} need not run together, and its size varies from one GPU to another"
                        : "since Volta the lanes of a {warp} need not run together, and `volatile` does not make them");
-  suggest_barrier(w, "{warp_barrier}");
-  suggest_lock_repair(w);
+  advise_within_warp(w);
+}
+
+void word_copy(Wording& w) {
+  w.headline(w.finding.cause == Cause::async_source ? "{} is written while an asynchronous copy may still read it"
+                                                    : "{} is used while an asynchronous copy of it may be under way",
+             w.element());
+  w.note(
+      "a copy may run at any time from its start until it has been waited for; a barrier alone does not wait for it");
+  w.help(
+      "wait first (`cp.async.wait_all`, `__pipeline_wait_prior(0)` or the copy's mbarrier);\n"
+      "another {thread} must also pass `{barrier}` after that wait, or wait for the same mbarrier");
+}
+
+/// The copy was not in flight when the other access came, but nothing says that it never is.
+void word_unordered_copy(Wording& w) {
+  w.headline("{} is used by one {thread} and by another's asynchronous copy, with nothing to order them", w.element());
+  w.note("a wait covers only the {thread}'s own copies, and a copy may write as soon as it starts");
+  w.help("a copy needs `{barrier}` between its wait and the others' use, and between their last use and the next copy");
+}
+
+void word_unnamed_memory(Wording& w) {
+  const bool is_shared = w.finding.place && w.finding.place->space == isa::Space::shared;
+  w.headline("{} is {}, and the barrier between does not order {} memory", w.element(), accesses(w),
+             w.say(is_shared ? "{shared}" : "{global}"));
+  w.note("a barrier makes the {thread}s wait, but shows them only the writes to the memory that it names");
+  if (w.language == Language::hlsl) return w.help("make that barrier `AllMemoryBarrierWithGroupSync()`");
+  w.help("put `{};` before that barrier", is_shared ? "memoryBarrierShared()" : "groupMemoryBarrier()");
 }
 
 void word_cause(Wording& w) {
-  switch (w.finding.cause) {
+  const Cause cause = w.finding.cause;
+  if (cause == Cause::async_copy || cause == Cause::async_source) return word_copy(w);
+  if (involves_copy(w) && w.site(0).block == w.site(1).block) return word_unordered_copy(w);
+  switch (cause) {
     case Cause::different_blocks:
       return word_different_blocks(w);
     case Cause::lockstep:
@@ -116,6 +74,7 @@ void word_cause(Wording& w) {
     case Cause::branch_sides:
       w.headline("{} is {} on different sides of a branch", w.element(), accesses(w));
       w.note("when the lanes of a {warp} part, either side may run first");
+      if (advise_on_handover(w)) return;
       return w.help("move the access that must come second below the branch, and put `{warp_barrier};` before it");
     case Cause::one_instruction:
       w.headline("{} is written by several lanes at once", w.element());
@@ -135,13 +94,23 @@ void word_cause(Wording& w) {
     case Cause::volatile_only:
       w.headline("{} is {} with only `volatile` to order the accesses", w.element(), accesses(w));
       w.note("`volatile` makes each access happen, but neither orders it nor makes an update indivisible");
-      return w.help("use atomics on both sides, or a barrier; if it is meant, pass `--suppress {}`", suppression_of(w));
-    case Cause::async_copy:
-      w.headline("{} is used while an asynchronous copy of it may be under way", w.element());
-      w.note("a copy is complete only once it has been waited for; a barrier alone does not wait for it");
+      if (advise_on_handover(w)) return;
       return w.help(
-          "wait first (`cp.async.wait_all`, `__pipeline_wait_prior(0)` or the copy's mbarrier),\n"
-          "and then `{barrier};` if another {thread} uses the data");
+          "use atomics on both sides, or a fence before a flag is set and after it is seen;\n"
+          "if it is meant, pass `--suppress {}`",
+          suppression_of(w));
+    case Cause::barrier_setup:
+      w.headline("the mbarrier {} is used with nothing to order that after its initialisation", w.element());
+      w.label(0, "initialised by {}", w.who(0));
+      w.label(1, "used by {}", w.who(1));
+      return w.help("let every {thread} pass `{barrier}` between the initialisation and the first use");
+    case Cause::unnamed_memory:
+      return word_unnamed_memory(w);
+    case Cause::swap_probe:
+      w.headline("{} is read plainly to decide on a compare-and-swap, while others swap it", w.element());
+      w.note("the read may give an old value, which is harmless only if that cannot skip a swap that is needed");
+      return w.help("read it with an atomic load, or let the swap decide; if it is meant, pass `--suppress {}`",
+                    suppression_of(w));
     default:
       return word_no_barrier(w);
   }

@@ -18,9 +18,10 @@ void word_stale_read(Wording& w) {
       w.note("fences make a write visible to other {block}s only in a coherent resource");
       return w.help("declare the resource `{}`", w.language == Language::hlsl ? "globallycoherent" : "coherent");
     case sim::Cause::unfenced_lock:
-      w.headline("{} is read under a lock that was taken with no acquiring fence", w.element());
-      w.note("an atomic alone orders nothing, so the read may give a value from before the last holder's write");
-      return w.help("put `{device_fence};` right after the loop that takes the lock");
+      w.headline("{} is {} under a lock that was taken with no acquiring fence", w.element(),
+                 participle(w.site(1).action));
+      w.note("an atomic alone orders nothing, so this access may not come after those of the last holder");
+      return w.help("put `{device_fence};` right after taking the lock, before line {}", w.site(1).source.line);
     default:
       w.headline("{} is read after a flag or counter, with no acquiring fence between", w.element());
       w.note("the writer has fenced, but without a fence on this side too the read may give an older value");
