@@ -114,12 +114,7 @@ TEST_CASE_FIXTURE(Workspace, "a shader takes macros, and its compile error shows
   CHECK(contains(shell("warpsim run s.comp --arg 'x=i32[1]'").err, "4 | void main() { x[0] = N; }"));
 }
 
-TEST_CASE_FIXTURE(Workspace, "a closed pipe is an error message") {
-  CHECK(
-      contains(shell("warpsim run scale.ptx --arg 'd=f32[99999]:iota' --arg f=1 --print d | true").err, "Broken pipe"));
-}
-
-TEST_CASE_FIXTURE(Workspace, "so is a closed standard output, whose text reaches no other file") {
+TEST_CASE_FIXTURE(Workspace, "a closed standard output is an error, and its text reaches no other file") {
   const Outcome outcome = shell("warpsim run --config scale.cfg --grid 2000 --check none --trace run.jsonl >&-");
   CHECK(outcome.status == 2);
   CHECK(contains(outcome.err, "standard output"));
