@@ -11,6 +11,7 @@
 #include "frontend/report/render.h"
 #include "frontend/report/text.h"
 #include "sim/default_arithmetic.h"
+#include "sim/grid_sync.h"
 
 namespace warpsim {
 
@@ -74,7 +75,7 @@ Result Kernel::launch_with(const LaunchConfig& config, std::span<const Argument>
                            .block = config.block,
                            .dynamic_shared_bytes = config.dynamic_shared_bytes,
                            .arguments = detail::bind_parameters(*code_->device, *code_->module, function_, arguments),
-                           .cooperative = config.cooperative};
+                           .cooperative = config.cooperative || sim::uses_grid_workspace(*code_->module, function_)};
   Result result;
   sim::Options options = config.options;
   if (!options.print) options.print = [&](std::string_view text) { result.printed += text; };
