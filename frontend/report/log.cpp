@@ -3,21 +3,25 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <utility>
+
 #include "frontend/report/text.h"
 
 namespace warpsim::report {
 namespace {
 
 constexpr const char* logger_name = "warpsim";
+/// Asking spdlog will not do: its registry is destroyed before the exit handlers of a program, which may launch.
+bool is_logging = false;
 
 }  // namespace
 
 void start_logging() {
-  if (!spdlog::get(logger_name)) spdlog::stderr_logger_mt(logger_name)->set_pattern("%n: [%T.%e] %v");
+  if (!std::exchange(is_logging, true)) spdlog::stderr_logger_mt(logger_name)->set_pattern("%n: [%T.%e] %v");
 }
 
 void log(std::string_view message) {
-  if (const auto logger = spdlog::get(logger_name)) logger->info(terminal_safe(message));
+  if (is_logging) spdlog::get(logger_name)->info(terminal_safe(message));
 }
 
 }  // namespace warpsim::report
