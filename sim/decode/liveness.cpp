@@ -47,4 +47,14 @@ std::vector<std::vector<Value>> live_at_entries(const Program& program) {
   return liveness.on_entry(predecessors, is_entry);
 }
 
+std::vector<bool> possibly_unwritten(const Program& program) {
+  const std::vector<std::vector<Value>> live = live_at_entries(program);
+  std::vector<bool> unwritten(program.values.size());
+  for (const Value value : live[program.entry]) unwritten[value] = true;
+  for (const auto& [address, pc] : program.function_entries) {
+    for (const Value value : live[pc]) unwritten[value] = true;
+  }
+  return unwritten;
+}
+
 }  // namespace warpsim::sim

@@ -13,4 +13,7 @@ std::vector<bool> inherited_values(const Program& program);
 /// that function. Empty for other segments.
 std::vector<std::vector<Value>> live_at_entries(const Program& program);
 
+/// By value: on some path from the start of its function it is read before it is written.
+std::vector<bool> possibly_unwritten(const Program& program);
+
 }  // namespace warpsim::sim

@@ -15,11 +15,15 @@ std::optional<Life> combined(Life a, Life b) {
   return b == Life::launch || a == b ? std::optional(a) : std::nullopt;
 }
 
-/// Moves steps that always give the same results ahead of the kernel.
+/// Moves steps that always give the same results ahead of the kernel. Such a step must be the only one to write its
+/// results, and must come before every read of them: a thread that reads one sooner has to see zero.
 class Hoisting {
  public:
   explicit Hoisting(Program& program)
-      : program_(program), writes_(program.values.size()), alias_(program.values.size()) {
+      : program_(program),
+        unwritten_(possibly_unwritten(program)),
+        writes_(program.values.size()),
+        alias_(program.values.size()) {
     std::iota(alias_.begin(), alias_.end(), Value{0});
     program.for_each_step([&](const Step& step) {
       for (const Value result : step.results) ++writes_[result];
@@ -42,7 +46,8 @@ class Hoisting {
   bool hoist(Step& step) {
     rename(step);
     if (!step.is_pure() || step.guard != no_value) return false;
-    if (std::ranges::any_of(step.results, [&](Value result) { return writes_[result] != 1; })) return false;
+    const auto may_differ = [&](Value result) { return writes_[result] != 1 || unwritten_[result]; };
+    if (std::ranges::any_of(step.results, may_differ)) return false;
     std::optional<Life> life = Life::launch;
     for (const Value source : step.sources) {
       if (!program_.values[source].is_fixed()) return false;
@@ -59,6 +64,7 @@ class Hoisting {
   }
 
   Program& program_;
+  std::vector<bool> unwritten_;
   std::vector<std::uint32_t> writes_;
   std::vector<Value> alias_;
 };
