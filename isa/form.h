@@ -24,7 +24,8 @@ struct OperandForm {
   /// `wide` (twice the first type), `mask` and `pointer` (32 or 64 bits), `count` (u32 or pred),
   /// `logic` (a predicate, there only with `.and`, `.or` or `.xor`), `constant` (a u32 immediate), `label`, `labels`.
   std::string_view type;
-  /// Of a vector: `n` (as `.v2` or `.x4` says), `parts` (the pieces of one value), or matrix fragment `A`, `B` or `C`.
+  /// Of a vector: `n` (as `.v2` or `.x4` says), `parts` (the pieces of one value), or matrix fragment `A`, `B`, `C`
+  /// or `S` (a sparse A).
   std::string_view count;
   std::string_view second;
   bool may_be_wider = false;  ///< `+`: the register may have more bits than the type.

@@ -36,7 +36,7 @@ Rows arithmetic_rows() {
        {"lo|hi u32|s32 : d, a, b, c", "hi sat s32 : d, a, b, c"}},
       {"fma", compute, "a * b + c, rounded once.",
        {"$round ftz? sat? f32 : d, a, b, c", "$round f64 : d, a, b, c", "rn ftz? sat|relu? $half : d, a, b, c",
-        "rn relu? $bfloat : d, a, b, c", "$round relu? $bfloat : refused", "$round sat? f32 f16|bf16 : refused"}},
+        "$round relu? $bfloat : d, a, b, c", "$round sat? f32 f16|bf16 : refused"}},
       {"sad", compute, "|a - b| + c.", {"$int : d, a, b, c"}},
       {"div", compute, "Quotient.",
        {"$int : d, a, b", "approx|full|$round ftz? f32 : d, a, b", "$round f64 : d, a, b"}},
@@ -90,7 +90,23 @@ Rows bit_rows() {
 Rows video_rows() {
   const std::vector<std::string_view> packed{"u32|s32 u32|s32 u32|s32 sat|add? : d, a:1, b:2, c"};
   const std::vector<std::string_view> compared{"u32|s32 u32|s32 eq|ne|lt|le|gt|ge add? : d:u32, a, b:1, c:u32"};
+  const std::vector<std::string_view> scalar{"u32|s32 u32|s32 u32|s32 sat? : d, a:1, b:2, c?",
+                                             "u32|s32 u32|s32 u32|s32 sat? add|min|max : d, a:1, b:2, c"};
+  const std::vector<std::string_view> shift{"u32|s32 u32|s32 u32 sat? clamp|wrap : d, a:1, b:2, c?",
+                                            "u32|s32 u32|s32 u32 sat? clamp|wrap add|min|max : d, a:1, b:2, c"};
   return {
+      {"vadd", compute, "Sum of a byte, half or word of a and one of b.", scalar},
+      {"vsub", compute, "Difference of a byte, half or word of a and one of b.", scalar},
+      {"vabsdiff", compute, "Absolute difference of a byte, half or word of a and one of b.", scalar},
+      {"vmin", compute, "Minimum of a byte, half or word of a and one of b.", scalar},
+      {"vmax", compute, "Maximum of a byte, half or word of a and one of b.", scalar},
+      {"vshl", compute, "Shift a byte, half or word of a left.", shift},
+      {"vshr", compute, "Shift a byte, half or word of a right.", shift},
+      {"vmad", compute, "Product of a byte, half or word of a and one of b, plus c.",
+       {"u32|s32 u32|s32 u32|s32 po? sat? shr7|shr15? : d, a:1, b:2, c"}},
+      {"vset", compute, "Compare a byte, half or word of a with one of b.",
+       {"u32|s32 u32|s32 eq|ne|lt|le|gt|ge : d:u32, a, b:1, c:u32?",
+        "u32|s32 u32|s32 eq|ne|lt|le|gt|ge add|min|max : d:u32, a, b:1, c:u32"}},
       {"vadd2", compute, "Sums of the halves of a and b.", packed},
       {"vsub2", compute, "Differences of the halves of a and b.", packed},
       {"vavrg2", compute, "Averages of the halves of a and b.", packed},
@@ -133,7 +149,8 @@ Rows comparison_rows() {
 Rows conversion_rows() {
   return {
       {"mov", compute, "Copy a value or an address; pack or unpack a vector.",
-       {"pred|$int|f32|f64 : d, a", "$bits : d*parts, a*parts", "v2|v4 $bits|$int|f32|f64 : d*n, a*n"}},
+       {"pred|$int|f32|f64 : d, a", "$bits : d*parts, a*parts", "v2|v4 $bits|$int|f32|f64 : d*n, a*n",
+        "b128 : d*n, a*n"}},
       {"cvt", compute, "Convert from the second type to the first.",
        {"sat? u8|s8|$int u8|s8|$int : d+, a:1+", "$whole ftz? sat? u8|s8|$int $float : d+, a:1+",
         "$round ftz? sat? $float u8|s8|$int : d+, a:1+", "$whole? ftz? sat? f16 f16 : d+, a:1+",
@@ -147,6 +164,10 @@ Rows conversion_rows() {
        {"sat u16|s16 s32 : d:u32, a:1, b:1", "sat u2|s2|u4|s4|u8|s8 s32 b32 : d:u32, a:1, b:1, c:2"}},
       {"cvta", compute, "Convert an address to a generic one, or back with .to.", {"to? $space u32|u64 : d, a"}},
       {"isspacep", compute, "Test whether a generic address lies in a state space.", {"$space : d:pred, a:pointer"}},
+      {"alloca", compute, "Take local memory from the stack, until the function returns.",
+       {"local? u32|u64 : d, bytes, alignment:constant?"}},
+      {"stacksave", compute, "Remember how much `alloca` has taken.", {"u32|u64 : d"}},
+      {"stackrestore", compute, "Give back what `alloca` has taken since a `stacksave`.", {"u32|u64 : a"}},
       {"createpolicy", compute, "Make a cache policy, which changes no result.",
        {"fractional $keep $drop? b64 : d, fraction:f32?",
         "range global? $keep $drop? b64 : d, [a], primary:u32, total:u32",
@@ -163,12 +184,17 @@ Rows memory_rows() {
        {"weak|volatile? $space? ca|cg|cs|lu|cv? $l1? $l2? $hint? $fetch? v2|v4? $data : d+*n, [a]",
         "relaxed|acquire $scope $reach? $l1? $l2? $hint? $fetch? v2|v4? $data : d+*n, [a]",
         "global ca|cg|cs? nc $l1? $l2? $hint? $fetch? v2|v4? $data : d+*n, [a]",
-        "mmio relaxed sys global? $data : d+*n, [a]"}},
-      {"ldu", load, "Load from an address that the whole warp shares.", {"global? v2|v4? $data : d+*n, [a]"}},
+        "mmio relaxed sys global? $data : d+*n, [a]",
+        "weak|volatile? $space? ca|cg|cs|lu|cv? nc? $l1? $hint? $fetch? b128 : d*n, [a]",
+        "mmio? relaxed|acquire $scope $reach? $l1? $hint? $fetch? b128 : d*n, [a]"}},
+      {"ldu", load, "Load from an address that the whole warp shares.",
+       {"global? v2|v4? $data : d+*n, [a]", "global? b128 : d*n, [a]"}},
       {"st", store, "Store to memory.",
        {"weak|volatile? $reach|local|param|param::func? wb|cg|cs|wt? $l1? $l2? $hint? v2|v4? $data : [a], b+*n",
         "relaxed|release $scope $reach? $l1? $l2? $hint? v2|v4? $data : [a], b+*n",
-        "mmio relaxed sys global? $data : [a], b+*n"}},
+        "mmio relaxed sys global? $data : [a], b+*n",
+        "weak|volatile? $reach|local|param|param::func? wb|cg|cs|wt? $l1? $hint? b128 : [a], b*n",
+        "mmio? relaxed|release $scope $reach? $l1? $hint? b128 : [a], b*n"}},
       {"atom", atomic, "Update memory in one step and return the old value.",
        {"$ordering? $scope? $reach? and|or|xor|exch $hint? b32|b64 : d, [a], b",
         "$ordering? $scope? $reach? cas $bits : d, [a], b, c",
@@ -241,6 +267,14 @@ Rows warp_rows() {
 }
 
 Rows matrix_rows() {
+  const std::vector<std::string_view> sparse{
+      "sync aligned m16n8k16|m16n8k32 row col f16|f32 f16 f16 f16|f32 : d*C, a:1*S, b:2*B, c:3*C, e:b32, f:constant",
+      "sync aligned m16n8k16|m16n8k32 row col f32 bf16 bf16 f32 : d*C, a:1*S, b:2*B, c:3*C, e:b32, f:constant",
+      "sync aligned m16n8k8|m16n8k16 row col f32 tf32 tf32 f32 : d*C, a:1*S, b:2*B, c:3*C, e:b32, f:constant",
+      "sync aligned m16n8k32|m16n8k64 row col satfinite? s32 u8|s8 u8|s8 s32 : "
+      "d*C, a:1*S, b:2*B, c:3*C, e:b32, f:constant",
+      "sync aligned m16n8k64|m16n8k128 row col satfinite? s32 u4|s4 u4|s4 s32 : "
+      "d*C, a:1*S, b:2*B, c:3*C, e:b32, f:constant"};
   return {
       {"ldmatrix", matrix, "Load 8x8 matrices from shared memory, a row per address.",
        {"sync aligned m8n8 x1|x2|x4 trans? $shared? b16 : d:b32*n, [a]",
@@ -256,6 +290,8 @@ Rows matrix_rows() {
         "sync aligned m8n8k32|m16n8k32|m16n8k64 row col satfinite? s32 u4|s4 u4|s4 s32 : d*C, a:1*A, b:2*B, c:3*C",
         "sync aligned m8n8k128|m16n8k128|m16n8k256 row col s32 b1 b1 s32 xor|and popc : d*C, a:1*A, b:2*B, c:3*C",
         "sync aligned m16n8k4|m16n8k8|m16n8k16 row col $round? f64 f64 f64 f64 : refused"}},
+      {"mma.sp", matrix, "As mma, with half of a left out; e says where the other half lies.", sparse},
+      {"mma.sp::ordered_metadata", matrix, "As mma.sp, with the places in e in rising order.", sparse},
       {"wmma.load", matrix, "Load a matrix into fragments.",
        {"a sync aligned? $layout $tile $reach? f16|bf16|u8|s8 : d*A, [p], stride:u32?",
         "b sync aligned? $layout $tile $reach? f16|bf16|u8|s8 : d*B, [p], stride:u32?",
@@ -306,9 +342,6 @@ Rows refused_rows() {
   };
   refuse("Texture access.", {"tex", "tld4", "txq", "istypep"});
   refuse("Surface access.", {"suld", "sust", "sured", "suq"});
-  refuse("Scalar video arithmetic.", {"vadd", "vsub", "vabsdiff", "vmin", "vmax", "vshl", "vshr", "vmad", "vset"});
-  refuse("Dynamic stack allocation.", {"alloca", "stacksave", "stackrestore"});
-  refuse("Sparse matrix product.", {"mma.sp", "mma.sp::ordered_metadata"});
   refuse("Needs sm_90 or later.",
          {"barrier.cluster", "clusterlaunchcontrol", "cp.async.bulk", "cp.reduce", "elect", "getctarank",
           "griddepcontrol", "mapa", "mbarrier.complete_tx", "mbarrier.expect_tx", "multimem", "red.async",

@@ -105,10 +105,12 @@ void make_fragment(OperandRule& rule, const Mnemonic& mnemonic, char matrix) {
   if (element == Type::f16) rule.type = Type::f16x2;
   if (element == Type::bf16) rule.type = Type::bf16x2;
   if (bits_of(element) <= 8) rule.type = Type::b32;
-  const unsigned elements = extent(mnemonic, matrix == 'B' ? 'k' : 'm') * extent(mnemonic, matrix == 'A' ? 'k' : 'n');
+  const unsigned rows = extent(mnemonic, matrix == 'B' ? 'k' : 'm');
+  const unsigned columns = matrix == 'S' ? extent(mnemonic, 'k') / 2 : extent(mnemonic, matrix == 'A' ? 'k' : 'n');
+  const unsigned elements = rows * columns;
   rule.shape = Shape::vector;
   rule.length = elements * bits_of(element) / bits_of(rule.type) / lanes;
-  if (mnemonic.name != "mma") {
+  if (mnemonic.name.starts_with("wmma")) {
     if (element == Type::f16 && matrix != 'C') rule.length = 8;  // Lanes hold copies.
   } else if (contains(mnemonic.modifiers, "m8n8k4") && element != Type::f64) {
     rule.length = 4 * elements * bits_of(element) / bits_of(rule.type) / lanes;  // Four products at once.
@@ -117,7 +119,7 @@ void make_fragment(OperandRule& rule, const Mnemonic& mnemonic, char matrix) {
 
 unsigned vector_length(const Mnemonic& mnemonic) {
   for (const std::string& word : mnemonic.modifiers) {
-    if (word == "v2" || word == "x2") return 2;
+    if (word == "v2" || word == "x2" || word == "b128") return 2;
     if (word == "v4" || word == "x4") return 4;
   }
   return 1;
@@ -168,6 +170,7 @@ Opcode refused(Mnemonic mnemonic, std::string_view what) {
 
 Opcode accepted(Mnemonic mnemonic, const Form& form, const Entry& entry) {
   Opcode opcode;
+  if (contains(mnemonic.modifiers, "b128")) mnemonic.types.push_back(Type::b64);  // It moves as a vector of two.
   for (const OperandForm& operand : form.operands) {
     if (operand.type != "logic") {
       opcode.operands.push_back(rule_of(operand, mnemonic));

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "isa/ptx/constant.h"
 #include "sim/hardware.h"
 #include "sim/limits.h"
 #include "sim/loaded_module.h"
@@ -51,6 +52,14 @@ void check_options(const Options& options) {
   if (options.resident_blocks == 0) throw InputError("at least one block must be resident");
 }
 
+void check_warp_size(const isa::Module& module, unsigned warp_size) {
+  if (warp_size == 32) return;
+  if (const std::optional<isa::Position> folded = isa::find_folded_warp_size(module)) {
+    throw InputError("`WARP_SZ` in an expression or a declaration needs warps of 32 lanes",
+                     "move it to a register first, and compute with that", *folded);
+  }
+}
+
 }  // namespace
 
 void validate(const Launch& launch, const Options& options) {
@@ -60,6 +69,7 @@ void validate(const Launch& launch, const Options& options) {
     throw InputError("the function to launch is not a kernel that the module defines");
   }
   check_options(options);
+  check_warp_size(module, options.warp_size);
   check_shape("grid", launch.grid, hardware::largest_grid);
   check_block(launch, module, module.functions[launch.kernel]);
 }

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "isa/analysis/call_graph.h"
+#include "isa/ptx/special_registers.h"
 #include "sim/block/grid.h"
 #include "sim/check/init_checker.h"
 #include "sim/check/race_checker.h"
@@ -21,12 +22,17 @@ using isa::InputError;
 
 std::uint64_t shared_bytes(const Launch& launch, const Program& program) {
   std::uint64_t bytes = std::min<std::uint64_t>(launch.dynamic_shared_bytes, std::uint64_t{1} << 62);
-  for (const Window& window : program.shared) bytes += window.size;
+  for (const Window& window : program.shared) bytes += isa::is_reserved_shared(window.name) ? 0 : window.size;
   if (bytes > hardware::shared_bytes_per_block) {
     throw InputError(fmt::format("a block needs {} bytes of shared memory, past the H100's limit of {}", bytes,
                                  hardware::shared_bytes_per_block));
   }
   return bytes;
+}
+
+/// In cooperative groups every lane of a warp stores the warp's one result in their scratch space. That is meant.
+bool is_system_broadcast(const Finding& finding) {
+  return finding.cause == Cause::same_value && finding.place && isa::is_reserved_shared(finding.place->name);
 }
 
 std::vector<std::byte> pack_arguments(const Launch& launch, const Program& program) {
@@ -89,7 +95,8 @@ LaunchResult run_checked(LaunchContext& context) {
 std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kernel) {
   std::uint64_t bytes = 0;
   for (const std::uint32_t variable : isa::CallGraph(module, kernel).variables) {
-    if (module.variables[variable].space == isa::Space::shared) bytes += module.variables[variable].size;
+    const isa::Variable& declared = module.variables[variable];
+    if (declared.space == isa::Space::shared && !isa::is_reserved_shared(declared.name)) bytes += declared.size;
   }
   return bytes;
 }
@@ -122,6 +129,7 @@ LaunchResult launch_kernel(GlobalMemory& memory, const Launch& launch, const Opt
   if (options.progress != nullptr) options.progress->finished_blocks = 0;
 
   LaunchResult result = run_checked(context);
+  std::erase_if(result.findings, is_system_broadcast);
   if (options.profile) finish_profile(result.stats);
   result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   if (workspace != nullptr) memory.free(*workspace);

@@ -1,6 +1,18 @@
 #include "frontend/report/wording.h"
 
 namespace warpsim::report {
+namespace {
+
+/// `lacking` is a conversion in backquotes, or says how many arguments there are.
+std::string_view help_for_format(std::string_view lacking) {
+  const auto has = [&](std::string_view piece) { return lacking.find(piece) != std::string_view::npos; };
+  if (!lacking.starts_with('`')) return "split it into calls of at most 32 arguments";
+  if (has(".*")) return "write the precision in the format, as in `%.3f`";
+  if (has("%z") || has("zu") || has("zd") || has("zx")) return "print a `size_t` with `%llu` or `%llx`";
+  return "keep to the flags `-+ #0`, the sizes `h`, `l` and `ll` on integers, and the conversions `cdiouxXpeEfFgGaAs`";
+}
+
+}  // namespace
 
 void word_undefined(Wording& w) {
   w.note_launch(w.times());
@@ -18,7 +30,8 @@ void word_undefined(Wording& w) {
     default:
       w.headline("a GPU's `printf` does not support {}", w.finding.text);
       w.label(0, "printed by {}", w.who(0));
-      return w.help("keep to 32 arguments, the sizes `h`, `l` and `ll`, and precisions written in the format");
+      w.note("a GPU prints garbage for it, or for the arguments after it");
+      return w.help(help_for_format(w.finding.text));
   }
 }
 

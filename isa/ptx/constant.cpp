@@ -12,6 +12,8 @@
 namespace warpsim::isa {
 namespace {
 
+constexpr std::uint64_t folded_warp_size = 32;
+
 Constant from_double(double value) { return {Type::f64, std::bit_cast<std::uint64_t>(value)}; }
 Constant from_truth(bool value) { return {Type::s64, value ? 1U : 0U}; }
 
@@ -146,6 +148,7 @@ class Evaluator {
     const Token token = lexer_.peek();
     if (depth > limits::nesting) lexer_.fail(token, fmt::format("expressions nest at most {} deep", limits::nesting));
     if (lexer_.accept("(")) return parenthesised(depth + 1);
+    if (lexer_.accept("WARP_SZ")) return {Type::s64, folded_warp_size};
     if (lexer_.accept("+")) return unary(depth + 1);
     if (!lexer_.accept("-") && !lexer_.accept("!") && !lexer_.accept("~")) return read_literal(lexer_, "a value");
     const Constant value = unary(depth + 1);
@@ -177,10 +180,20 @@ class Evaluator {
 
 bool at_operator(const Lexer& lexer) { return precedence(lexer.peek()) != 0 && !lexer.at("|"); }
 
-bool depends_on_warp_size(Lexer ahead) {
-  while (ahead.at(Token::Kind::number) || (ahead.at(Token::Kind::symbol) && !ahead.at(",") && !ahead.at(";")))
-    ahead.take();
-  return ahead.at("WARP_SZ");
+std::optional<Position> find_folded_warp_size(const Module& module) {
+  if (module.text.find("WARP_SZ") == std::string::npos) return std::nullopt;
+  bool in_initialiser = false;
+  std::string_view previous;
+  for (Lexer lexer(module); !lexer.at(Token::Kind::end);) {
+    const Token token = lexer.take();
+    in_initialiser = token.text == "=" || (in_initialiser && token.text != ";");
+    const bool starts_operand = previous == "," || previous == "(" || previous == "{";
+    const bool ends_operand = lexer.at(",") || lexer.at(";") || lexer.at("}") || (lexer.at(")") && previous != "(");
+    if (token.text == "WARP_SZ" && (in_initialiser || !starts_operand || !ends_operand))
+      return module.position(token.line, token.column);
+    previous = token.text;
+  }
+  return std::nullopt;
 }
 
 Constant read_constant(Lexer& lexer) {

@@ -13,11 +13,11 @@ struct Constant {
   std::uint64_t bits = 0;
 };
 
-inline bool at_operand_end(const Lexer& lexer) { return lexer.at(",") || lexer.at(";") || lexer.at("]"); }
 /// Whether an operator comes next, other than the `|` of `d|p`.
 bool at_operator(const Lexer& lexer);
-/// Whether the expression that comes next uses `WARP_SZ`, which is not known before a launch.
-bool depends_on_warp_size(Lexer ahead);
+/// `WARP_SZ` as a whole operand is the launch's warp size. Anywhere else it is folded to 32 when the file is read: this
+/// is the first such place.
+std::optional<Position> find_folded_warp_size(const Module& module);
 
 /// A constant expression, with C's operators.
 Constant read_constant(Lexer& lexer);

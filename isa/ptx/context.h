@@ -18,7 +18,8 @@ struct ParseContext {
   Locations locations{module};
   std::vector<Signature> signatures;  ///< By function.
   NameMap<Opcode> opcodes;
-  std::deque<std::string> made_names;  ///< Spellings and names that are not in the text as one piece.
+  std::deque<std::string> made_names;              ///< Spellings and names that are not in the text as one piece.
+  std::optional<std::uint32_t> reserved_shared{};  ///< That variable, once it is needed.
   // Counted against the limits.
   std::uint64_t initialised_bytes = 0, numbered_variables = 0, branch_targets = 0;
 

@@ -72,13 +72,13 @@ std::array<std::uint32_t, 3> read_block_size(Lexer& lexer) {
 }  // namespace
 
 std::uint64_t Declaration::size() const {
-  std::uint64_t bytes = std::uint64_t{bytes_of(type)} * vector_length * (is_b128 ? 2 : 1);
+  std::uint64_t bytes = std::uint64_t{bytes_of(type)} * scalars();
   for (const std::uint64_t length : dimensions) bytes *= length;
   return bytes;
 }
 
 Variable Declaration::variable(std::optional<std::uint32_t> owner) const {
-  const std::uint32_t element = bytes_of(type) * vector_length * (is_b128 ? 2 : 1);
+  const std::uint32_t element = bytes_of(type) * scalars();
   return {.name = std::string(name.text),
           .space = space.value_or(Space::local),
           .type = type,
@@ -136,9 +136,8 @@ std::vector<Declaration> read_parameters(Lexer& lexer) {
   if (!lexer.accept("(") || lexer.accept(")")) return list;
   do {
     const Declaration& added = list.emplace_back(read_declarator(lexer, read_specifiers(lexer)));
-    const bool plain = added.space ? added.space == Space::param : added.vector_length == 1 && !added.is_b128;
-    if (!plain || added.numbered)
-      lexer.fail(added.name, "a parameter must be one `.param` variable or scalar register");
+    if (added.space.value_or(Space::param) != Space::param || added.numbered)
+      lexer.fail(added.name, "a parameter must be one `.param` variable or register");
   } while (lexer.accept(","));
   lexer.expect(")");
   return list;

@@ -20,6 +20,8 @@ struct Declaration {
   bool is_texture = false;  ///< `.texref`, `.surfref` or `.samplerref`
   bool is_b128 = false;     ///< Held as two b64.
 
+  /// The values of `type` in one element: a `.b128` is a vector of two.
+  std::uint32_t scalars() const { return vector_length * (is_b128 ? 2 : 1); }
   std::uint64_t size() const;
   Variable variable(std::optional<std::uint32_t> owner) const;
 };

@@ -18,6 +18,10 @@ bool can_run_off_end(const Function& function) {
   return last.guard || !(last.category() == Category::branch || last.is("ret") || last.is("exit"));
 }
 
+Symbol register_symbol(const Declaration& declaration) {
+  return {.type = declaration.type, .vector_length = declaration.scalars()};
+}
+
 class FunctionReader {
  public:
   FunctionReader(ParseContext& context, const Lexer& lexer, std::uint32_t index)
@@ -26,9 +30,8 @@ class FunctionReader {
   void read() {
     context_.scopes.open();
     const Signature& signature = context_.signatures[index_];
-    for (const Declaration& result : signature.results) function_.results.push_back(declare_parameter(result));
-    for (const Declaration& parameter : signature.parameters)
-      function_.parameters.push_back(declare_parameter(parameter));
+    for (const Declaration& result : signature.results) declare_parameter(result, function_.results);
+    for (const Declaration& parameter : signature.parameters) declare_parameter(parameter, function_.parameters);
     if (function_.is_defined) {
       const Token close = read_block();
       if (can_run_off_end(function_)) add(close).mnemonic = match_opcode("ret").mnemonic;
@@ -37,15 +40,18 @@ class FunctionReader {
   }
 
  private:
-  Operand declare_parameter(const Declaration& declaration) {
+  /// A vector register becomes a parameter for each of its elements.
+  void declare_parameter(const Declaration& declaration, std::vector<Operand>& list) {
     if (function_.is_kernel && !declaration.space)
       lexer_.fail(declaration.name, "a kernel's parameters must be `.param`");
-    Symbol symbol = declaration.space ? add_variable(declaration) : Symbol{.type = declaration.type};
-    Operand operand = declaration.space
-                          ? Operand{.kind = Operand::Kind::variable, .type = declaration.type, .index = symbol.index}
-                          : operands_.use_register(symbol, declaration.name.text);
+    Symbol symbol = declaration.space ? add_variable(declaration) : register_symbol(declaration);
+    if (declaration.space) {
+      list.push_back({.kind = Operand::Kind::variable, .type = declaration.type, .index = symbol.index});
+    } else {
+      for (std::uint32_t element = 0; element < symbol.vector_length; ++element)
+        list.push_back(operands_.use_register(symbol, declaration.name.text, element));
+    }
     if (function_.is_defined && declaration.name.text != "_") context_.scopes.declare(lexer_, declaration.name, symbol);
-    return operand;
   }
 
   Symbol add_variable(const Declaration& declaration) {
@@ -134,9 +140,7 @@ class FunctionReader {
 
   void declare(const Declaration& declaration) {
     if (!declaration.space) {
-      const Symbol symbol{.kind = declaration.is_b128 ? Symbol::Kind::b128_register : Symbol::Kind::reg,
-                          .type = declaration.type,
-                          .vector_length = declaration.vector_length};
+      const Symbol symbol = register_symbol(declaration);
       if (declaration.numbered) {
         context_.scopes.declare_numbered(lexer_, declaration.name, *declaration.numbered, symbol);
       } else {

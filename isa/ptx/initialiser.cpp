@@ -13,8 +13,8 @@ namespace {
 
 class InitialiserReader {
  public:
-  InitialiserReader(ParseContext& context, Lexer& lexer, Variable& variable)
-      : context_(context), lexer_(lexer), variable_(variable), element_bytes_(bytes_of(variable.type)) {}
+  InitialiserReader(ParseContext& context, Lexer& lexer, Variable& variable, unsigned element_bytes)
+      : context_(context), lexer_(lexer), variable_(variable), element_bytes_(element_bytes) {}
 
   /// Fills the array at `offset` whose lengths are `dimensions`. Returns the end of the last row given.
   std::uint64_t read_array(std::uint64_t offset, std::span<const std::uint64_t> dimensions) {
@@ -42,17 +42,17 @@ class InitialiserReader {
   void read_element(std::uint64_t offset) {
     const Token start = lexer_.peek();
     grow_to(offset + element_bytes_);
-    if (lexer_.at(Token::Kind::word)) {
+    if (lexer_.at(Token::Kind::word) && !lexer_.at("WARP_SZ")) {
       if (is_float(variable_.type) || element_bytes_ < 4)
         lexer_.fail(start, "an address needs a 32- or 64-bit integer");
-      read_address({.offset = offset, .bytes = element_bytes_});
+      read_address({.offset = offset, .bytes = bytes_of(variable_.type)});
       return;
     }
     Constant value = read_constant(lexer_);
     if (lexer_.accept("(")) value = read_masked(start, value.bits, offset);
     const auto bits = bits_as(value, variable_.type);
     if (!bits) lexer_.fail(start, fmt::format("this value is no `.{}`", name_of(variable_.type)));
-    for (unsigned byte = 0; byte < element_bytes_; ++byte) {
+    for (unsigned byte = 0; byte < bytes_of(variable_.type); ++byte) {
       variable_.initialiser[offset + byte] = static_cast<std::byte>(*bits >> (8 * byte));
     }
   }
@@ -112,10 +112,9 @@ void read_initialiser(ParseContext& context, Lexer& lexer, const Declaration& de
   if (declaration.space != Space::global && declaration.space != Space::constant) {
     lexer.fail(declaration.name, "only `.global` and `.const` variables can have an initialiser");
   }
-  if (declaration.is_b128) lexer.fail(declaration.name, "an initialiser of type `.b128` is not supported");
   std::vector<std::uint64_t> dimensions = declaration.dimensions;
   if (declaration.vector_length > 1) dimensions.push_back(declaration.vector_length);
-  InitialiserReader reader(context, lexer, variable);
+  InitialiserReader reader(context, lexer, variable, declaration.is_b128 ? 16 : bytes_of(variable.type));
   if (dimensions.empty()) {
     reader.read_element(0);
   } else {

@@ -4,6 +4,7 @@
 
 #include "isa/ptx/printer.h"
 #include "isa/ptx/special_registers.h"
+#include "isa/selector.h"
 
 namespace warpsim::isa {
 namespace {
@@ -60,15 +61,16 @@ std::string InstructionPrinter::print_raw_operands(const Instruction& instructio
 std::string InstructionPrinter::print(const Operand& operand) const {
   switch (operand.kind) {
     case Kind::reg:
-      return (operand.negated ? "!" : "") +
-             renamed(renaming_.registers, operand.index, function_->registers[operand.index].name);
+      return std::string(operand.negated ? 1 : 0, operand.type == Type::pred ? '!' : '-') +
+             renamed(renaming_.registers, operand.index, function_->registers[operand.index].name) +
+             name_of(selector_of(operand)) + print_offset(operand.value);
     case Kind::immediate:
       return print_constant(operand.value, operand.type);
     case Kind::special:
-      return std::string(special_register_names()[operand.index]);
+      return std::string(special_register_names()[operand.index]) + print_offset(operand.value);
     case Kind::variable:
       return renamed(renaming_.variables, operand.index, module_.variables[operand.index].name) +
-             print_offset(operand.value);
+             (operand.parts.empty() ? "" : fmt::format("[{}]", print(operand.parts[0]))) + print_offset(operand.value);
     case Kind::function:
       return module_.functions[operand.index].name;
     case Kind::label:

@@ -7,20 +7,11 @@
 #include "isa/ptx/limits.h"
 #include "isa/ptx/special_registers.h"
 #include "isa/ptx/validator.h"
+#include "isa/selector.h"
 
 namespace warpsim::isa {
 
-namespace {
-
 using Kind = Operand::Kind;
-
-/// Whether the name picks bytes or halves of a register for a video instruction, as `%r1.b3210` does.
-bool has_selector(std::string_view name) {
-  const std::string_view stem = name.substr(0, name.find_last_not_of("01234567") + 1);
-  return stem.size() < name.size() && (stem.ends_with(".b") || stem.ends_with(".h"));
-}
-
-}  // namespace
 
 Operand InstructionReader::read_guard() {
   const Token start = lexer_.peek();
@@ -33,8 +24,6 @@ Operand InstructionReader::read_guard() {
     return guard;
   } catch (const UnknownName& unknown) {
     fail_undeclared(unknown.name);
-  } catch (const RefusedOperand&) {
-    lexer_.fail(start, "a guard must be a `.pred` register");
   }
 }
 
@@ -54,8 +43,6 @@ void InstructionReader::read(const Token& opcode, Instruction& instruction) {
     lexer_ = at_operands;
     refused = refused_name_ahead();
     if (refused.empty()) fail_undeclared(unknown.name);
-  } catch (const RefusedOperand& operand) {
-    refused = operand.what;
   }
   if (!refused.empty()) {
     lexer_ = at_operands;
@@ -85,11 +72,16 @@ bool InstructionReader::read_operands(const Token& token, const Opcode& opcode, 
   std::vector<Operand>& operands = instruction.operands;
   operands.reserve(rules.size());
   starts_.clear();
+  const bool is_video = video_fields(*opcode.mnemonic) != 0;
   const bool has_operands = !lexer_.at(";") && !(rules.empty() && lexer_.peek().line > token.line);
   for (bool more = has_operands; more; more = lexer_.accept(",")) {
     starts_.push_back(lexer_.peek());
     const auto shape = operands.size() < rules.size() ? rules[operands.size()].shape : OperandRule::Shape::scalar;
-    read_operand(shape, operands.emplace_back());
+    if (is_video) {
+      operands.push_back(operands_.read_video_operand());
+    } else {
+      read_operand(shape, operands.emplace_back());
+    }
   }
   if (!lexer_.at(";") && has_operands && lexer_.peek().line == starts_.back().line) lexer_.fail_expected("`,` or `;`");
   lexer_.expect(";");
@@ -105,7 +97,9 @@ bool InstructionReader::read_operands(const Token& token, const Opcode& opcode, 
   std::size_t next = 0;
   for (const OperandRule& rule : rules) {
     if (rule.optional && !has_all) continue;
-    Validator(context_.module, function_, *opcode.mnemonic, lexer_, starts_[next]).check(operands[next], rule);
+    const Validator validator(context_.module, function_, *opcode.mnemonic, lexer_, starts_[next]);
+    validator.check(operands[next], rule);
+    if (is_video) validator.check_video(operands, next);
     ++next;
   }
   return true;
@@ -200,8 +194,11 @@ void InstructionReader::read_call_targets(const Token& name) {
 
 void InstructionReader::read_branch_targets(const Token& name) {
   Operand list{.kind = Kind::list};
-  do list.parts.push_back(labels_.use(lexer_.expect(Token::Kind::word, "a label")));
-  while (lexer_.accept(","));
+  do {
+    const Declaration label = read_declarator(lexer_, {});  // `L<2>` stands for `L0, L1`, as it does for variables.
+    for (const Declaration& single : context_.expand(lexer_, label)) list.parts.push_back(labels_.use(single.name));
+  } while (lexer_.accept(","));
+  if (list.parts.empty()) lexer_.fail(name, "a `.branchtargets` list needs a label");
   lexer_.expect(";");
   context_.scopes.declare(lexer_, name,
                           {Symbol::Kind::branch_targets, static_cast<std::uint32_t>(branch_targets_.size())});
@@ -263,7 +260,6 @@ void InstructionReader::require_vectors_alone(Category category) const {
 std::string InstructionReader::refused_name_ahead() const {
   for (Lexer ahead = lexer_; !ahead.at(";") && !ahead.at(Token::Kind::end);) {
     const std::string_view name = ahead.take().text;
-    if (has_selector(name) && name.find('.') == name.rfind('.')) return std::string(name);
     const Symbol* symbol = context_.scopes.find(name);
     if (symbol != nullptr ? symbol->kind == Symbol::Kind::texture : is_refused_special_register(name)) {
       return std::string(name);

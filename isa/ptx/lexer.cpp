@@ -42,6 +42,12 @@ const char* end_of_word(const char* at) {
   return at;
 }
 
+/// `#line 5 "a.ptx"` or `# 5 "a.ptx"`, as a preprocessor leaves them.
+bool is_line_marker(const char* hash) {
+  const char* const after = hash + 1 + std::strspn(hash + 1, " \t");
+  return is_digit(*after) || std::string_view(after, end_of_name(after)) == "line";
+}
+
 }  // namespace
 
 Lexer::Lexer(const Module& module)
@@ -135,10 +141,10 @@ void Lexer::scan() {
 
 /// What is no word or punctuation mark. Kept apart so that scan() needs no stack frame.
 [[gnu::noinline]] void Lexer::scan_rare() {
-  if (*cursor_ == '/' && pass_comment()) {
+  if (pass_comment()) {
     do {
       while (class_of(*cursor_) == Class::blank) pass_character();
-    } while (*cursor_ == '/' && pass_comment());
+    } while (pass_comment());
     return scan();
   }
   next_ = here();
@@ -167,11 +173,12 @@ void Lexer::pass_character() {
 }
 
 bool Lexer::pass_comment() {
-  if (cursor_[1] == '/') {
+  if (*cursor_ != '/' && *cursor_ != '#') return false;
+  if (*cursor_ == '#' ? is_line_marker(cursor_) : cursor_[1] == '/') {
     cursor_ = std::find(cursor_, end_, '\n');
     return true;
   }
-  if (cursor_[1] != '*') return false;
+  if (*cursor_ == '#' || cursor_[1] != '*') return false;
   const Token start = here();
   for (cursor_ += 2; cursor_[0] != '*' || cursor_[1] != '/'; pass_character()) {
     if (cursor_ == end_) fail(start, "this comment is never closed");

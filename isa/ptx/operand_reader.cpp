@@ -6,6 +6,7 @@
 
 #include "isa/ptx/constant.h"
 #include "isa/ptx/special_registers.h"
+#include "isa/selector.h"
 
 namespace warpsim::isa {
 namespace {
@@ -33,6 +34,28 @@ std::optional<Operand> find_special_vector(std::string_view name) {
   return vector;
 }
 
+bool starts_warp_size_expression(const Lexer& lexer) {
+  if (!lexer.at("WARP_SZ")) return false;
+  Lexer ahead = lexer;
+  ahead.take();
+  return at_operator(ahead) || ahead.at("?");
+}
+
+/// Which element `v.y` or `v.g` names.
+std::optional<std::size_t> element_named(std::string_view name) {
+  if (name.size() < 3 || name[name.size() - 2] != '.') return std::nullopt;
+  const std::size_t element = std::min(element_letters.find(name.back()), std::string_view("rgba").find(name.back()));
+  return element == std::string_view::npos ? std::nullopt : std::optional(element);
+}
+
+/// `%tid.w` or `%tid.r`.
+std::optional<Operand> find_special_element(std::string_view name) {
+  const std::optional<std::size_t> element = element_named(name);
+  if (!element) return std::nullopt;
+  const std::optional<Operand> vector = find_special_vector(name.substr(0, name.size() - 2));
+  return vector ? std::optional(vector->parts[*element]) : std::nullopt;
+}
+
 }  // namespace
 
 Operand OperandReader::read() {
@@ -56,16 +79,15 @@ bool OperandReader::read_plain_register(Operand& operand) {
 }
 
 Operand OperandReader::read_leaf() {
-  if (lexer_.at(Token::Kind::word)) {
-    const std::string_view name = lexer_.peek().text;
+  if (lexer_.at(Token::Kind::word) && !starts_warp_size_expression(lexer_)) {
     Operand named = read_name();
-    if (at_operator(lexer_)) throw RefusedOperand{fmt::format("{} in an expression", name)};
+    if (named.kind <= Kind::special && lexer_.at("+")) named.value = read_offset(lexer_);
     return named;
   }
   if (lexer_.at("!")) {
     Lexer ahead = lexer_;
     const Token mark = ahead.take();
-    if (ahead.at(Token::Kind::word)) {
+    if (ahead.at(Token::Kind::word) && !ahead.at("WARP_SZ")) {
       lexer_ = ahead;
       Operand predicate = read_name();
       if (predicate.kind != Kind::reg || predicate.type != Type::pred)
@@ -74,9 +96,23 @@ Operand OperandReader::read_leaf() {
       return predicate;
     }
   }
-  if (!lexer_.at_last_of_operand()) refuse_warp_size_expression();
   const Constant constant = read_constant(lexer_);
   return {.kind = Kind::immediate, .type = constant.type, .value = constant.bits};
+}
+
+Operand OperandReader::read_video_operand() {
+  if (!lexer_.at(Token::Kind::word) && !lexer_.at("-")) return read_leaf();
+  Lexer ahead = lexer_;
+  const bool negated = ahead.accept("-");
+  const std::string_view text = ahead.take().text;
+  const std::size_t dot = std::min(text.rfind('.'), text.size());
+  const std::optional<Selector> selector = selector_named(text.substr(dot));
+  std::optional<Operand> operand = find_register_or_variable(selector ? text.substr(0, dot) : text);
+  if (!operand || operand->kind != Kind::reg || (!selector && !negated)) return read_leaf();
+  lexer_ = ahead;
+  operand->negated = negated;
+  if (selector) operand->parts = {{.type = Type::b64, .value = std::bit_cast<std::uint64_t>(*selector)}};
+  return *operand;
 }
 
 Operand OperandReader::read_sequence(Kind kind, std::string_view close) {
@@ -92,9 +128,9 @@ Operand OperandReader::read_address() {
   Operand address{.kind = Kind::address, .type = Type::u64};
   Operand& base = address.parts.emplace_back(
       lexer_.at(Token::Kind::word) ? read_name() : Operand{.type = Type::u64, .value = read_integer(lexer_)});
-  refuse_warp_size_expression();
   address.value = base.kind == Kind::variable ? std::exchange(base.value, 0) : read_offset(lexer_);
   lexer_.expect("]");
+  lexer_.accept(".unified");  // All addresses are.
   return address;
 }
 
@@ -106,6 +142,9 @@ Operand OperandReader::read_name() {
     auto found = find_special(name.text);
     if (!found) found = find_element(name.text);
     if (!found) found = find_special_vector(name.text);
+    if (!found) found = find_special_element(name.text);
+    if (!found) found = find_reserved_shared(name.text);
+    if (!found && is_zero_register(name.text)) found = Operand{.type = Type::s64};
     if (!found) throw UnknownName{name};
     return *found;
   }
@@ -134,29 +173,48 @@ Operand OperandReader::use_whole_register(Symbol& symbol, std::string_view name)
   return vector;
 }
 
-void OperandReader::refuse_warp_size_expression() const {
-  if (!at_operand_end(lexer_) && depends_on_warp_size(lexer_)) throw RefusedOperand{"WARP_SZ in an expression"};
-}
-
+/// `name`, `name[3]` or `name[%r+3]`, each perhaps with an offset in bytes.
 Operand OperandReader::read_variable(std::uint32_t index) {
   Operand operand{.kind = Kind::variable, .type = Type::u64, .index = index};
   if (lexer_.accept("[")) {
-    operand.value = read_integer(lexer_) * bytes_of(context_.module.variables[index].type);
+    const Token start = lexer_.peek();
+    if (lexer_.at(Token::Kind::word) && !lexer_.at("WARP_SZ")) {
+      const std::optional<Operand> subscript = find_register_or_variable(lexer_.take().text);
+      if (!subscript || subscript->kind != Kind::reg || is_float(subscript->type) || bits_of(subscript->type) < 32)
+        lexer_.fail(start, "an index must be a constant, or an integer register of 32 or 64 bits");
+      operand.parts = {*subscript};
+    }
+    const std::uint64_t elements = operand.parts.empty() ? read_integer(lexer_) : read_offset(lexer_);
+    operand.value = elements * bytes_of(context_.module.variables[index].type);
     lexer_.expect("]");
   }
-  refuse_warp_size_expression();
   operand.value += read_offset(lexer_);
   return operand;
 }
 
+std::optional<Operand> OperandReader::find_reserved_shared(std::string_view name) {
+  const std::optional<std::uint32_t> offset = reserved_shared_offset(name);
+  if (!offset) return std::nullopt;
+  std::vector<Variable>& variables = context_.module.variables;
+  if (!context_.reserved_shared) {
+    context_.reserved_shared = variables.size();
+    variables.push_back({.name = std::string(reserved_shared_name),
+                         .space = Space::shared,
+                         .size = reserved_shared_bytes,
+                         .alignment = 16,
+                         .is_array = true});
+  }
+  return Operand{.kind = Kind::variable, .type = Type::u64, .index = *context_.reserved_shared, .value = *offset};
+}
+
 /// `v.x` of a vector register.
 std::optional<Operand> OperandReader::find_element(std::string_view name) {
-  if (name.size() < 3 || name[name.size() - 2] != '.') return std::nullopt;
-  const std::size_t element = std::min(element_letters.find(name.back()), std::string_view("rgba").find(name.back()));
+  const std::optional<std::size_t> element = element_named(name);
+  if (!element) return std::nullopt;
   name.remove_suffix(2);
   Symbol* symbol = context_.scopes.find(name);
-  if (symbol == nullptr || symbol->vector_length == 1 || element >= symbol->vector_length) return std::nullopt;
-  return use_register(*symbol, name, element);
+  if (symbol == nullptr || symbol->vector_length == 1 || *element >= symbol->vector_length) return std::nullopt;
+  return use_register(*symbol, name, *element);
 }
 
 Operand OperandReader::use_register(Symbol& symbol, std::string_view name, std::uint32_t element) {

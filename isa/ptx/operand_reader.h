@@ -10,11 +10,6 @@ struct UnknownName {
   Token name;
 };
 
-/// Thrown for an operand of real PTX that does not run here.
-struct RefusedOperand {
-  std::string what;
-};
-
 /// Reads the operands of one function, as Validator expects them, and numbers its registers.
 class OperandReader {
  public:
@@ -27,6 +22,8 @@ class OperandReader {
   /// A name or a constant.
   Operand read_leaf();
   Operand read_name();
+  /// As read_leaf, but a register may have a selector and a minus sign.
+  Operand read_video_operand();
   /// The elements up to and including `close`.
   Operand read_sequence(Operand::Kind kind, std::string_view close);
   Operand use_register(Symbol& symbol, std::string_view name, std::uint32_t element = 0);
@@ -37,7 +34,7 @@ class OperandReader {
  private:
   Operand read_address();
   void number_register(Symbol& symbol, std::string_view name, Type type);
-  void refuse_warp_size_expression() const;
+  std::optional<Operand> find_reserved_shared(std::string_view name);
   Operand read_variable(std::uint32_t index);
   Operand use_whole_register(Symbol& symbol, std::string_view name);
   std::optional<Operand> find_element(std::string_view name);

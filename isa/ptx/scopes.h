@@ -10,16 +10,7 @@
 namespace warpsim::isa {
 
 struct Symbol {
-  enum class Kind : std::uint8_t {
-    reg,
-    b128_register,
-    variable,
-    function,
-    texture,
-    prototype,
-    call_targets,
-    branch_targets
-  };
+  enum class Kind : std::uint8_t { reg, variable, function, texture, prototype, call_targets, branch_targets };
   static constexpr std::uint32_t unused = ~std::uint32_t{0};
 
   Kind kind = Kind::reg;

@@ -1,5 +1,7 @@
 #include "isa/ptx/special_registers.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -24,13 +26,27 @@ static_assert(names.size() == static_cast<std::size_t>(SpecialRegister::globalti
 
 std::span<const std::string_view> special_register_names() { return names; }
 
-bool is_refused_special_register(std::string_view name) {
-  constexpr std::array families{"%cluster",        "%nclusterid",    "%is_explicit_cluster",
-                                "%aggr_smem_size", "%reserved_smem", "%current_graph",
-                                "%envreg"};
+bool is_zero_register(std::string_view name) {
+  for (unsigned number = 3; number < 32; ++number) {
+    if (name.starts_with("%envreg") && name == fmt::format("%envreg{}", number)) return true;
+  }
   const bool is_counter = name.size() > 3 && name.starts_with("%pm") && name[3] >= '0' && name[3] <= '7';
-  const auto starts_name = [&](std::string_view family) { return name.starts_with(family); };
-  return (is_counter || std::ranges::any_of(families, starts_name)) && std::ranges::find(names, name) == names.end();
+  return (is_counter && (name.size() == 4 || name.substr(4) == "_64")) || name == "%current_graph_exec";
+}
+
+bool is_refused_special_register(std::string_view name) {
+  constexpr std::array families{"%cluster", "%nclusterid", "%is_explicit_cluster", "%aggr_smem_size"};
+  return std::ranges::any_of(families, [&](std::string_view family) { return name.starts_with(family); });
+}
+
+std::optional<std::uint32_t> reserved_shared_offset(std::string_view register_name) {
+  constexpr std::string_view family = "%reserved_smem_offset_";
+  constexpr std::uint32_t bytes_in_use = 288;  // As an H100 has it.
+  if (!register_name.starts_with(family)) return std::nullopt;
+  const std::string_view which = register_name.substr(family.size());
+  if (which == "begin" || which == "0" || which == "1") return 0;
+  if (which == "end") return bytes_in_use;
+  return which == "cap" ? std::optional(reserved_shared_bytes) : std::nullopt;
 }
 
 }  // namespace warpsim::isa

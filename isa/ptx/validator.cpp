@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "isa/ptx/constant.h"
+#include "isa/selector.h"
 
 namespace warpsim::isa {
 namespace {
@@ -37,6 +38,19 @@ bool is_sized_like(const Operand& operand, Type type) {
 /// A mask is as wide as its register.
 Type mask_type(const Operand& operand) {
   return operand.kind == Kind::reg && bits_of(operand.type) == 64 ? Type::b64 : Type::b32;
+}
+
+/// A vector register is passed as its elements.
+std::vector<Declaration> scalars_of(const std::vector<Declaration>& parameters) {
+  std::vector<Declaration> scalars;
+  for (const Declaration& parameter : parameters) {
+    if (parameter.space) {
+      scalars.push_back(parameter);
+    } else {
+      scalars.insert(scalars.end(), parameter.scalars(), {.name = parameter.name, .type = parameter.type});
+    }
+  }
+  return scalars;
 }
 
 }  // namespace
@@ -73,6 +87,8 @@ void Validator::check_scalar(Operand& operand, Type type, const OperandRule& rul
   }
   if (operand.kind == Kind::reg) {
     if (!is_compatible(operand.type, type, rule.may_be_wider)) fail_mismatch(operand, type);
+    if (operand.value != 0 && (rule.written || is_float(type) || type == Type::pred))
+      fail_needs("a plain register", "a constant can be added only to an integer that is read");
   } else if (operand.kind == Kind::immediate) {
     if (is_float(type) && !is_float(operand.type) && operand.value != 0) {
       fail_needs(fmt::format("a `.{}`", name_of(type)), "write a float as `1.0`, or its bits as `0f3F800000`");
@@ -98,7 +114,14 @@ void Validator::fail_mismatch(const Operand& operand, Type type) const {
       fmt::format("use a `.{}` register{}", name_of(type), convertible ? "; `cvt` converts between types" : ""));
 }
 
-void Validator::check_vector(Operand& operand, const OperandRule& rule) const {
+void Validator::check_vector(Operand& operand, OperandRule rule) const {
+  if (rule.length == 2 && std::ranges::count(mnemonic_.modifiers, "b128") != 0) {
+    if (operand.kind == Kind::immediate) operand = {.kind = Kind::vector, .parts = {operand, {.type = Type::s64}}};
+    if (operand.parts.size() == 4 && mnemonic_.name == "mov") {
+      rule.type = Type::b32;
+      rule.length = 4;
+    }
+  }
   if (operand.kind != Kind::vector && rule.length == 1) {
     if (mnemonic_.category != Category::matrix) return check_scalar(operand, rule.type, rule);
     operand = {.kind = Kind::vector, .parts = {operand}};
@@ -158,7 +181,32 @@ void Validator::check_address(Operand& operand) const {
   }
 }
 
-void Validator::check_list(Operand& list, const std::vector<Declaration>& parameters, bool written) const {
+void Validator::check_video(const std::vector<Operand>& operands, std::size_t position) const {
+  const Operand& operand = operands[position];
+  if (operand.kind != Kind::reg) return;
+  const bool multiplies = mnemonic_.name == "vmad";
+  if (operand.negated && !multiplies) fail_needs("a register without a sign");
+  const Selector selector = selector_of(operand);
+  if (selector.count == 0) return;
+  if (position == 3 || (position == 0 && multiplies)) fail_needs("a whole register");
+
+  // The selector of a packed instruction's source picks from both a and b, and that of its destination is a mask.
+  const unsigned fields = video_fields(mnemonic_);
+  const unsigned choices = 32 / selector.bits * (fields > 1 && position != 0 ? 2 : 1);
+  const bool has_right_count = position == 0 ? selector.count <= fields : selector.count == fields;
+  if (!has_right_count || (fields > 1 && selector.bits * fields != 32) || std::ranges::max(selector.fields) >= choices)
+    fail_needs(fmt::format("a selector such as `{}`", fields == 1 ? ".b0" : fields == 2 ? ".h10" : ".b3210"));
+  if (position == 0 && operands.size() < 4) fail_needs("a fourth operand to merge with, or a whole register");
+}
+
+void Validator::check_list(Operand& list, const std::vector<Declaration>& declared, bool written) const {
+  const std::vector<Declaration> parameters = scalars_of(declared);
+  std::vector<Operand> scalars;
+  for (Operand& part : list.parts) {
+    if (part.kind != Kind::vector) scalars.push_back(part);
+    if (part.kind == Kind::vector) std::ranges::move(part.parts, std::back_inserter(scalars));
+  }
+  list.parts = std::move(scalars);
   const bool open_ended = !parameters.empty() && parameters.back().size() == 0;
   if (list.parts.size() != parameters.size() && !(open_ended && list.parts.size() + 1 == parameters.size())) {
     lexer_.fail(start_,
@@ -172,7 +220,8 @@ void Validator::check_list(Operand& list, const std::vector<Declaration>& parame
     std::uint64_t size = 0;
     if (part.kind == Kind::variable) {
       const Variable& variable = module_.variables[part.index];
-      if (variable.space != Space::param || part.value != 0) fail_needs("`.param` variables, registers or constants");
+      if (variable.space != Space::param || part.value != 0 || !part.parts.empty())
+        fail_needs("`.param` variables, registers or constants");
       size = variable.size;
       part.type = variable.type;
       part.written = written;

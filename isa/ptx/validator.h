@@ -17,12 +17,14 @@ class Validator {
       : module_(module), function_(function), mnemonic_(mnemonic), lexer_(lexer), start_(start) {}
 
   void check(Operand& operand, const OperandRule& rule) const;
+  /// The selector and sign of one operand of a video instruction.
+  void check_video(const std::vector<Operand>& operands, std::size_t position) const;
   /// The results (if `written`) or the arguments of a call.
-  void check_list(Operand& list, const std::vector<Declaration>& parameters, bool written) const;
+  void check_list(Operand& list, const std::vector<Declaration>& declared, bool written) const;
 
  private:
   void check_scalar(Operand& operand, Type type, const OperandRule& rule) const;
-  void check_vector(Operand& operand, const OperandRule& rule) const;
+  void check_vector(Operand& operand, OperandRule rule) const;
   void check_parts(Operand& operand, const OperandRule& rule) const;
   void check_pair(Operand& operand, const OperandRule& rule) const;
   void check_address(Operand& operand) const;

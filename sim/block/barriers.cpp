@@ -1,15 +1,18 @@
 #include "sim/block/barriers.h"
 
+#include "sim/block/rendezvous.h"
 #include "sim/exec/collectives.h"
 
 namespace warpsim::sim {
 namespace {
 
-constexpr unsigned id_source = 0, count_source = 1, vote_source = 2;
-
 BarrierForm form_of(const Step& step) { return std::bit_cast<BarrierForm>(step.mode); }
 
 }  // namespace
+
+bool is_same_place(const Program& program, const Stand& a, const Stand& b) {
+  return a.step == b.step && (a.user_call == b.user_call || program.sites[a.step->site].in_user_code);
+}
 
 void Barriers::reset() {
   for (const unsigned id : SetBits{std::exchange(in_use_, 0U)}) barriers_[id] = {};
@@ -17,7 +20,7 @@ void Barriers::reset() {
 
 bool Barriers::pass_together(const Step& step, const ThreadSet& threads, unsigned count) {
   if (count != block_.live_count || step.guard != no_value || !step.results.empty() || in_use_ != 0) return false;
-  const Slot id = step.in[id_source], expected = step.in[count_source];
+  const Slot id = step.in[BarrierForm::id_source], expected = step.in[BarrierForm::count_source];
   const auto first = [&](Slot slot) { return *slot.in<std::uint32_t>(block_.registers(), 0); };
   if (id.step != 0 || expected.step != 0 || first(id) >= barriers_.size() || first(expected) != 0 ||
       !form_of(step).waits) {
@@ -30,7 +33,7 @@ bool Barriers::pass_together(const Step& step, const ThreadSet& threads, unsigne
 
 void Barriers::arrive(const Step& step, const ThreadSet& threads) {
   for (const unsigned chunk : threads.chunks()) {
-    const ChunkReader<std::uint32_t> ids(step.in[id_source], block_.registers(), chunk);
+    const ChunkReader<std::uint32_t> ids(step.in[BarrierForm::id_source], block_.registers(), chunk);
     for (ChunkMask rest = threads.masks[chunk]; rest != 0;) {
       const std::uint32_t id = ids[std::countr_zero(rest)];
       ThreadSet group;
@@ -39,32 +42,43 @@ void Barriers::arrive(const Step& step, const ThreadSet& threads) {
       admit(id, step, group);
       complete_if_full(id);
     }
+    // Lanes at a matrix instruction may have been waiting for these, which will now never come.
+    if (block_.program.needs_warps_of_32 && block_.warps[chunk].waits().size() > 1) {
+      release_whole_groups(block_, chunk);
+      block_.warps[chunk].settle();
+    }
   }
 }
 
 void Barriers::admit(unsigned id, const Step& step, const ThreadSet& threads) {
   const unsigned leader = threads.first(), chunk = leader / chunk_lanes;
   const ChunkMask lanes = threads.masks[chunk];
-  const auto expected = static_cast<unsigned>(block_.source(step, count_source, leader));
+  auto expected = static_cast<unsigned>(block_.source(step, BarrierForm::count_source, leader));
   if (id >= barriers_.size() || expected % chunk_lanes != 0) {
     Finding fault = block_.finding(FindingKind::trap, Cause::invalid_barrier, {block_.site(step, leader)});
     fault.number = id >= barriers_.size() ? id : expected;
     block_.stop(std::move(fault));
   }
   Barrier& barrier = barriers_[id];
+  // No count means the whole block, so such a user may share a round with one that gives the block's size.
+  if ((in_use_ >> id & 1) != 0 && (expected == 0) != (barrier.expected == 0)) {
+    if (expected != 0) block_.notify(&Monitor::on_barrier_arrival, id, barrier.arriving);
+    if (expected == 0) expected = block_.program.chunks * chunk_lanes;
+  }
+  const Stand stand{&step, block_.user_call, leader};
+  block_.notify(&Monitor::on_barrier_reached, id, stand, lanes, expected);
   in_use_ |= 1U << id;
   barrier.expected = expected;
   barrier.arriving.add(chunk, lanes);
   if (form_of(step).waits) barrier.waiters.add(chunk, lanes);
   if (!step.results.empty()) {
-    const ChunkMask votes = *step.in[vote_source].in<ChunkMask>(block_.registers(), chunk);
+    const ChunkMask votes = *step.in[BarrierForm::vote_source].in<ChunkMask>(block_.registers(), chunk);
     barrier.ayes += std::popcount(lanes & votes);
     barrier.noes += std::popcount(lanes & ~votes);
   }
   if (expected != 0) return block_.notify(&Monitor::on_barrier_arrival, id, threads);
-  const std::uint32_t user_call = block_.program.sites[step.site].in_user_code ? 0 : block_.user_call;
-  const auto is_here = [&](const Stand& place) { return place.step == &step && place.user_call == user_call; };
-  if (std::ranges::none_of(barrier.places, is_here)) barrier.places.push_back({&step, user_call, leader});
+  const auto is_here = [&](const Stand& place) { return is_same_place(block_.program, place, stand); };
+  if (std::ranges::none_of(barrier.places, is_here)) barrier.places.push_back(stand);
 }
 
 void Barriers::recheck() {
@@ -85,6 +99,7 @@ void Barriers::complete_if_full(unsigned id) {
     if (!is_whole(chunk)) continue;
     barrier.arriving.remove(chunk, whole_chunk);
     barrier.arrived += chunk_lanes;
+    block_.notify(&Monitor::on_chunk_counted, id, chunk);
     if (barrier.arrived >= barrier.expected) release(id);
   }
 }
@@ -125,7 +140,7 @@ void Barriers::release(unsigned id) {
 
 void Barriers::describe(const Step& step, unsigned thread, StackEntry& entry) const {
   entry.waiting = Waiting::barrier;
-  entry.barrier = block_.source(step, id_source, thread) % barriers_.size();
+  entry.barrier = block_.source(step, BarrierForm::id_source, thread) % barriers_.size();
   const Barrier& barrier = barriers_[entry.barrier];
   entry.arrived = barrier.arrived + barrier.arriving.size();
   entry.expected = barrier.expected != 0 ? barrier.expected : block_.live_count;

@@ -7,6 +7,9 @@
 
 namespace warpsim::sim {
 
+/// Whether two threads are at one barrier of the user's code. A barrier in a library's function is where it is called.
+bool is_same_place(const Program& program, const Stand& a, const Stand& b);
+
 /// The named barriers of a block. One with a thread count counts in groups of 32 threads, as the hardware does.
 class Barriers {
  public:

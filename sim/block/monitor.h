@@ -70,6 +70,14 @@ class Monitor {
   /// A barrier with a thread count.
   virtual void on_barrier_arrival(unsigned /*barrier*/, const ThreadSet& /*threads*/) {}
   virtual void on_barrier_release(unsigned /*barrier*/, const ThreadSet& /*waiters*/) {}
+  /// These lanes of the chunk of `stand.thread` reach a barrier, for `expected` threads or, if that is 0, for all.
+  /// Not told when the whole block passes together.
+  virtual void on_barrier_reached(unsigned /*barrier*/, const Stand& /*stand*/, ChunkMask /*lanes*/,
+                                  unsigned /*expected*/) {}
+  /// A barrier with a thread count now has all the live lanes of a chunk, and counts them as 32 threads.
+  virtual void on_chunk_counted(unsigned /*barrier*/, unsigned /*chunk*/) {}
+  /// These lanes run a matrix instruction, which the rest of their warp will not reach.
+  virtual void on_partial_warp(const Stand& /*stand*/, LaneMask /*lanes*/) {}
   /// In each warp, these lanes have synchronised.
   virtual void on_lanes_ordered(const ThreadSet& /*threads*/) {}
   /// `lanes` threads run a `*.sync` instruction with a wrong mask: `stands` has one, and the one it disagrees with.

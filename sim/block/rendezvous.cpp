@@ -1,5 +1,6 @@
 #include "sim/block/rendezvous.h"
 
+#include "sim/exec/collectives.h"
 #include "sim/exec/moves.h"
 
 namespace warpsim::sim {
@@ -67,9 +68,39 @@ class Meeting {
       rest &= ~agreeing & (rest - 1);
       if (agreeing == names_[lane]) run(agreeing);
     }
+    if (block_.program.needs_warps_of_32 && is_stuck()) run_matrix_lanes();
   }
 
  private:
+  static bool is_matrix(const Step& step) { return step.instruction->category() == isa::Category::matrix; }
+
+  /// Whether every lane waits, and for other lanes of this warp. Only at a counted barrier that is not `.aligned` may
+  /// lanes wait for other warps alone, since their fellows may have arrived there and gone on.
+  bool is_stuck() const {
+    return waiting_ != 0 && warp_.blocked() == warp_.live() &&
+           std::ranges::none_of(warp_.waits(), [&](const Wait& wait) {
+             const Segment& segment = block_.program.segments[wait.segment];
+             return segment.exit == Segment::Exit::barrier && !std::bit_cast<BarrierForm>(segment.last.mode).aligned &&
+                    block_.source(segment.last, BarrierForm::count_source,
+                                  block_.first_thread(index_) + std::countr_zero(wait.lanes)) != 0;
+           });
+  }
+
+  /// Lets the lanes at matrix instructions go on. Those at each place are a partial warp, unless they are all 32.
+  void run_matrix_lanes() {
+    const std::vector<Wait> waits = warp_.waits();
+    for (const Wait& wait : waits) {
+      const LaneMask still_waiting = wait.lanes & waiting_;
+      if (still_waiting == 0 || !is_matrix(block_.program.segments[wait.segment].last)) continue;
+      LaneMask lanes = 0;
+      for (const Wait& other : waits)
+        lanes |= other.segment == wait.segment && other.frame == wait.frame ? other.lanes : 0;
+      if (lanes != whole_chunk) block_.notify(&Monitor::on_partial_warp, stands_[std::countr_zero(lanes)], lanes);
+      waiting_ &= ~lanes;
+      warp_.unblock(lanes);
+    }
+  }
+
   bool is_alike(unsigned a, unsigned b) const { return stands_[a].step->handler == stands_[b].step->handler; }
 
   LaneMask agreeing_with(unsigned lane) const {
@@ -82,6 +113,7 @@ class Meeting {
 
   void run(LaneMask group) {
     const Step& first = *stands_[std::countr_zero(group)].step;
+    if (is_matrix(first)) return run_matrix_lanes();
     bool one_place = true;
     for (const unsigned lane : SetBits{group}) one_place &= stands_[lane].step == &first;
     if (one_place || first.results.empty()) {

@@ -1,5 +1,7 @@
 #include "sim/block/special_registers.h"
 
+#include "isa/ptx/special_registers.h"
+
 namespace warpsim::sim {
 
 std::uint64_t special_register(isa::SpecialRegister name, const Block& block, unsigned thread) {
@@ -45,7 +47,10 @@ std::uint64_t special_register(isa::SpecialRegister name, const Block& block, un
     case dynamic_smem_size:
       return launch.dynamic_shared_bytes;
     case total_smem_size:
-      return block.memory.shared_bytes();
+      return block.memory.shared_bytes() -
+             (std::ranges::any_of(block.program.shared, isa::is_reserved_shared, &Window::name)
+                  ? isa::reserved_shared_bytes
+                  : 0);
     case envreg1:
       return block.context.grid_workspace >> 32;
     case envreg2:

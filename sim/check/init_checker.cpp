@@ -3,6 +3,7 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "isa/ptx/special_registers.h"
 #include "sim/check/taint.h"
 
 namespace warpsim::sim {
@@ -65,7 +66,10 @@ class InitChecker final : public Monitor {
   }
 
   void on_block_start() override {
-    for (const auto& variable : shared_) variable->undefine_all();
+    for (const Region& region : block_.memory.shared()) {
+      shared_[region.index]->undefine_all();
+      if (isa::is_reserved_shared(region.name)) shared_[region.index]->define_all();  // The system's, not the user's.
+    }
     for (LocalVariable& variable : local_) variable.is_current = false;
     if (fetches_.empty()) return;
     taints_.clear();

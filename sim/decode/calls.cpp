@@ -72,6 +72,7 @@ bool CallLowering::lower_parameter_access() {
   if (base.kind != Kind::variable || is_in_memory(base.index)) return false;
 
   const isa::Variable& variable = builder_.program().module->variables[base.index];
+  if (!base.parts.empty()) builder_.refuse(fmt::format("`{}` can be indexed only by a constant", variable.name));
   const isa::Type type = instruction.type();
   const unsigned bytes = isa::bytes_of(type);
   std::uint64_t offset = base.value + address.value;
@@ -93,6 +94,38 @@ bool CallLowering::lower_parameter_access() {
     }
     offset += bytes;
   });
+  return true;
+}
+
+// A stack pointer is the number of bytes that `alloca` has taken from its window of local memory.
+Value CallLowering::stack_pointer() {
+  if (stack_pointer_ != no_value) return stack_pointer_;
+  Program& program = builder_.program();
+  stack_base_ = address::of_window(program.local.size());
+  program.local.push_back({"alloca", effects::alloca_bytes});
+  stack_pointer_ = builder_.temporary(Width::word);
+  program.values.back().spans_calls = true;
+  return stack_pointer_;
+}
+
+bool CallLowering::lower_stack_change() {
+  const isa::Instruction& instruction = builder_.instruction();
+  const std::vector<isa::Operand>& operands = instruction.operands;
+  if (instruction.is("stacksave")) {
+    builder_.assign(builder_.write(operands[0]), stack_pointer());
+  } else if (instruction.is("stackrestore")) {
+    builder_.assign(stack_pointer(), builder_.read(operands[0]));
+  } else if (instruction.is("alloca")) {
+    const auto alignment = static_cast<std::uint32_t>(operands.size() > 2 ? operands[2].value : 8);
+    if (!std::has_single_bit(alignment)) builder_.refuse("an alignment must be a power of two");
+    const Value result = builder_.write(operands[0]), pointer = stack_pointer();
+    const Value start = builder_.temporary(builder_.width(result));
+    builder_.add(Step::Kind::effect, {effects::grow_stack, alignment}, {start, pointer},
+                 {pointer, builder_.read(operands[1])});
+    builder_.assign(result, builder_.sum(start, builder_.constant(stack_base_, builder_.width(result))));
+  } else {
+    return false;
+  }
   return true;
 }
 
@@ -154,11 +187,17 @@ void CallLowering::enter() {
                    {builder_.address_of(variable, 0, Width::double_word)});
     }
   }
-  receive(module.functions[builder_.code().function].parameters);
+  const isa::Function& function = module.functions[builder_.code().function];
+  const bool allocates =
+      std::ranges::any_of(function.body, [](const isa::Instruction& line) { return line.is("alloca"); });
+  callers_stack_pointer_ = allocates ? builder_.temporary(Width::word) : no_value;
+  if (allocates) builder_.assign(callers_stack_pointer_, stack_pointer());
+  receive(function.parameters);
 }
 
 void CallLowering::leave() {
   send(builder_.program().module->functions[builder_.code().function].results);
+  if (callers_stack_pointer_ != no_value) builder_.assign(stack_pointer(), callers_stack_pointer_);
   change_activation(-1);
 }
 

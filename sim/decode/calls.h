@@ -17,6 +17,8 @@ class CallLowering {
   bool lower_parameter_access();
   /// Lowers a call of a function that the simulator supplies. False if the module defines the callee.
   bool lower_builtin();
+  /// False unless the instruction is `alloca`, `stacksave` or `stackrestore`.
+  bool lower_stack_change();
 
   void send(const std::vector<isa::Operand>& operands);
   void receive(const std::vector<isa::Operand>& operands);
@@ -25,6 +27,7 @@ class CallLowering {
   void leave();
 
  private:
+  Value stack_pointer();
   bool is_in_memory(std::uint32_t variable) const { return builder_.program().variable_addresses.contains(variable); }
   std::size_t word_count(const isa::Operand& operand) const;
   Value word(std::uint32_t variable, std::size_t index);
@@ -36,6 +39,9 @@ class CallLowering {
   StepBuilder& builder_;
   std::map<std::pair<std::uint32_t, std::size_t>, Value> words_;
   std::vector<Value> transfers_;
+  Value stack_pointer_ = no_value;
+  Value callers_stack_pointer_ = no_value;  // Of the function being lowered, if it has an `alloca`.
+  Address stack_base_ = 0;
 };
 
 }  // namespace warpsim::sim

@@ -111,7 +111,8 @@ class BlockScan {
   }
 
   std::optional<Fusion> held_in(const Operand& operand) const {
-    const auto held = operand.kind == Operand::Kind::reg ? held_.find(operand.index) : held_.end();
+    const auto held =
+        operand.kind == Operand::Kind::reg && operand.value == 0 ? held_.find(operand.index) : held_.end();
     return held == held_.end() ? std::nullopt : std::optional(held->second);
   }
 

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
+#include <span>
+
+#include "isa/selector.h"
 #include "sim/exec/atomics.h"
 #include "sim/exec/collectives.h"
 #include "sim/exec/compute.h"
@@ -36,15 +40,38 @@ std::pair<Flow, std::uint8_t> flow_of(const isa::Instruction& instruction) {
   return {tests_equality && instruction.operands.size() == 3 ? Flow::equality : Flow::mix, 0};
 }
 
+/// Another architecture helps only where the code was compiled for a later one, and textures are in all of them.
+std::string help_for_refused(const isa::Module& module, const isa::Instruction& instruction) {
+  constexpr unsigned supported_architecture = 80;
+  if (is_any(instruction, {"tex", "tld4", "txq", "istypep", "suld", "sust", "sured", "suq"}) ||
+      std::ranges::count(module.texture_names, instruction.unsupported) != 0) {
+    return "warpsim has no textures or surfaces; keep the data in global memory";
+  }
+  const std::string_view target = module.target;
+  const std::string_view digits = target.substr(std::min(target.find_first_of("0123456789"), target.size()));
+  unsigned architecture = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), architecture);
+  return fmt::format("`warpsim isa` lists the instructions that are{}",
+                     architecture > supported_architecture ? "; compile for sm_80 to avoid later ones" : "");
+}
+
+/// Its handler reads a, b and c whole, and then the selectors.
+void lower_video(StepBuilder& builder) {
+  const isa::Instruction& instruction = builder.instruction();
+  const std::vector<isa::Operand>& operands = instruction.operands;
+  Values sources{builder.read(operands[1]), builder.read(operands[2]),
+                 operands.size() > 3 ? builder.read(operands[3]) : builder.constant(0)};
+  for (const isa::Operand& operand : std::span(operands).first(3))
+    sources.push_back(builder.constant(std::bit_cast<std::uint64_t>(isa::selector_of(operand)), Width::double_word));
+  builder.add(Step::Kind::compute, bind_compute(instruction), {builder.write(operands[0])}, std::move(sources))
+      .is_main = true;
+}
+
 void append_operands(StepBuilder& builder, Values& results, Values& sources) {
   for (const isa::Operand& operand : builder.instruction().operands) {
-    isa::for_each_leaf(operand, [&](const isa::Operand& leaf) {
-      if (leaf.written) {
-        results.push_back(builder.write(leaf));
-      } else {
-        sources.push_back(builder.read(leaf));
-      }
-    });
+    const Values values = operand.written ? builder.write_all(operand) : builder.read_all(operand);
+    Values& list = operand.written ? results : sources;
+    list.insert(list.end(), values.begin(), values.end());
   }
 }
 
@@ -72,7 +99,7 @@ void InstructionLowering::lower() {
       return;
     default:
       builder_.refuse(fmt::format("`{}` is not supported", instruction.unsupported),
-                      "`warpsim isa` lists the instructions that are; compile for sm_80 to avoid later ones");
+                      help_for_refused(*builder_.program().module, instruction));
   }
 }
 
@@ -80,6 +107,7 @@ void InstructionLowering::lower_compute() {
   if (contraction_.lower(builder_)) return;
   const isa::Instruction& instruction = builder_.instruction();
   if (is_any(instruction, {"cvta", "isspacep"})) return lower_address_conversion();
+  if (isa::video_fields(*instruction.mnemonic) != 0) return lower_video(builder_);
   Values results, sources;
   append_operands(builder_, results, sources);
   if (instruction.is("mov") && results.size() == 1 && sources.size() == 1)
@@ -99,7 +127,8 @@ void InstructionLowering::lower_compute() {
 void InstructionLowering::lower_address_conversion() {
   const isa::Instruction& instruction = builder_.instruction();
   const Value result = builder_.write(instruction.operands[0]);
-  const Value source = builder_.read(instruction.operands[1]);
+  Value source = builder_.read(instruction.operands[1]);
+  if (instruction.is("isspacep")) source = builder_.converted(source, Width::double_word);
   if (builder_.width(source) != Width::double_word) builder_.refuse("a generic address needs 64 bits");
   const Address base = address::generic_base(space());
   if (instruction.is("isspacep")) {

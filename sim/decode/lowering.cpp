@@ -3,7 +3,9 @@
 #include "isa/analysis/control_flow.h"
 #include "sim/decode/calls.h"
 #include "sim/decode/instructions.h"
+#include "sim/decode/liveness.h"
 #include "sim/exec/effects.h"
+#include "sim/exec/moves.h"
 
 namespace warpsim::sim {
 namespace {
@@ -101,7 +103,7 @@ class FunctionLowering {
         }
         break;
       default:
-        if (!calls_.lower_parameter_access()) instructions_.lower();
+        if (!calls_.lower_parameter_access() && !calls_.lower_stack_change()) instructions_.lower();
     }
     builder_.finish();
   }
@@ -110,7 +112,7 @@ class FunctionLowering {
     program_.needs_warps_of_32 = true;
     open(index);
     Step step = builder_.blank_step();
-    step.handler = effects::nothing;
+    step.handler = effects::gather_warp;
     step.sources = {builder_.constant(whole_chunk)};
     close(Exit::collective, std::move(step), false);
   }
@@ -170,6 +172,25 @@ class FunctionLowering {
   bool is_open_ = false;
 };
 
+/// A function has one set of registers for all its calls, so those that it may read before it writes them are cleared
+/// on entry. The step reads the register too, which keeps it one that was never written for the checker.
+void clear_unwritten_registers(StepBuilder& builder) {
+  Program& program = builder.program();
+  if (program.function_entries.empty()) return;
+  const std::vector<bool> unwritten = possibly_unwritten(program);
+  for (const auto& [address, pc] : program.function_entries) {
+    const std::uint32_t function = program.segments[pc].start.function;
+    program.segments.emplace_back();  // The builder adds to the last one.
+    builder.begin({function, 0});
+    builder.drop_guard();
+    for (const Value value : program.registers[function]) {
+      if (unwritten[value]) builder.add(Step::Kind::compute, moves::clear(builder.width(value)), {value}, {value});
+    }
+    std::ranges::move(program.segments.back().steps, std::back_inserter(program.segments[pc].steps));
+    program.segments.pop_back();
+  }
+}
+
 }  // namespace
 
 void lower_functions(StepBuilder& builder, const std::vector<std::uint32_t>& functions) {
@@ -186,6 +207,7 @@ void lower_functions(StepBuilder& builder, const std::vector<std::uint32_t>& fun
     if (target.kind == isa::Operand::Kind::function)
       segment.callee = program.function_entries[address::of_function(target.index)];
   }
+  clear_unwritten_registers(builder);
 }
 
 }  // namespace warpsim::sim

@@ -30,6 +30,7 @@ std::uint64_t print(const Call& call) {
   if (call.argument(0) == 0) return -1;
   const Printed printed =
       format_printf(ThreadReader(call.step, call.block, call.thread), call.argument(0), call.argument(1));
+  report_format(printed, call.step, call.block, call.thread);
   LaunchContext& context = call.block.context;
   if (context.options.print && !context.is_trial) {
     const std::scoped_lock lock(context.print_mutex);

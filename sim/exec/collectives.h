@@ -7,6 +7,9 @@ namespace warpsim::sim {
 /// The Operands::mode of a block barrier.
 struct BarrierForm {
   enum class Reduction : std::uint16_t { none, count, all, any };
+  /// Where the step has its sources.
+  static constexpr unsigned id_source = 0, count_source = 1, vote_source = 2;
+
   bool waits = true;
   bool aligned = true;
   Reduction reduction = Reduction::none;

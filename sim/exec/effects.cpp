@@ -3,10 +3,19 @@
 #include <atomic>
 
 #include "sim/block/block.h"
+#include "sim/memory/round_up.h"
 
 namespace warpsim::sim::effects {
 
-void nothing(const Operands& /*operands*/, const ThreadSet& /*threads*/, std::byte* /*registers*/, Block& /*block*/) {}
+void gather_warp(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
+  for (const unsigned chunk : SetBits{threads.occupied}) {
+    const ChunkMask lanes = threads.masks[chunk];
+    if (lanes == whole_chunk) continue;
+    const Stand stand{static_cast<const Step*>(&operands), block.user_call,
+                      chunk * chunk_lanes + std::countr_zero(lanes)};
+    block.notify(&Monitor::on_partial_warp, stand, LaneMask{lanes});
+  }
+}
 
 void fence(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
   std::atomic_thread_fence(std::memory_order_seq_cst);
@@ -35,6 +44,22 @@ void begin_variable(const Operands& operands, const ThreadSet& threads, std::byt
     const ThreadSet own = block.threads_of(warp, lanes);
     const Located found = block.memory.locate(isa::Space::local, block.source(step, 0, own.first()));
     if (found.region != nullptr) block.notify(&Monitor::on_fresh_variable, *found.region, own);
+  });
+}
+
+void grow_stack(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
+  const auto& step = static_cast<const Step&>(operands);
+  const auto limit = std::min<std::uint64_t>(block.context.options.stack_bytes.value_or(alloca_bytes), alloca_bytes);
+  threads.for_each([&](unsigned thread) {
+    const std::uint64_t start = round_up(block.source(step, 0, thread), step.mode);
+    const std::uint64_t bytes = block.source(step, 1, thread);
+    if (start > limit || bytes > limit - start) {
+      Finding overflow = block.finding(FindingKind::trap, Cause::stack_overflow, {block.site(step, thread)});
+      overflow.number = limit;
+      block.stop(std::move(overflow));
+    }
+    block.set_result(step, 0, thread, start);
+    block.set_result(step, 1, thread, start + bytes);
   });
 }
 

@@ -7,7 +7,8 @@ namespace warpsim::sim::effects {
 
 using Effect = void(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& block);
 
-Effect nothing;
+/// The meeting of a warp ahead of a matrix instruction, which needs all 32 lanes.
+Effect gather_warp;
 Effect fence;
 Effect order_lanes;
 Effect trap;
@@ -15,5 +16,11 @@ Effect trap;
 Effect read_clock;
 /// The source is the address of a local variable that starts a new life.
 Effect begin_variable;
+
+/// The local memory of one thread that `alloca` can hand out.
+constexpr std::uint32_t alloca_bytes = 64 * 1024;
+/// The sources are the bytes taken so far and the bytes wanted, and the mode is their alignment. The results are where
+/// the new bytes start and end.
+Effect grow_stack;
 
 }  // namespace warpsim::sim::effects

@@ -24,7 +24,7 @@ void lower_product(StepBuilder& builder) {
 
 void lower_matrix(StepBuilder& builder) {
   const isa::Instruction& instruction = builder.instruction();
-  if (instruction.is("mma") || instruction.is("wmma.mma")) return lower_product(builder);
+  if (instruction.mnemonic->name.starts_with("mma") || instruction.is("wmma.mma")) return lower_product(builder);
   if (instruction.is("movmatrix")) return matrix::lower_movmatrix(builder);
 
   // The warp makes these accesses as one, so which lane touches which element is no cause for a race.

@@ -19,6 +19,11 @@ T plus(T a, T b) {
   return a + b;
 }
 
+template <class T>
+T zero(T /*old*/) {
+  return {};
+}
+
 void copy_predicate(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
   for (const unsigned chunk : threads.chunks()) {
     write_predicate(*operands.out[0].in<ChunkMask>(registers, chunk), threads.masks[chunk],
@@ -67,6 +72,10 @@ Binding convert(Width to, Width from, bool is_signed) {
 }
 
 Binding add(Width width) { return width == Width::word ? vectorised<plus<u32>>() : vectorised<plus<u64>>(); }
+Binding clear(Width width) {
+  if (width == Width::bit) return lane_by_lane<zero<bool>>();
+  return width == Width::word ? vectorised<zero<u32>>() : vectorised<zero<u64>>();
+}
 Binding invert_predicate() { return {copy_predicate, whole_chunk}; }
 Binding extract(isa::Type type, unsigned byte) { return vectorised<extract_field>(field_mode(type, byte)); }
 Binding insert(isa::Type type, unsigned byte) { return vectorised<insert_field>(field_mode(type, byte)); }

@@ -7,6 +7,8 @@ namespace warpsim::sim::moves {
 
 Binding convert(Width to, Width from, bool is_signed);
 Binding add(Width width);
+/// Gives zero whatever its one source holds.
+Binding clear(Width width);
 Binding invert_predicate();
 /// The sources are a 64-bit word and, for insert, a value of `type` that replaces its bytes from `byte` on.
 Binding extract(isa::Type type, unsigned byte);

@@ -1,5 +1,7 @@
 #include "sim/exec/printf.h"
 
+#include <fmt/core.h>
+
 #include <charconv>
 #include <cstdio>
 
@@ -8,6 +10,19 @@
 
 namespace warpsim::sim {
 namespace {
+
+constexpr unsigned most_arguments = 32;
+
+bool is_among(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
+
+/// Whether a GPU knows this conversion. It does not take a precision from an argument, though it does a width.
+bool gpu_supports(std::string_view conversion, std::string_view size, char letter) {
+  if (conversion.find(".*") != std::string_view::npos) return false;
+  if (is_among(letter, "diouxX")) return size.empty() || size == "h" || size == "l" || size == "ll";
+  if (is_among(letter, "eEfFgGaA")) return size.empty() || size == "l";
+  // A `%` before anything else but a flag or a conversion of the host's, as in "100%\n", is printed as it stands.
+  return is_among(letter, "cps") ? size.empty() : !is_among(letter, "'$nbBCS");
+}
 
 class Formatter {
  public:
@@ -19,6 +34,8 @@ class Formatter {
       printed_.text += take(rest_.find('%'));
       if (!rest_.empty()) convert();
     }
+    if (printed_.lacking.empty() && printed_.arguments > most_arguments)
+      printed_.lacking = fmt::format("{} arguments", printed_.arguments);
     return std::move(printed_);
   }
 
@@ -67,13 +84,15 @@ class Formatter {
     const int precision = rest_.starts_with('.') ? (take(1), number()) : -1;
     const std::string_view size = take_any_of("hlzjtL");
     const char letter = rest_.empty() ? '\0' : take(1)[0];
-    const auto is_one_of = [&](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
-    if (is_one_of("diouxX") && size.find_first_not_of('h') != std::string_view::npos) {
+    const std::string_view conversion = written.substr(0, written.size() - rest_.size());
+    if (printed_.lacking.empty() && !gpu_supports(conversion, size, letter))
+      printed_.lacking = fmt::format("`{}`", conversion);
+    if (is_among(letter, "diouxX") && size.find_first_not_of('h') != std::string_view::npos) {
       append(start + "ll" + letter, width, precision, static_cast<long long>(argument(8)));
-    } else if (is_one_of("diouxXc")) {
+    } else if (is_among(letter, "diouxXc")) {
       append(start + std::string(letter == 'c' ? "" : size.substr(0, 2)) + letter, width, precision,
              static_cast<int>(argument(4)));
-    } else if (is_one_of("eEfFgGaA")) {
+    } else if (is_among(letter, "eEfFgGaA")) {
       append(start + letter, width, precision, std::bit_cast<double>(argument(8)));
     } else if (letter == 'p') {
       append(start + letter, width, -1, reinterpret_cast<void*>(argument(8)));
@@ -82,7 +101,7 @@ class Formatter {
       append(start + letter, width, precision,
              at == 0 ? "(null)" : reader_.text(at, precision < 0 ? std::string::npos : precision).c_str());
     } else {
-      printed_.text += letter == '%' ? "%" : written.substr(0, written.size() - rest_.size());
+      printed_.text += letter == '%' ? "%" : conversion;
     }
   }
 
@@ -111,6 +130,16 @@ std::string ThreadReader::text(Address at, std::size_t most_bytes) const {
     found += letter;
   }
   return found;
+}
+
+void report_format(const Printed& printed, const Step& step, Block& block, unsigned thread) {
+  if (printed.lacking.empty() || block.context.launch.is_shader) return;
+  block.report({Cause::printf_format, Block::key_of({&step, block.user_call, thread})}, 1, [&] {
+    Finding finding =
+        block.finding(FindingKind::undefined, Cause::printf_format, {block.site(step, thread)}, Severity::warning);
+    finding.text = printed.lacking;
+    return finding;
+  });
 }
 
 Printed format_printf(const ThreadReader& reader, Address format, Address arguments) {

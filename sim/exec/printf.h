@@ -23,7 +23,11 @@ class ThreadReader {
 struct Printed {
   std::string text;
   unsigned arguments = 0;
+  std::string lacking;  ///< The first thing in the call that a GPU does not support. The text has it as C would.
 };
+
+/// Warns of what the call has and a GPU lacks, if anything.
+void report_format(const Printed& printed, const Step& step, Block& block, unsigned thread);
 
 /// Formats as CUDA's vprintf does, from arguments that are packed at their natural alignments.
 Printed format_printf(const ThreadReader& reader, Address format, Address arguments);

@@ -116,17 +116,32 @@ Value StepBuilder::in_activation(Value address) {
   return sum(address, activation);
 }
 
+Value StepBuilder::plus(Value value, std::uint64_t addend) {
+  return addend == 0 ? value : sum(value, constant(addend, width(value)));
+}
+
+/// Adds the index of `name[%r]`, which counts elements.
+Value StepBuilder::subscripted(Value address, const isa::Operand& variable) {
+  if (variable.parts.empty()) return address;
+  const isa::Operand& subscript = variable.parts[0];
+  Value offset = converted(register_value(subscript.index), width(address), !isa::is_unsigned(subscript.type));
+  for (unsigned bytes = 1; bytes < isa::bytes_of(program_.module->variables[variable.index].type); bytes *= 2)
+    offset = sum(offset, offset);
+  return sum(address, offset);
+}
+
 Value StepBuilder::read(const isa::Operand& leaf) {
   const Width wanted = width_of(leaf.type);
   switch (leaf.kind) {
     case Kind::reg: {
       const Value value = converted(register_value(leaf.index), wanted);
+      if (wanted != Width::bit) return plus(value, leaf.value);
       return leaf.negated ? compute(moves::invert_predicate(), Width::bit, {value}, Flow::bitwise) : value;
     }
     case Kind::special:
-      return special(static_cast<SpecialRegister>(leaf.index), wanted);
+      return plus(special(static_cast<SpecialRegister>(leaf.index), wanted), leaf.value);
     case Kind::variable:
-      return address_of(leaf.index, leaf.value, wanted);
+      return subscripted(address_of(leaf.index, leaf.value, wanted), leaf);
     case Kind::function:
       return constant(address::of_function(leaf.index), wanted);
     default:
@@ -143,8 +158,9 @@ Value StepBuilder::write(const isa::Operand& leaf) {
 }
 
 Values StepBuilder::read_all(const isa::Operand& operand) {
+  if (operand.kind != Kind::vector) return {read(operand)};
   Values values;
-  isa::for_each_leaf(operand, [&](const isa::Operand& leaf) { values.push_back(read(leaf)); });
+  for (const isa::Operand& part : operand.parts) values.push_back(read(part));
   return values;
 }
 
@@ -163,7 +179,7 @@ Pointer StepBuilder::pointer(const isa::Operand& address, isa::Space space) {
   const bool is_local = home == isa::Space::param && code_.function != program_.kernel;
   const Address to_generic =
       space == isa::Space::generic ? address::generic_base(is_local ? isa::Space::local : home) : 0;
-  return {address_of(base.index, base.value + to_generic, Width::double_word), offset};
+  return {subscripted(address_of(base.index, base.value + to_generic, Width::double_word), base), offset};
 }
 
 Step StepBuilder::blank_step() const {

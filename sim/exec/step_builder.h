@@ -74,6 +74,8 @@ class StepBuilder {
 
  private:
   Value fixed(ValueInfo info);
+  Value plus(Value value, std::uint64_t addend);
+  Value subscripted(Value address, const isa::Operand& variable);
   Value register_value(std::uint32_t index);
 
   Program& program_;

@@ -1,4 +1,8 @@
-"""Kernels of the video instructions, with random types, modifiers and selectors."""
+"""Kernels of the video instructions, with random types, modifiers and selectors.
+
+They keep to the forms in which ptxas 13.0 follows the manual. It has no hardware for the scalar ones, and its stand-ins
+go wrong with `.sat`, with a second `.min` or `.max`, with `.h1` as the destination and with the shifts of `vmad`.
+"""
 
 from collections.abc import Iterator
 from random import Random
@@ -17,23 +21,20 @@ def types(rng: Random, count: int) -> str:
 
 def scalar_statement(rng: Random) -> str:
     name = rng.choice(spell("v{add,sub,absdiff,min,max,shl,shr,set}"))
-    saturation = rng.choice(("", ".sat"))
     if name == "vset":
         opcode = name + types(rng, 2) + rng.choice(TESTS)
     elif name in ("vshl", "vshr"):
-        opcode = f"{name}{types(rng, 2)}.u32{saturation}{rng.choice(('.clamp', '.wrap'))}"
+        opcode = f"{name}{types(rng, 2)}.u32{rng.choice(('.clamp', '.wrap'))}"
     else:
-        opcode = name + types(rng, 3) + saturation
+        opcode = name + types(rng, 3)
     sources = f"A{rng.choice(PARTS)}, B{rng.choice(PARTS)}"
-    second, merged = rng.choice((".add", ".min", ".max")), rng.choice(PARTS[2:])
-    return rng.choice(
-        (f"{opcode} D, {sources}", f"{opcode}{second} D, {sources}, C", f"{opcode} D{merged}, {sources}, C")
-    )
+    merged = rng.choice(PARTS[2:-1])
+    return rng.choice((f"{opcode} D, {sources}", f"{opcode}.add D, {sources}, C", f"{opcode} D{merged}, {sources}, C"))
 
 
 def product_statement(rng: Random) -> str:
     plus_one, *signs = rng.choice((".po,,,", ",,,", ",-,,", ",,-,", ",,,-", ",-,-,", ",-,-,-")).split(",")
-    opcode = f"vmad{types(rng, 3)}{plus_one}{rng.choice(('', '.sat'))}{rng.choice(('', '.shr7', '.shr15'))}"
+    opcode = f"vmad{types(rng, 3)}{plus_one}"
     return f"{opcode} D, {signs[0]}A{rng.choice(PARTS)}, {signs[1]}B{rng.choice(PARTS)}, {signs[2]}C"
 
 

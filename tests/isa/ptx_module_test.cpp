@@ -145,8 +145,8 @@ TEST_CASE("a statement that is refused is printed with the new names of what it 
   CHECK(printed("{ .reg .b32 x; mov.u32 x, %clusterid.x; } mov.u64 %rd1, x;") ==
         doctest::Contains("mov.u32 x_1, %clusterid.x;\n  mov.u64 %rd1, x;"));
   CHECK(printed("mov.u32 t, %clusterid.x; { .reg .b32 u, t; mov.u32 u, t; }") == doctest::Contains("mov.u32 u, t_1;"));
-  CHECK(printed("{ .local .u32 y; ld.u32 %r1, [y+WARP_SZ]; } ld.u32 %r1, [y+WARP_SZ];") ==
-        doctest::Contains("[y_1+WARP_SZ];\n  ld.u32 %r1, [y+WARP_SZ];"));
+  CHECK(printed("{ .local .u32 y; st.u32 [y], %clusterid.x; } st.u32 [y], %clusterid.x;") ==
+        doctest::Contains("[y_1], %clusterid.x;\n  st.u32 [y], %clusterid.x;"));
 }
 
 TEST_CASE("printing keeps apart a local name and the global that it hides") {

@@ -93,12 +93,34 @@ TEST_CASE("real PTX that does not run is kept, with the name of what is refused"
   CHECK(refused("tex.2d.v4.f32.f32 {%f1,%f2,%f3,%f4}, [image, {%f5, %f6}];") == "tex");
   CHECK(refused("mov.u64 %rd1, image;") == "image");
   CHECK(refused("{ .reg .b32 %r1; mov.u32 %r1, %clusterid.x; } mov.u32 %r1, 0;") == "%clusterid.x");
-  CHECK(refused("vadd.s32.u32.s32.sat %r1, %r2.b0, %r3.h0;") == "vadd");
-  CHECK(refused("vadd4.u32.u32.u32 %r1, %r2.b0123, %r3, %r4;") == "%r2.b0123");
-  CHECK(refused(".reg .b128 wide; mov.b128 wide, {%rd1, %rd2};") == "mov.b128");
+  CHECK(refused(".reg .b128 wide; atom.exch.b128 wide, [%rd1], wide;") == "atom.exch.b128");
   CHECK(refused("cvt.rn.satfinite.e4m3x2.f32 %h1, %f1, %f2;") == "cvt.rn.satfinite.e4m3x2.f32");
   CHECK(refused("cp.async.bulk.commit_group;") == "cp.async.bulk");
   CHECK(refused("max.f32 %f1, %f2, %f3, %f4;") == "max.f32 with 4 operands");
-  CHECK(refused("mov.u32 %r1, %r2+4;") == "%r2 in an expression");
-  CHECK(refused("mov.u32 %r1, 2*WARP_SZ;") == "WARP_SZ in an expression");
+}
+
+TEST_CASE("sums, indices and selectors print as they were written") {
+  for (const std::string statement :
+       {"add.u32 %r1, %r2+4, %laneid+-1", "ld.shared.u32 %r1, [a[%r2]+4]", "mov.u64 %rd1, a[%rd2]+8",
+        "vmad.s32.s32.u32 %r1, -%r2.b1, %r3.h0, %r4", "vadd4.u32.u32.u32 %r1.b310, %r2.b7654, %r3, %r4"}) {
+    CHECK(print_instruction(parse(kernel(".shared .u32 a[8];" + statement + ";")), {0, 0}) == statement);
+  }
+}
+
+TEST_CASE("sums, signs and selectors are errors where ptxas does not take them") {
+  for (const char* statement :
+       {"add.u32 %r1+1, %r2, 1;", "add.f32 %f1, %f2+4, %f1;", "add.u32 %r1, %r2*2, 1;", "add.u32 %r1, %r2.b0, 1;",
+        "vadd.u32.u32.u32 %r1, -%r2, %r3;", "vadd.u32.u32.u32 %r1, %r2.h2, %r3;", "vadd.u32.u32.u32 %r1.b0, %r2, %r3;",
+        "vadd2.u32.u32.u32 %r1, %r2.b10, %r3, %r4;", "vadd4.u32.u32.u32 %r1.b4, %r2, %r3, %r4;"}) {
+    CAPTURE(statement);
+    CHECK_THROWS_AS(parse(kernel(statement)), InputError);
+  }
+}
+
+TEST_CASE("line markers are passed over, and a list of branch targets may be numbered") {
+  const Module module =
+      parse("# 5 \"a.ptx\"\n" + kernel("#line 7\n list: .branchtargets L<2>; brx.idx %r1, list; L0: ret; L1:"));
+  const std::vector<Operand>& targets = module.at({0, 0}).operands[1].parts;
+  REQUIRE(targets.size() == 2);
+  CHECK(targets[1].index == 2);
 }

@@ -55,6 +55,18 @@ std::tuple<Words...> copy(Words... words) {
   return {words...};
 }
 
+std::tuple<u64, u64> pack_quarters(u32 a, u32 b, u32 c, u32 d) { return {pack<u64>(a, b), pack<u64>(c, d)}; }
+
+std::tuple<u32, u32, u32, u32> unpack_quarters(u64 low, u64 high) {
+  return std::tuple_cat(unpack<u64, u32, u32>(low), unpack<u64, u32, u32>(high));
+}
+
+/// Each side is two halves, as a `.b128` register is, or four quarters.
+Binding bind_wide_mov(bool to_halves, bool from_halves) {
+  if (to_halves) return from_halves ? lane_by_lane<copy<u64, u64>>() : lane_by_lane<pack_quarters>();
+  return from_halves ? lane_by_lane<unpack_quarters>() : lane_by_lane<copy<u32, u32, u32, u32>>();
+}
+
 Binding bind_mov(const Instruction& inst) {
   if (inst.has("v2") || inst.has("v4")) {
     return by_width<u16, u32, u64>(inst.type(), [&]<class T>(T) {
@@ -62,6 +74,7 @@ Binding bind_mov(const Instruction& inst) {
     });
   }
   const std::size_t written = inst.operands.front().parts.size(), read = inst.operands.back().parts.size();
+  if (inst.has("b128")) return bind_wide_mov(written == 2, read == 2);
   if ((written == 0) == (read == 0)) return {};
   const bool packs = read != 0, halves = written + read == 2;
   switch (isa::bits_of(inst.type())) {

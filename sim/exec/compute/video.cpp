@@ -1,54 +1,120 @@
-// The SIMD video instructions, behind intrinsics such as __vsadu4: one operation on each half or byte of a word.
+// The video instructions, behind intrinsics such as __vsadu4. A packed one does one operation on each half or byte of a
+// word; a scalar one on a single byte, half or word, and may then combine the result with c.
+#include "isa/selector.h"
 #include "sim/exec/compute/compare.h"
 #include "sim/exec/compute/families.h"
 
 namespace warpsim::sim::compute {
 namespace {
 
-constexpr u32 signed_result = 1 << 24, signed_a = 1 << 25, signed_b = 1 << 26, accumulates = 1 << 27, bytes = 1 << 28;
+using isa::Selector;
 
-s32 add(s32 a, s32 b, Mode /*mode*/) { return a + b; }
-s32 sub(s32 a, s32 b, Mode /*mode*/) { return a - b; }
-s32 avrg(s32 a, s32 b, Mode /*mode*/) { return (a + b + (a + b >= 0 ? 1 : 0)) >> 1; }
-s32 absdiff(s32 a, s32 b, Mode /*mode*/) { return std::abs(a - b); }
-s32 min(s32 a, s32 b, Mode /*mode*/) { return std::min(a, b); }
-s32 max(s32 a, s32 b, Mode /*mode*/) { return std::max(a, b); }
-s32 set(s32 a, s32 b, Mode mode) { return has(mode, relation_of(a, b)) ? 1 : 0; }
+constexpr u32 signed_result = 1 << 16, signed_a = 1 << 17, signed_b = 1 << 18, bytes = 1 << 19, wraps = 1 << 20;
+constexpr u32 then_add = 1 << 21, then_min = 1 << 22, then_max = 1 << 23;
+constexpr u32 negated_product = 1 << 24, negated_c = 1 << 25, plus_one = 1 << 26, shr7 = 1 << 27, shr15 = 1 << 28;
 
-template <s32 (*Operation)(s32, s32, Mode)>
-u32 on_fields(u32 a, u32 b, u32 c, Mode mode) {
-  const unsigned bits = has(mode, bytes) ? 8 : 16;
-  u32 merged = 0;
-  for (unsigned position = 0; position < 32; position += bits) {
-    const auto field = [&](u32 word, u32 sign) {
-      return static_cast<s32>(extend(word >> position, bits, has(mode, sign)));
+s64 shift_amount(s64 b, Mode mode) { return has(mode, wraps) ? b & 31 : std::min<s64>(b, 32); }
+
+s64 add(s64 a, s64 b, Mode /*mode*/) { return a + b; }
+s64 sub(s64 a, s64 b, Mode /*mode*/) { return a - b; }
+s64 avrg(s64 a, s64 b, Mode /*mode*/) { return (a + b + (a + b >= 0 ? 1 : 0)) >> 1; }
+s64 absdiff(s64 a, s64 b, Mode /*mode*/) { return std::abs(a - b); }
+s64 min(s64 a, s64 b, Mode /*mode*/) { return std::min(a, b); }
+s64 max(s64 a, s64 b, Mode /*mode*/) { return std::max(a, b); }
+s64 set(s64 a, s64 b, Mode mode) { return has(mode, relation_of(a, b)) ? 1 : 0; }
+s64 shl(s64 a, s64 b, Mode mode) { return a << shift_amount(b, mode); }
+s64 shr(s64 a, s64 b, Mode mode) { return a >> shift_amount(b, mode); }
+
+using Operation = s64 (*)(s64, s64, Mode);
+
+s64 field(u64 word, unsigned index, unsigned bits, bool is_signed) {
+  return static_cast<s64>(extend(word >> index * bits, bits, is_signed));
+}
+
+s64 selected(u32 word, u64 selector, bool is_signed) {
+  const auto part = std::bit_cast<Selector>(selector);
+  return field(word, part.fields[0], part.bits, is_signed);
+}
+
+u32 merged(u32 word, unsigned index, unsigned bits, s64 value) {
+  const u32 mask = low_bits(~u32{0}, bits) << index * bits;
+  return (word & ~mask) | (static_cast<u32>(value) << index * bits & mask);
+}
+
+template <Operation Apply>
+u32 on_fields(u32 a, u32 b, u32 c, u64 d_selector, u64 a_selector, u64 b_selector, Mode mode) {
+  const unsigned bits = has(mode, bytes) ? 8 : 16, fields = 32 / bits;
+  const auto mask = std::bit_cast<Selector>(d_selector);
+  for (unsigned position = 0; position < (mask.count == 0 ? fields : mask.count); ++position) {
+    const unsigned index = mask.count == 0 ? position : mask.fields[position];
+    const auto source = [&](u64 selector, unsigned own_field, u32 sign) {
+      const auto picks = std::bit_cast<Selector>(selector);
+      return field(u64{b} << 32 | a, picks.count == 0 ? own_field : picks.fields[index], bits, has(mode, sign));
     };
-    s32 result = Operation(field(a, signed_a), field(b, signed_b), mode);
+    s64 result = Apply(source(a_selector, index, signed_a), source(b_selector, fields + index, signed_b), mode);
     if (has(mode, flag::sat)) result = clamp_to_bits(result, bits, has(mode, signed_result));
-    merged |= low_bits<u32>(result, bits) << position;
-    c += result;
+    c = has(mode, then_add) ? c + static_cast<u32>(result) : merged(c, index, bits, result);
   }
-  return has(mode, accumulates) ? c : merged;
+  return c;
+}
+
+template <Operation Apply>
+u32 on_scalar(u32 a, u32 b, u32 c, u64 d_selector, u64 a_selector, u64 b_selector, Mode mode) {
+  const auto target = std::bit_cast<Selector>(d_selector);
+  s64 result = Apply(selected(a, a_selector, has(mode, signed_a)), selected(b, b_selector, has(mode, signed_b)), mode);
+  if (has(mode, flag::sat)) result = clamp_to_bits(result, target.bits, has(mode, signed_result));
+  const s64 other = field(c, 0, 32, has(mode, signed_result));
+  if (has(mode, then_add)) result = static_cast<u32>(result) + c;
+  if (has(mode, then_min)) result = std::min(result, other);
+  if (has(mode, then_max)) result = std::max(result, other);
+  return merged(c, target.fields[0], target.bits, result);
+}
+
+u32 vmad(u32 a, u32 b, u32 c, u64 /*d_selector*/, u64 a_selector, u64 b_selector, Mode mode) {
+  const bool is_signed = has(mode, signed_a | signed_b | negated_product | negated_c);
+  const s128 product =
+      s128{selected(a, a_selector, has(mode, signed_a))} * selected(b, b_selector, has(mode, signed_b));
+  const s64 addend = field(c, 0, 32, is_signed);
+  s128 result = (has(mode, negated_product) ? -product : product) + (has(mode, negated_c) ? -addend : addend);
+  result = (result + (has(mode, plus_one) ? 1 : 0)) >> (has(mode, shr7) ? 7 : has(mode, shr15) ? 15 : 0);
+  return static_cast<u32>(has(mode, flag::sat) ? clamp_to_bits(result, 32, is_signed) : result);
+}
+
+u32 video_mode(const isa::Instruction& inst) {
+  const std::vector<isa::Type>& types = inst.mnemonic->types;
+  const auto when = [](bool holds, u32 flag) { return holds ? flag : 0; };
+  const auto negates = [&](std::size_t position) {
+    return position < inst.operands.size() && inst.operands[position].negated;
+  };
+  return comparison_mode(inst).bits | when(types.size() == 3 && isa::is_signed(types.front()), signed_result) |
+         when(isa::is_signed(types[types.size() - 2]), signed_a) | when(isa::is_signed(types.back()), signed_b) |
+         when(isa::video_fields(*inst.mnemonic) == 4, bytes) | when(inst.has("wrap"), wraps) |
+         when(inst.has("add"), then_add) | when(inst.has("min"), then_min) | when(inst.has("max"), then_max) |
+         when(negates(1) != negates(2), negated_product) | when(negates(3), negated_c) |
+         when(inst.has("po"), plus_one) | when(inst.has("shr7"), shr7) | when(inst.has("shr15"), shr15);
+}
+
+template <Operation Apply>
+Binding bind_operation(const isa::Instruction& inst) {
+  return isa::video_fields(*inst.mnemonic) == 1 ? lane_by_lane<on_scalar<Apply>>(video_mode(inst))
+                                                : lane_by_lane<on_fields<Apply>>(video_mode(inst));
 }
 
 }  // namespace
 
 Binding bind_video(const isa::Instruction& inst) {
+  if (isa::video_fields(*inst.mnemonic) == 0) return {};
   const std::string_view name = inst.mnemonic->name;
-  const std::vector<isa::Type>& types = inst.mnemonic->types;
-  if (!name.starts_with('v') || types.size() < 2) return {};
-  const u32 mode = comparison_mode(inst).bits | (isa::is_signed(types.front()) ? signed_result : 0) |
-                   (isa::is_signed(types[types.size() - 2]) ? signed_a : 0) |
-                   (isa::is_signed(types.back()) ? signed_b : 0) | (inst.has("add") ? accumulates : 0) |
-                   (name.ends_with('4') ? bytes : 0);
-  if (name.starts_with("vadd")) return lane_by_lane<on_fields<add>>(mode);
-  if (name.starts_with("vsub")) return lane_by_lane<on_fields<sub>>(mode);
-  if (name.starts_with("vavrg")) return lane_by_lane<on_fields<avrg>>(mode);
-  if (name.starts_with("vabsdiff")) return lane_by_lane<on_fields<absdiff>>(mode);
-  if (name.starts_with("vmin")) return lane_by_lane<on_fields<min>>(mode);
-  if (name.starts_with("vmax")) return lane_by_lane<on_fields<max>>(mode);
-  if (name.starts_with("vset")) return lane_by_lane<on_fields<set>>(mode);
-  return {};
+  if (name.starts_with("vadd")) return bind_operation<add>(inst);
+  if (name.starts_with("vsub")) return bind_operation<sub>(inst);
+  if (name.starts_with("vabsdiff")) return bind_operation<absdiff>(inst);
+  if (name.starts_with("vmin")) return bind_operation<min>(inst);
+  if (name.starts_with("vmax")) return bind_operation<max>(inst);
+  if (name.starts_with("vset")) return bind_operation<set>(inst);
+  if (name.starts_with("vavrg")) return lane_by_lane<on_fields<avrg>>(video_mode(inst));
+  if (name == "vshl") return lane_by_lane<on_scalar<shl>>(video_mode(inst));
+  if (name == "vshr") return lane_by_lane<on_scalar<shr>>(video_mode(inst));
+  return lane_by_lane<vmad>(video_mode(inst));
 }
 
 }  // namespace warpsim::sim::compute

@@ -15,7 +15,7 @@ struct ProductForm {
   u32 log_m : 3, log_n : 3, log_k : 4;
   u32 a_type : 5, b_type : 5, half_c : 1, half_d : 1;
   u32 is_wmma : 1, a_by_column : 1, b_by_row : 1;
-  u32 rounding : 2, saturates : 1, counts_differences : 1, unused : 3;
+  u32 rounding : 2, saturates : 1, counts_differences : 1, selector : 2, unused : 1;
 
   Shape shape() const { return {1U << log_m, 1U << log_n, 1U << log_k}; }
   Type a() const { return static_cast<Type>(a_type); }
@@ -129,6 +129,49 @@ void multiply(const Operands& operands, const ThreadSet& threads, std::byte* reg
   }
 }
 
+/// Where in the full row of a sparse A its element `kept` lies. A row is made of units: 16 bits of a float, or a byte
+/// of integers. Two of every four are kept, and the metadata has two bits for each that say which. The four lanes that
+/// share rows r and r + 8 hold their metadata; where fewer lanes are enough, the selector says which do.
+unsigned sparse_column(ProductForm form, const u32* metadata, unsigned row, unsigned kept) {
+  const bool is_float = isa::is_float(form.a());
+  const unsigned bits = isa::bits_of(form.a()), unit_bits = is_float ? 16 : 8;
+  const unsigned unit = kept * bits / unit_bits, lanes_needed = form.shape().k * bits / unit_bits / 16;
+  const unsigned lane = form.selector * lanes_needed + (is_float ? unit / 8 : unit / 16 * 2 + row / 8);
+  const unsigned field = is_float ? row / 8 * 8 + unit % 8 : unit % 16;
+  const unsigned full_unit = unit / 2 * 4 + (metadata[row % 8 * 4 + lane % 4] >> 2 * field & 3);
+  return (full_unit * unit_bits + kept * bits % unit_bits) / bits;
+}
+
+/// Each row of A is multiplied, as it is stored, by the rows of B that its metadata picks.
+void multiply_sparse(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
+  const auto form = std::bit_cast<ProductForm>(operands.mode);
+  const auto [m, n, k] = form.shape();
+  const unsigned depth = k / 2;
+  const Placement a({{m, n, depth}, Role::a, form.a(), false}, depth), b({form.shape(), Role::b, form.b(), false}, n);
+  const Placement sums({form.shape(), Role::accumulator, form.c(), false}, n);
+  const Slot* b_registers = operands.in + a.fragment().registers;
+  const Slot* c_registers = b_registers + b.fragment().registers;
+  Matrices whole, one_row;
+  one_row.shape = {1, n, depth};
+  for (const unsigned chunk : threads.chunks()) {
+    const Warp warp{registers, chunk, threads.masks[chunk]};
+    a.gather(warp, operands.in, form.a(), whole.a.data());
+    b.gather(warp, b_registers, form.b(), whole.b.data());
+    sums.gather(warp, c_registers, form.c(), whole.sums.data());
+    const u32* metadata = c_registers[sums.fragment().registers].in<u32>(registers, chunk);
+    for (unsigned row = 0; row < m; ++row) {
+      std::copy_n(&whole.a[row * depth], depth, one_row.a.data());
+      for (unsigned kept = 0; kept < depth; ++kept)
+        std::copy_n(&whole.b[sparse_column(form, metadata, row, kept) * n], n, &one_row.b[kept * n]);
+      std::copy_n(&whole.sums[row * n], n, one_row.sums.data());
+      accumulate(one_row, form);
+      std::copy_n(one_row.sums.data(), n, &whole.sums[row * n]);
+    }
+    warp.write(operands.out, form, sums.fragment().elements,
+               [&](unsigned lane, unsigned element) { return whole.sums[sums.index(lane, element)]; });
+  }
+}
+
 // mma.m8n8k4 on f16 is four separate products, each held by lanes 4p to 4p + 3 and the four lanes 16 above them.
 
 unsigned product_of(unsigned lane) { return lane / 4 % 4; }
@@ -192,6 +235,10 @@ Binding bind_product(const isa::Instruction& instruction) {
   form.b_by_row = std::count(layouts + 1, modifiers.end(), "row") != 0;
   form.rounding = float_mode(instruction).bits & flag::rounding;
   form.saturates = instruction.has("satfinite"), form.counts_differences = instruction.has("xor");
+  if (instruction.mnemonic->name.starts_with("mma.sp")) {
+    form.selector = instruction.operands.back().value % 4;
+    return {multiply_sparse, std::bit_cast<u32>(form)};
+  }
   const bool by_quads = shape.k == 4 && form.a() == Type::f16;
   return {by_quads ? multiply_quads : multiply, std::bit_cast<u32>(form)};
 }

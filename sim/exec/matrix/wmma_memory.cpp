@@ -1,4 +1,5 @@
 // wmma.load and wmma.store: each lane accesses the elements of its own fragment.
+#include "sim/block/block.h"
 #include "sim/exec/compute/scalar.h"
 #include "sim/exec/lanewise.h"
 #include "sim/exec/matrix/fragment.h"
@@ -21,6 +22,34 @@ u32 lane_index(u32 lane, u32 per_line, u32 per_run) { return lane / 4 * per_line
 
 u32 append_element(u32 word, u32 element, Mode position) { return word | element << position.bits; }
 u32 upper_element(u32 word) { return word >> 16; }
+
+/// What check_alignment needs of the instruction. It travels as the mode.
+struct Layout {
+  isa::Space space;
+  u8 element_bits;
+  u16 alignment;  ///< In bytes.
+};
+
+/// Each row or column of the matrix must start at an aligned address. The sources are the first of them, and the
+/// stride.
+void check_alignment(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
+  const auto& step = static_cast<const Step&>(operands);
+  const auto layout = std::bit_cast<Layout>(operands.mode);
+  for (const unsigned chunk : threads.chunks()) {
+    const unsigned thread = chunk * chunk_lanes + std::countr_zero(threads.masks[chunk]);
+    const u64 start = block.source(step, 0, thread), bits_apart = block.source(step, 1, thread) * layout.element_bits;
+    const bool starts_well = (start & (layout.alignment - 1)) == 0;
+    if (starts_well && (bits_apart & (8 * layout.alignment - 1)) == 0) continue;
+    const Located at = block.memory.locate(layout.space, start);
+    if (at.region == nullptr) continue;  // The access itself reports a wild address.
+    Finding fault = block.finding(FindingKind::misaligned, starts_well ? Cause::off_stride : Cause::off_alignment,
+                                  {block.site(step, thread)});
+    fault.sites[0].action = step.instruction->operands[0].written ? Action::reads : Action::writes;
+    fault.number = starts_well ? (bits_apart + 7) / 8 : layout.alignment;
+    fault.place = place_in(*at.region, at.offset, layout.alignment, (layout.element_bits + 7) / 8);
+    block.stop(std::move(fault));
+  }
+}
 
 Role role_of(const isa::Instruction& instruction) {
   return instruction.has("a") ? Role::a : instruction.has("b") ? Role::b : Role::accumulator;
@@ -73,15 +102,28 @@ class FragmentAccesses {
     return fragment_.element_bits == 64 ? Type::b64 : Type::b32;
   }
 
-  Value stride() const {
-    if (instruction_.operands.size() > 2) return builder_.read(instruction_.operands[2]);
+  /// The elements in one row or column, whichever lies together in memory.
+  unsigned line_length() const {
     const auto [m, n, k] = shape_of(instruction_);
     const Role role = role_of(instruction_);
-    return builder_.constant(minor({role == Role::b ? k : m, role == Role::a ? k : n}));
+    return minor({role == Role::b ? k : m, role == Role::a ? k : n});
+  }
+
+  /// A GPU moves up to 16 bytes of a line at once. CUDA's manual asks for pointers at multiples of 32 bytes, but
+  /// NVIDIA's own 8-bit samples step by 16.
+  void require_alignment(Pointer matrix, Value stride) {
+    const auto alignment = static_cast<u16>(std::min(16U, line_length() * fragment_.element_bits / 8));
+    const Layout layout{instruction_.space(), static_cast<u8>(fragment_.element_bits), alignment};
+    Value start = builder_.converted(matrix.base, Width::double_word);
+    if (matrix.offset != 0) start = builder_.sum(start, builder_.constant(matrix.offset, Width::double_word));
+    builder_.add(Step::Kind::effect, {check_alignment, std::bit_cast<u32>(layout)}, {}, {start, stride});
   }
 
   void locate(Pointer matrix) {
-    const Value elements_apart = stride(), lane = builder_.special(isa::SpecialRegister::laneid);
+    const Value elements_apart =
+        instruction_.operands.size() > 2 ? builder_.read(instruction_.operands[2]) : builder_.constant(line_length());
+    require_alignment(matrix, elements_apart);
+    const Value lane = builder_.special(isa::SpecialRegister::laneid);
     const auto address = [&](Value base, Value major_index, Value minor_index) {
       return builder_.compute(vectorised<element_address>(fragment_.element_bits), Width::double_word,
                               {base, elements_apart, major_index, minor_index});

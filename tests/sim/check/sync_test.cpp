@@ -12,7 +12,7 @@ TEST_CASE("threads must meet at one aligned barrier") {
   };
   CHECK(at_two("bar.sync 0;") == "error:barrier-divergence 2,3");
   CHECK(at_two("barrier.sync 0;").empty());
-  CHECK(at_two("bar.sync 1, 64;").empty());
+  CHECK(at_two("barrier.sync 1, 64;").empty());
 }
 
 TEST_CASE("a barrier that exiting threads complete draws a warning") {

@@ -40,7 +40,8 @@ std::set<std::string> names_under(const std::string& heading) {
 TEST_CASE("every compute and atomic form of the table has a handler") {
   for (const isa::InstructionRow& row : isa::instruction_table()) {
     const bool is_atomic = row.category == isa::Category::atomic;
-    const bool is_lowered_elsewhere = row.name == "mov" || row.name == "cvta" || row.name == "isspacep";
+    const bool is_lowered_elsewhere = row.name == "mov" || row.name == "cvta" || row.name == "isspacep" ||
+                                      row.name == "alloca" || row.name.starts_with("stack");
     if (!is_atomic && (row.category != isa::Category::compute || is_lowered_elsewhere)) continue;
     for (isa::Form& form : isa::forms_of(row)) {
       if (form.refused) continue;
