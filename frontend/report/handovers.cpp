@@ -28,6 +28,10 @@ Handovers::Handovers(const isa::Module& module, const std::vector<std::uint32_t>
     if (is_swap(module.at(access))) swaps_.push_back(access);
     if (is_swap(module.at(access)) || isa::polls(module, paths_, flow_, access)) spins.push_back(access);
   }
+  std::vector<CodePoint> plain_polls = paths_.find(isa::is_data_access);
+  std::erase_if(plain_polls, [&](CodePoint at) { return isa::is_strong(module.at(at)) || !is_polled(at); });
+  after_plain_poll_ = reached_from(plain_polls);
+  after_plain_poll_.insert(plain_polls.begin(), plain_polls.end());
   if (waits.empty()) return;
   for (const CodePoint write : writes) {
     if (std::ranges::any_of(waits, [&](CodePoint wait) { return flow_.have_same_address(write, wait); }))
@@ -35,10 +39,7 @@ Handovers::Handovers(const isa::Module& module, const std::vector<std::uint32_t>
   }
   // Each block may have a flag of its own, and wait for a neighbour's.
   if (signals_.empty()) signals_.insert(writes.begin(), writes.end());
-  paths_.walk(waits, [&](CodePoint at) {
-    after_wait_.insert(at);
-    return true;
-  });
+  after_wait_ = reached_from(waits);
   without_wait_ = reached_without(spins);
   without_swap_ = reached_without(swaps_);
 }
@@ -49,15 +50,22 @@ bool Handovers::is_waited_for(CodePoint read) const {
   if (module_.at(read).category() != Category::atomic) return false;
   const isa::ValueFlow::Nodes value = flow_.derived_from(read);
   bool is_stored = false;
-  if (value.size() > 1) {
-    paths_.walk(read, [&](CodePoint at) {
-      const isa::Instruction& next = module_.at(at);
-      is_stored |= next.category() == Category::store && isa::is_data_access(next) &&
-                   next.space() != isa::Space::global && isa::ValueFlow::names(at, next.operands[1], value);
-      return !is_stored && next.category() != Category::barrier;
-    });
-  }
+  paths_.walk(read, [&](CodePoint at) {
+    const isa::Instruction& next = module_.at(at);
+    is_stored |= next.category() == Category::store && isa::is_data_access(next) &&
+                 next.space() != isa::Space::global && isa::ValueFlow::names(at, next.operands[1], value);
+    return !is_stored && next.category() != Category::barrier;
+  });
   return is_stored;
+}
+
+std::set<CodePoint> Handovers::reached_from(const std::vector<CodePoint>& starts) const {
+  std::set<CodePoint> reached;
+  paths_.walk(starts, [&](CodePoint at) {
+    reached.insert(at);
+    return true;
+  });
+  return reached;
 }
 
 std::set<CodePoint> Handovers::reached_without(const std::vector<CodePoint>& stops) const {
@@ -116,9 +124,9 @@ std::optional<Handover> Handovers::between(CodePoint first, CodePoint second, bo
   return best;
 }
 
+/// Whether a loop does nothing but wait for this one word to change.
 bool Handovers::is_polled(CodePoint read) const {
-  return isa::is_data_access(module_.at(read)) && flow_.has_fixed_address(read) &&
-         isa::polls(module_, paths_, flow_, read);
+  return isa::polls(module_, paths_, flow_, read) && flow_.has_fixed_address(read);
 }
 
 }  // namespace warpsim::report

@@ -35,8 +35,8 @@ class Handovers {
   /// Whether every thread that gets here has tried a swap, and goes on to signal.
   bool is_locked(isa::CodePoint access) const;
   bool has_locks() const { return !swaps_.empty(); }
-  /// Whether a loop does nothing but wait for this one word to change.
-  bool is_polled(isa::CodePoint read) const;
+  /// Whether it is a plain load that a loop waits on, or may come after such a loop.
+  bool follows_plain_poll(isa::CodePoint access) const { return after_plain_poll_.contains(access); }
 
  private:
   struct Signal {
@@ -45,6 +45,8 @@ class Handovers {
   };
 
   bool is_waited_for(isa::CodePoint read) const;
+  bool is_polled(isa::CodePoint read) const;
+  std::set<isa::CodePoint> reached_from(const std::vector<isa::CodePoint>& starts) const;
   std::set<isa::CodePoint> reached_without(const std::vector<isa::CodePoint>& stops) const;
   std::optional<Signal> signal_after(isa::CodePoint access, bool same_block) const;
   std::optional<Signal> find_signal(isa::CodePoint access, bool same_block) const;
@@ -54,7 +56,7 @@ class Handovers {
   const isa::Paths paths_;
   const isa::ValueFlow flow_;
   std::vector<isa::CodePoint> swaps_;
-  std::set<isa::CodePoint> signals_, after_wait_, without_wait_, without_swap_;
+  std::set<isa::CodePoint> signals_, after_wait_, after_plain_poll_, without_wait_, without_swap_;
   mutable std::map<std::pair<isa::CodePoint, bool>, std::optional<Signal>> known_signals_;
 };
 

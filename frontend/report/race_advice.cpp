@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "frontend/report/handovers.h"
-#include "isa/analysis/ordering.h"
 
 namespace warpsim::report {
 namespace {
@@ -12,8 +11,8 @@ using sim::Action;
 
 const SyncLines& sync_lines(const Wording& w) {
   const std::vector<isa::Function>& functions = w.context.module.functions;
-  const auto kernel = static_cast<std::uint32_t>(std::ranges::find(functions, w.finding.kernel, &isa::Function::name) -
-                                                 functions.begin());
+  const auto named = std::ranges::find(functions, w.finding.kernel, &isa::Function::name);
+  const std::uint32_t kernel = named != functions.end() ? named - functions.begin() : w.site(0).code.function;
   return w.context.sync_lines.try_emplace(kernel, w.context.module, kernel).first->second;
 }
 
@@ -73,7 +72,7 @@ void suggest_barrier(Wording& w, const std::string& barrier, std::optional<std::
 }
 
 void suggest_synchronising_word(Wording& w) {
-  w.note("a compiler may read plain memory once and keep the value, and then this loop never ends");
+  w.note("a loop waits for a flag in plain memory, which orders nothing, and which a compiler may read only once");
   w.help(w.language == Language::cuda
              ? "make the flag `volatile` or a `cuda::atomic_ref`, with a fence before it is set and after it is seen"
          : w.is_shader() ? "set and read the flag with atomics, with a fence before it is set and after it is seen"
@@ -128,9 +127,7 @@ bool involves_copy(const Wording& w) { return w.instruction(0).is("cp.async") ||
 
 bool advise_on_handover(Wording& w) {
   const Handovers& handovers = sync_lines(w).handovers();
-  for (const sim::Site& site : w.finding.sites) {
-    if (site.action != Action::reads || !handovers.is_polled(site.code)) continue;
-    if (isa::is_strong(w.context.module.at(site.code))) return false;
+  if (handovers.follows_plain_poll(w.site(0).code) != handovers.follows_plain_poll(w.site(1).code)) {
     suggest_synchronising_word(w);
     return true;
   }

@@ -50,7 +50,9 @@ void word_copy(Wording& w) {
 void word_unordered_copy(Wording& w) {
   w.headline("{} is used by one {thread} and by another's asynchronous copy, with nothing to order them", w.element());
   w.note("a wait covers only the {thread}'s own copies, and a copy may write as soon as it starts");
-  w.help("a copy needs `{barrier}` between its wait and the others' use, and between their last use and the next copy");
+  w.help(
+      "see that the wait covers this copy, and that all pass `{barrier}` between that wait and their use;\n"
+      "another must separate their last use from the next copy");
 }
 
 void word_unnamed_memory(Wording& w) {
