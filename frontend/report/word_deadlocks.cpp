@@ -7,8 +7,29 @@ namespace {
 
 using sim::Cause;
 
+/// The first site is the wait. Its mask holds the arrivals that a phase takes, of which `number` are missing.
+void word_stuck_phase(Wording& w) {
+  const std::uint64_t expected = w.site(0).mask, arrived = expected - std::min(w.finding.number, expected);
+  w.headline("{thread}s wait for ever for a phase of the mbarrier in {}", w.element());
+  if (arrived != 0) {
+    w.note("the phase has had {} of the {} that it takes", grouped(arrived), counted(expected, "arrival"));
+    return w.help(
+        "initialise the mbarrier with the number of arrivals that each phase gets,\n"
+        "and let every {thread} that is counted arrive before it waits or exits");
+  }
+  w.note("the phase that they name has had no arrival, of the {} that it takes", grouped(expected));
+  if (!w.instruction(0).has("parity"))
+    return w.help("wait with the token from this phase's own arrival, before a later phase can complete");
+  w.note("a parity names the current phase or the one before it, so a stale one names a phase that has yet to end");
+  w.help(
+      "flip the parity each time that this mbarrier completes a phase: its phase `n`, from 0, has parity `n % 2`;\n"
+      "if the parity is right, the arrivals are missing, or have run two phases ahead of the wait");
+}
+
 void word_deadlock_cause(Wording& w) {
   switch (w.finding.cause) {
+    case Cause::stuck_phase:
+      return word_stuck_phase(w);
     case Cause::starved_lanes:
       w.headline("lanes spin for ever while the rest of their {warp} waits for them to rejoin");
       w.note("a {warp} runs one side of a branch at a time, so the lanes that could end the loop never get a turn");

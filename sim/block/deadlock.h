@@ -4,11 +4,12 @@
 
 namespace warpsim::sim {
 
-/// A block that can never finish, with the places where it polls.
+/// A block that can never finish, with what it reads while it spins.
 struct StuckBlock {
-  Interpreter* interpreter = nullptr;
-  std::vector<Stand> polls;
-  bool reads_global_memory = false;
+  Suspect* suspect = nullptr;
+  Reads reads{};
+
+  Interpreter& interpreter() const { return suspect->interpreter; }
 };
 
 /// The finding for blocks that wait or spin for ever. `unstarted` more blocks cannot become resident.

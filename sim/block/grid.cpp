@@ -27,6 +27,7 @@ struct Resident {
   explicit Resident(LaunchContext& context) : interpreter(context) {}
 
   Interpreter interpreter;
+  Suspect suspect{interpreter};
   bool spins = false;
   std::uint64_t probe_rounds = few_rounds, next_long_probe = 0;
 };
@@ -42,7 +43,8 @@ class Grid {
       : context_(context),
         equip_(equip),
         blocks_(context.launch.grid.volume()),
-        order_(blocks_, context.resident_blocks, context.options.seed) {}
+        order_(blocks_, context.resident_blocks, context.options.seed),
+        host_wait_(context.options) {}
 
   /// False if it has left at the deadline, with work still to do.
   bool work(Clock::time_point deadline) {
@@ -131,6 +133,7 @@ class Grid {
     std::uint64_t finished = 0;
     for (; batch.begin != batch.end && outcome == Outcome::finished; ++batch.begin) {
       resident.interpreter.start(order_[batch.begin], batch.begin);
+      resident.suspect.clock_watch.reset();
       resident.probe_rounds = few_rounds;
       resident.next_long_probe = 0;
       outcome = run_slices(resident);
@@ -178,7 +181,7 @@ class Grid {
         rounds = std::max(rounds, interpreter.work() / work_per_probe_round);
         resident.next_long_probe = 2 * interpreter.work();
       }
-      const RepetitionProbe::Verdict verdict = probe().run(interpreter, rounds);
+      const RepetitionProbe::Verdict verdict = probe().run(resident.suspect, rounds);
       resident.spins = verdict.repeats;
       resident.probe_rounds = verdict.repeats ? rounds : few_rounds;
       if (verdict.repeats || verdict.outcome != Outcome::paused) return verdict.outcome;
@@ -197,6 +200,7 @@ class Grid {
   void settle(Resident& resident, Outcome outcome) {
     Interpreter& interpreter = resident.interpreter;
     changed_.notify_all();
+    if (!resident.spins) host_wait_.end();
     if (outcome == Outcome::finished) {
       idle_.push_back(&resident);
       return count_finished(1);
@@ -209,12 +213,27 @@ class Grid {
     stop_from(interpreter.position());
     fault_ = std::move(interpreter.block().fault);
     stuck_.clear();
-    if (outcome == Outcome::all_waiting) stuck_.push_back({&interpreter});
+    if (outcome == Outcome::all_waiting) stuck_.push_back({&resident.suspect});
   }
 
-  /// Nothing else runs now. It is a deadlock if every block repeats, and none changes what another reads.
+  /// Nothing else runs now. It is a deadlock if the blocks are stuck, and neither the host nor time can free them.
   void seek_deadlock() {
     spins_in_a_row_ = 0;
+    std::vector<StuckBlock> stuck = stuck_blocks();
+    if (stuck.empty() || awaits_host(stuck)) return;
+    if (probe().reads_clock()) {
+      if (time_brings_progress()) return;
+      const std::uint64_t news = news_of_all();
+      stuck = stuck_blocks();
+      if (stuck.empty() || news_of_all() != news) return;
+    }
+    stuck_ = std::move(stuck);
+    std::ranges::sort(stuck_, {}, [](const StuckBlock& block) { return block.interpreter().block().index; });
+    stop_from(~std::uint64_t{0} - 1);
+  }
+
+  /// All the blocks, if each repeats and none changes what another reads. Otherwise none.
+  std::vector<StuckBlock> stuck_blocks() {
     std::vector<StuckBlock> stuck;
     constexpr std::size_t several = ~std::size_t{0};
     std::unordered_map<const std::byte*, std::size_t> readers, writers;
@@ -223,34 +242,66 @@ class Grid {
         if (const auto [user, is_new] = users.try_emplace(at, stuck.size()); !is_new) user->second = several;
       }
     };
-    for (auto at = parked_.begin(); at != parked_.end(); ++at) {
-      Resident& resident = **at;
-      std::optional<Journal> journal(resident.interpreter.block());
-      RepetitionProbe::Verdict verdict{probe().pass_time(resident.interpreter)};
-      if (verdict.outcome == Outcome::paused) verdict = probe().run(resident.interpreter, 2 * resident.probe_rounds);
+    for (Resident* resident : parked_) {
+      std::optional<Journal> journal(resident->interpreter.block());
+      RepetitionProbe::Verdict verdict = probe().run(resident->suspect, 2 * resident->probe_rounds);
       journal->flush();
-      note(readers, verdict.read);
+      note(readers, verdict.reads.global);
       note(writers, journal->changed);
       journal.reset();
       if (!verdict.repeats) {
-        parked_.erase(at);
-        resident.spins = false;
-        return settle(resident, verdict.outcome);
+        acquit(*resident, verdict.outcome);
+        return {};
       }
-      stuck.push_back({&resident.interpreter, std::move(verdict.polls), !verdict.read.empty()});
+      stuck.push_back({&resident->suspect, std::move(verdict.reads)});
     }
     for (const auto& [at, writer] : writers) {
       const auto reader = readers.find(at);
-      if (reader != readers.end() && (reader->second != writer || writer == several)) return;
+      if (reader != readers.end() && (reader->second != writer || writer == several)) return {};
     }
-    stuck_ = std::move(stuck);
-    std::ranges::sort(stuck_, {}, [](const StuckBlock& block) { return block.interpreter->block().index; });
-    stop_from(~std::uint64_t{0} - 1);
+    return stuck;
+  }
+
+  /// For a parked block that was taken to spin, and has moved on.
+  void acquit(Resident& resident, Outcome outcome) {
+    parked_.erase(std::ranges::find(parked_, &resident));
+    resident.spins = false;
+    settle(resident, outcome);
+  }
+
+  /// Meanwhile the blocks' clocks keep real time, so that a wait with a time-out gives the host as long as on a GPU.
+  bool awaits_host(const std::vector<StuckBlock>& stuck) {
+    HostPoll poll = HostPoll::none;
+    for (const StuckBlock& block : stuck) poll = std::max(poll, block.reads.host);
+    const std::optional<std::uint64_t> nanoseconds = host_wait_.wait(poll);
+    for (Resident* resident : parked_) resident->interpreter.block().clock += nanoseconds.value_or(0);
+    return nanoseconds.has_value();
+  }
+
+  /// Lets months pass. All clocks leap together, and only a little further each time, so that the shortest wait ends
+  /// first: others may be time-outs that wait for it. The leaps' low bits vary too, since a kernel may keep only those.
+  bool time_brings_progress() {
+    constexpr std::uint64_t hour = 3'600'000'000'000, last_leap = std::uint64_t{1} << 52;
+    bool has_progress = false;
+    for (std::uint64_t leap = 1024; leap < last_leap && !has_progress; leap += leap < hour ? leap / 3 : 3 * leap + 1) {
+      for (Resident* resident : std::deque(parked_)) {
+        const RepetitionProbe::Verdict verdict = probe().leap(resident->suspect, leap);
+        if (!verdict.repeats) acquit(*resident, verdict.outcome);
+        has_progress |= !verdict.repeats;
+      }
+    }
+    return has_progress;
+  }
+
+  std::uint64_t news_of_all() const {
+    std::uint64_t news = 0;
+    for (const Resident* resident : parked_) news += resident->suspect.clock_watch->news();
+    return news;
   }
 
   Finding explain_deadlock() {
     Finding deadlock = describe_deadlock(stuck_, blocks_ - claimed_);
-    stuck_.front().interpreter->block().announce(deadlock);
+    stuck_.front().interpreter().block().announce(deadlock);
     if (deadlock.other_model_finishes) return deadlock;
     deadlock.other_model_finishes = finishes_independently(stuck_, probe());
     const bool may_wait_for_grid = deadlock.cause == Cause::not_resident && !deadlock.other_model_finishes.has_value();
@@ -269,6 +320,7 @@ class Grid {
   const std::function<void(Interpreter&)>& equip_;
   const std::uint64_t blocks_;
   const BlockOrder order_;
+  HostWait host_wait_;
   std::once_flag probe_made_;
   std::optional<RepetitionProbe> probe_;
 

@@ -165,11 +165,13 @@ void Interpreter::run_gang() {
   for (;;) {
     const Pc pc = gang_.pc;
     const Segment& segment = segments_[pc];
-    const Pc next = run_segment(segment);
     if (segment.polls) {
       work_ += is_slow_ ? 0 : poll_cost;
       has_polled_ = true;
+      // Only a segment that polls reads the clock, after adding its own instructions to it.
+      if (stopped_time_) block_.clock = *stopped_time_ - segment.instructions;
     }
+    const Pc next = run_segment(segment);
     // Every loop goes backwards somewhere, and so does every recursion.
     const bool may_loop = next != no_pc
                               ? next <= pc

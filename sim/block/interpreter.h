@@ -31,6 +31,8 @@ class Interpreter {
   Outcome run(std::uint64_t budget);
   /// One lap of each warp alone, with no randomness: what follows depends on the block's state and memory only.
   Outcome run_slow_round();
+  /// While it stands, every reading of the clock gives the same time.
+  void stop_clock(bool stands) { stopped_time_ = stands ? std::optional(block_.clock) : std::nullopt; }
 
   Block& block() { return block_; }
   const Barriers& barriers() const { return barriers_; }
@@ -102,6 +104,7 @@ class Interpreter {
   std::vector<Turn> turns_;
   std::vector<Side> sides_;
   std::uint64_t position_ = 0, work_ = 0, turn_end_ = 0;
+  std::optional<std::uint64_t> stopped_time_;
   std::uint32_t deepest_call_ = 0;
   bool warps_have_moved_ = true;  // A block that runs as one gang from start to end leaves its warps as they were.
   bool is_at_start_ = false, is_slow_ = false, has_polled_ = false, warps_run_alone_ = false;

@@ -3,9 +3,27 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "sim/block/clock_watch.h"
+#include "sim/block/host_wait.h"
 #include "sim/block/interpreter.h"
+#include "sim/exec/async.h"
 
 namespace warpsim::sim {
+
+/// A thread whose test of an mbarrier has failed.
+struct PhaseWait {
+  Stand stand;
+  MemoryPlace barrier;
+  async::Arrivals arrivals;
+};
+
+/// What a block reads while it goes round in circles.
+struct Reads {
+  std::unordered_set<const std::byte*> global;
+  std::vector<Stand> polls;  ///< Volatile and atomic reads.
+  HostPoll host = HostPoll::none;
+  std::optional<PhaseWait> phase_wait;  ///< The first, or else the first for a phase that has had some arrivals.
+};
 
 /// Records what a block does to memory while it is attached.
 class Journal final : public Monitor {
@@ -16,16 +34,16 @@ class Journal final : public Monitor {
   Journal& operator=(const Journal&) = delete;
 
   void before_access(const Access& access) override;
+  void after_access(const Access& access) override;
   /// Notes which bytes the last write changed.
   void flush();
   bool is_as_at_start() const;
   /// Puts back what was written to global memory.
   void undo();
 
+  Reads reads;
   /// Bytes of global memory.
-  std::unordered_set<const std::byte*> read, changed;
-  /// Volatile and atomic reads.
-  std::vector<Stand> polls;
+  std::unordered_set<const std::byte*> changed;
 
  private:
   struct Original {
@@ -38,28 +56,40 @@ class Journal final : public Monitor {
   std::vector<std::pair<std::byte*, Original>> last_write_;
 };
 
-/// Finds out whether a block is going round in circles: whether it comes back to a state that it has been in.
+/// A block, with what probes remember of it.
+struct Suspect {
+  Interpreter& interpreter;
+  std::unique_ptr<ClockWatch> clock_watch{};  ///< Made by the first probe, if a loop reads the clock.
+  std::uint64_t period = 1;                   ///< The rounds of the last cycle that was found.
+};
+
+/// Finds out whether a block is going round in circles: whether it comes back to a state that it has been in. One that
+/// reads the clock is asked to do so only while the clock stands, so it may yet be waiting for the time.
 class RepetitionProbe {
  public:
   struct Verdict {
     Interpreter::Outcome outcome = Interpreter::Outcome::paused;
     bool repeats = false;
-    std::unordered_set<const std::byte*> read;  ///< Global memory, in the cycle.
-    std::vector<Stand> polls;
+    Reads reads{};  ///< In the cycle.
   };
 
   explicit RepetitionProbe(const Program& program);
 
-  /// Runs the block for `rounds` slow rounds at most.
-  Verdict run(Interpreter& interpreter, std::uint64_t rounds) const;
-  /// Lets ages pass on the block's clock, so that a loop that only waits for the time ends.
-  Interpreter::Outcome pass_time(Interpreter& interpreter) const;
+  bool reads_clock() const { return !clock_flow_.readings.empty(); }
+  /// Searches for `rounds` slow rounds at most.
+  Verdict run(Suspect& suspect, std::uint64_t rounds) const;
+  /// For a block that repeats and reads the clock: adds `ticks` to that, and says whether it still makes no progress.
+  Verdict leap(Suspect& suspect, std::uint64_t ticks) const;
 
  private:
-  void save_state(Interpreter& interpreter, std::vector<std::uint64_t>& state) const;
+  Verdict seek_cycle(Suspect& suspect, std::uint64_t rounds) const;
+  /// A slow round, which the clock watch is told of.
+  Interpreter::Outcome run_round(Suspect& suspect) const;
+  /// With `watch`, the timed values are left out.
+  void save_state(Interpreter& interpreter, std::vector<std::uint64_t>& state, const ClockWatch* watch = nullptr) const;
 
-  std::vector<Slot> deciding_;  // The values that can affect what a loop does. A count of its laps, say, cannot.
-  bool reads_clock_ = false;
+  std::vector<Value> deciding_;  // The values that can affect what a loop does. A count of its laps, say, cannot.
+  ClockFlow clock_flow_;
 };
 
 }  // namespace warpsim::sim

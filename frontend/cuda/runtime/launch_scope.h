@@ -11,13 +11,13 @@ namespace warpsim::cuda {
 /// so that it can still be reported. The program gets that signal afterwards.
 class LaunchScope {
  public:
-  explicit LaunchScope(bool is_debugged) { guard_.emplace(progress, is_debugged); }
+  LaunchScope(sim::Progress& watched, bool is_debugged) : progress(watched) { guard_.emplace(progress, is_debugged); }
   ~LaunchScope() {
     guard_.reset();
     if (progress.interrupt) std::raise(cli::InterruptGuard::exit_status() - 128);
   }
 
-  sim::Progress progress;
+  sim::Progress& progress;
 
  private:
   DefaultArithmetic arithmetic_;

@@ -98,8 +98,9 @@ bool Session::is_of_this_process() const { return process_ == getpid(); }
 cudaError_t Session::launch(const sim::Launch& launch, Image& image, DeviceState& state, const SiteFinder& find_site) {
   const isa::Function& kernel = image.module->functions[launch.kernel];
   const bool is_picked = picks(kernel), is_debugged = is_picked && debugger_;
-  LaunchScope scope(is_debugged);
-  begin_launch(kernel);
+  LaunchWatch& watch = launch_watch_ ? *launch_watch_ : launch_watch_.emplace(channel_);
+  const LaunchScope scope(watch.begin_launch(), is_debugged);
+  send(Topic::launching, kernel.name);
   report::LaunchContext context{*image.module, image.sources, settings_.machine.model, report::Language::cuda};
   context.launch = report::HostLaunch{.number = ++launches_};
   sim::Options options = settings_.machine;
@@ -112,7 +113,7 @@ cudaError_t Session::launch(const sim::Launch& launch, Image& image, DeviceState
                                  ? debug(launch, options, context, state.device)
                                  : run(launch, options, context, state.device, is_picked ? recorder_.get() : nullptr);
 
-  orphan_watch_->is_launching = false;
+  watch.end_launch();
   if (result.end != sim::LaunchResult::End::finished) flush_printed();
   if (!is_picked)
     std::erase_if(result.findings, [](const sim::Finding& finding) { return error_of(finding) == cudaSuccess; });
@@ -121,12 +122,6 @@ cudaError_t Session::launch(const sim::Launch& launch, Image& image, DeviceState
   report_launch(result, kernel, context, state.memory);
   if (debugger_ && debugger_->has_quit()) end_process(debugger_->script_failed() ? bad_input_status : 0);
   return error_of(result);
-}
-
-void Session::begin_launch(const isa::Function& kernel) {
-  if (!orphan_watch_) orphan_watch_.emplace(channel_);
-  orphan_watch_->is_launching = true;
-  send(Topic::launching, kernel.name);
 }
 
 bool Session::picks(const isa::Function& kernel) {

@@ -7,7 +7,7 @@
 
 #include "frontend/cuda/channel.h"
 #include "frontend/cuda/runtime/context.h"
-#include "frontend/cuda/runtime/orphan_watch.h"
+#include "frontend/cuda/runtime/launch_watch.h"
 #include "frontend/cuda/settings.h"
 #include "frontend/debugger/debugger.h"
 #include "frontend/trace/recorder.h"
@@ -37,7 +37,6 @@ class Session {
   [[noreturn]] void refuse(const isa::InputError& error);
 
  private:
-  void begin_launch(const isa::Function& kernel);
   bool picks(const isa::Function& kernel);
   sim::LaunchResult run(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
                         sim::Device& device, trace::Recorder* recorder);
@@ -54,7 +53,7 @@ class Session {
   pid_t process_;
   Channel channel_;
   RuntimeSettings settings_;
-  std::optional<OrphanWatch> orphan_watch_;  ///< From the first launch on.
+  std::optional<LaunchWatch> launch_watch_;  ///< From the first launch on.
   std::uint64_t launches_ = 0;
   std::string printed_;
   std::map<const isa::Function*, bool> picked_;
