@@ -30,9 +30,11 @@ std::uint64_t shared_bytes(const Launch& launch, const Program& program) {
   return bytes;
 }
 
-/// In cooperative groups every lane of a warp stores the warp's one result in their scratch space. That is meant.
-bool is_system_broadcast(const Finding& finding) {
-  return finding.cause == Cause::same_value && finding.place && isa::is_reserved_shared(finding.place->name);
+/// Only cooperative groups use the reserved shared memory. They let all lanes store one result there, and rely on a
+/// shuffle to order accesses. That is meant, and not the user's to mend.
+bool is_system_race(const Finding& finding) {
+  return (finding.kind == FindingKind::race || finding.kind == FindingKind::lockstep_race) && finding.place &&
+         isa::is_reserved_shared(finding.place->name);
 }
 
 std::vector<std::byte> pack_arguments(const Launch& launch, const Program& program) {
@@ -129,7 +131,7 @@ LaunchResult launch_kernel(GlobalMemory& memory, const Launch& launch, const Opt
   if (options.progress != nullptr) options.progress->finished_blocks = 0;
 
   LaunchResult result = run_checked(context);
-  std::erase_if(result.findings, is_system_broadcast);
+  std::erase_if(result.findings, is_system_race);
   if (options.profile) finish_profile(result.stats);
   result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   if (workspace != nullptr) memory.free(*workspace);
