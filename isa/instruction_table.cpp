@@ -36,7 +36,7 @@ Rows arithmetic_rows() {
        {"lo|hi u32|s32 : d, a, b, c", "hi sat s32 : d, a, b, c"}},
       {"fma", compute, "a * b + c, rounded once.",
        {"$round ftz? sat? f32 : d, a, b, c", "$round f64 : d, a, b, c", "rn ftz? sat|relu? $half : d, a, b, c",
-        "$round relu? $bfloat : d, a, b, c", "$round sat? f32 f16|bf16 : refused"}},
+        "rn relu? $bfloat : d, a, b, c", "$round relu? $bfloat : refused", "$round sat? f32 f16|bf16 : refused"}},
       {"sad", compute, "|a - b| + c.", {"$int : d, a, b, c"}},
       {"div", compute, "Quotient.",
        {"$int : d, a, b", "approx|full|$round ftz? f32 : d, a, b", "$round f64 : d, a, b"}},

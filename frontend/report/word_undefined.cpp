@@ -8,7 +8,7 @@ std::string_view help_for_format(std::string_view lacking) {
   const auto has = [&](std::string_view piece) { return lacking.find(piece) != std::string_view::npos; };
   if (!lacking.starts_with('`')) return "split it into calls of at most 32 arguments";
   if (has(".*")) return "write the precision in the format, as in `%.3f`";
-  if (has("%z") || has("zu") || has("zd") || has("zx")) return "print a `size_t` with `%llu` or `%llx`";
+  if (has("z")) return "print a `size_t` with `%llu` or `%llx`";
   return "keep to the flags `-+ #0`, the sizes `h`, `l` and `ll` on integers, and the conversions `cdiouxXpeEfFgGaAs`";
 }
 

@@ -50,7 +50,7 @@ TABLE = [
         f"{{min,max}}.f64 copysign.f{{32,64}} {{add,sub,mul}}.rn.{HALF} {{add,sub,mul}}.rn{{,.ftz}}.sat.f16{{,x2}}",
         "T T T",
     ),
-    ("fma.rn{,.ftz}{,.sat,.relu}.f16{,x2} fma.{rn,rz,rm,rp}{,.relu}.bf16{,x2}", "T T T T"),
+    ("fma.rn{,.ftz}{,.sat,.relu}.f16{,x2} fma.rn{,.relu}.bf16{,x2}", "T T T T"),
     ("cvt.{rn,rz}.relu.{f16,bf16}.f32 cvt.{rn,rz}{,.relu}.satfinite.{f16,bf16}.f32", "D T"),
     ("cvt.rna{,.satfinite}.tf32.f32", "D T"),
     ("cvt.{rn,rz}{,.relu}{,.satfinite}.{f16,bf16}x2.f32", "D T T"),

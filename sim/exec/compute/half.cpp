@@ -19,16 +19,6 @@ float fma(float a, float b, float c) {
   return round_to_odd(std::abs(lost) > 0 && std::isfinite(sum) ? sum + std::copysign(sum * 0x1p-40, lost) : sum);
 }
 
-/// A directed rounding also feels a product too small to change the sum, and rounding down makes an exact zero
-/// negative.
-template <Rounding Way>
-float directed_fma(float a, float b, float c) {
-  if constexpr (Way == Rounding::down) return -directed_fma<Rounding::up>(-a, b, -c);
-  const double product = static_cast<double>(a) * b;
-  const bool is_lost = product != 0 && std::isfinite(c) && product + c == c;
-  return is_lost ? round_to_odd(c + std::copysign(c * 0x1p-40, product)) : fma(a, b, c);
-}
-
 template <bool Greatest, u32 Flags>
 float extreme_of(float a, float b) {
   return extreme_with_mode<Greatest>(a, b, {Flags});
@@ -40,7 +30,7 @@ u32 with_mode(Mode mode, Halves... sources) {
   const bool ftz = has(mode, flag::ftz);
   const float exact = Operation(Half::to_float(ftz ? Half::flush(sources) : sources)...);
   const bool tiny = ftz && (Half::from_float(2 * exact) & ~Half::sign) < 2 * Half::least_normal;
-  return Half::clamp(Half::from_float(zero_if(tiny, exact), rounding_of(mode)), mode);
+  return Half::clamp(Half::from_float(zero_if(tiny, exact)), mode);
 }
 
 template <class Half, auto Operation, class... Words>
@@ -86,13 +76,6 @@ Binding bind_extreme(const isa::Instruction& instruction) {
                                    : bind_general<extreme_of<Greatest, 0>, u32, u32>(instruction);
 }
 
-Binding bind_fma(const isa::Instruction& instruction) {
-  const Rounding rounding = rounding_of(float_mode(instruction));
-  if (rounding == Rounding::nearest) return bind_common<fma, u32, u32, u32>(instruction);
-  return rounding == Rounding::down ? bind_general<directed_fma<Rounding::down>, u32, u32, u32>(instruction)
-                                    : bind_general<directed_fma<Rounding::up>, u32, u32, u32>(instruction);
-}
-
 float ex2(float a) { return round_to_odd(std::exp2(static_cast<double>(a))); }
 float tanh(float a) { return round_to_odd(std::tanh(static_cast<double>(a))); }
 
@@ -102,7 +85,7 @@ Binding bind_half(const isa::Instruction& inst) {
   if (inst.is("add")) return bind_common<add, u32, u32>(inst);
   if (inst.is("sub")) return bind_common<sub, u32, u32>(inst);
   if (inst.is("mul")) return bind_common<mul, u32, u32>(inst);
-  if (inst.is("fma")) return bind_fma(inst);
+  if (inst.is("fma")) return bind_common<fma, u32, u32, u32>(inst);
   if (inst.is("abs")) return bind_general<abs, u32>(inst);
   if (inst.is("neg")) return bind_general<neg, u32>(inst);
   if (inst.is("min")) return bind_extreme<false>(inst);

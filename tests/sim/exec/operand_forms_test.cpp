@@ -59,7 +59,7 @@ TEST_CASE("a function takes and returns vector registers") {
 
 TEST_CASE("the reserved shared memory is one block's own, starts defined and is not the kernel's") {
   const Run run = run_body(
-      "mov.u32 %r0, %reserved_smem_offset_1; red.shared.add.u32 [%r0+284], 1; st.shared.u32 [%r0], 7; bar.sync 0;"
+      "mov.u32 %r0, %reserved_smem_offset_1; red.shared.add.u32 [%r0+284], 1; st.shared.u32 [%r0], %t; bar.sync 0;"
       "ld.shared.u32 %r1, [%r0+284]; mov.u32 %r2, %reserved_smem_offset_end; sub.u32 %r2, %r2, %r0;"
       "add.u32 %r1, %r1, %r2; add.u32 %r1, %r1, %total_smem_size; st.u32 [%mine], %r1;",
       {.grid = {2}});
@@ -95,12 +95,6 @@ TEST_CASE("video instructions select, saturate, combine and merge") {
   CHECK(video("vmad.u32.u32.u32.po %d, %r1.b0, %r2.b0, %r3") == 0x11223354);
   CHECK(video("vadd4.u32.u32.u32 %d.b20, %r1.b0123, %r2, %r3") == 0x11033385);
   CHECK(video("vmax2.u32.u32.u32.add %d.h1, %r1.h00, %r2.h22, %r3") == 0x11223749);
-}
-
-TEST_CASE("an fma of bfloat16 rounds in each direction") {
-  check_examples({{"fma.rz.bf16", {0x8080, 0x0080, 0x3F80}, 0x3F7F},
-                  {"fma.rp.bf16", {0x3F80, 0x3F80, 0x0080}, 0x3F81},
-                  {"fma.rm.bf16", {0x3F80, 0x3F80, 0xBF80}, 0x8000}});
 }
 
 TEST_CASE("a sparse product takes the rows of B that its metadata names") {
