@@ -72,4 +72,25 @@ SourceLine source_line(const Module& module, CodePoint point, std::uint32_t kern
   return {module.name, instruction.line, instruction.column, false};
 }
 
+std::vector<CallFrame> inlined_frames(const Module& module, CodePoint point, std::uint32_t kernel) {
+  const SourceLine cited = source_line(module, point, kernel);
+  const std::string& function = module.functions[point.function].name;
+  std::vector<CallFrame> frames;
+  bool has_cited = false;
+  for (std::uint32_t link = module.at(point).location; link != 0; link = module.locations[link].inlined_at) {
+    const Location& at = module.locations[link];
+    if (at.line == 0) continue;
+    const std::string& file = module.files[at.file];
+    const bool is_users = !is_header(file) || (cited.in_user_code && file == cited.file);
+    frames.push_back(
+        {at.inlined_at == 0 ? function : module.inlined_names[at.function], {file, at.line, at.column, is_users}});
+    has_cited |= file == cited.file && at.line == cited.line;
+  }
+  if (has_cited) return frames;
+  // The compiler has not said where this code was inlined, so the cited line is the best guess at the call.
+  if (!frames.empty()) frames.back().function.clear();
+  frames.push_back({function, cited});
+  return frames;
+}
+
 }  // namespace warpsim::isa

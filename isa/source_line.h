@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "isa/module.h"
 
@@ -24,5 +25,8 @@ struct CallFrame {
 /// The line of the user's own source: for code inlined from a header, the call in the user's file.
 /// Without `.loc` it is the PTX line. The file that defines `kernel` is the user's even if it is a header.
 SourceLine source_line(const Module& module, CodePoint point, std::uint32_t kernel);
+
+/// The instruction's own line, then each inlined call that leads to it. One of them is its source_line.
+std::vector<CallFrame> inlined_frames(const Module& module, CodePoint point, std::uint32_t kernel);
 
 }  // namespace warpsim::isa

@@ -8,13 +8,21 @@
 namespace warpsim::sim {
 namespace {
 
-using Lines = std::vector<std::pair<std::string, std::uint32_t>>;
+std::vector<Chain> chains_of(const Finding& finding) {
+  std::vector<Chain> chains(finding.sites.size());
+  std::ranges::transform(finding.sites, chains.begin(), chain_of);
+  std::ranges::sort(chains);
+  return chains;
+}
 
-Lines lines_of(const Finding& finding) {
-  Lines lines;
-  for (const Site& site : finding.sites) lines.emplace_back(site.source.file, site.source.line);
-  std::ranges::sort(lines);
-  return lines;
+/// Lower for the more telling of two findings at the same sites. Of races that is the one whose repair reaches
+/// furthest: a barrier mends a race within a warp too, but neither one between blocks nor a copy that is under way.
+std::tuple<Severity, std::ptrdiff_t, Cause> rank_of(const Finding& finding) {
+  using enum Cause;
+  constexpr std::array races{async_copy,     async_source,  barrier_setup, different_blocks, narrow_scope,
+                             unnamed_memory, no_barrier,    branch_sides,  one_instruction,  lockstep,
+                             swap_probe,     volatile_only, same_value};
+  return {finding.severity, std::ranges::find(races, finding.cause) - races.begin(), finding.cause};
 }
 
 }  // namespace
@@ -28,23 +36,31 @@ std::string_view name_of(FindingKind kind) {
 
 std::string_view name_of(Severity severity) { return severity == Severity::error ? "error" : "warning"; }
 
+Chain chain_of(const Site& site) {
+  if (site.frames.empty()) return {{site.source.file, site.source.line}};
+  Chain chain;
+  for (auto frame = site.frames.rbegin(); frame != site.frames.rend(); ++frame)
+    chain.emplace_back(frame->source.file, frame->source.line);
+  return chain;
+}
+
 void merge_findings(std::vector<Finding>& findings) {
-  std::map<std::tuple<std::string, Lines, FindingKind>, Finding> merged;
+  std::map<std::tuple<std::string, std::vector<Chain>, FindingKind>, Finding> merged;
   for (Finding& finding : findings) {
-    const auto [at, is_new] = merged.try_emplace({finding.kernel, lines_of(finding), finding.kind});
+    const auto [at, is_new] = merged.try_emplace({finding.kernel, chains_of(finding), finding.kind});
     Finding& kept = at->second;
     const std::uint64_t count = finding.count + (is_new ? 0 : kept.count);
-    if (is_new || std::tie(finding.severity, finding.cause) < std::tie(kept.severity, kept.cause)) {
+    if (is_new || rank_of(finding) < rank_of(kept)) {
       kept = std::move(finding);
     }
     kept.count = count;
   }
   findings.clear();
   for (auto& [key, finding] : merged) {
-    const auto& [kernel, lines, kind] = key;
+    const auto& [kernel, chains, kind] = key;
     if (kind == FindingKind::lockstep_race) {
-      // Two lines that race between warps are one fault, although they race within a warp too.
-      const auto race = merged.find({kernel, lines, FindingKind::race});
+      // Two sites that race between warps are one fault, although they race within a warp too.
+      const auto race = merged.find({kernel, chains, FindingKind::race});
       if (race != merged.end() && race->second.severity == Severity::error) continue;
     }
     findings.push_back(finding);

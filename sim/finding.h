@@ -108,8 +108,13 @@ struct Site {
   std::uint32_t warp = 0, lane = 0;
   Action action = Action::executes;
   LaneMask mask = 0;                     ///< The member mask of a `*.sync` instruction.
-  std::vector<isa::CallFrame> frames{};  ///< The inlined and real calls that lead here, innermost first.
+  std::vector<isa::CallFrame> frames{};  ///< Its own line, then each inlined or real call that leads there.
 };
+
+/// What tells one site from another: the file and line of each frame, outermost first. Within one kernel, chains
+/// compare in the order in which they are written.
+using Chain = std::vector<std::pair<std::string, std::uint32_t>>;
+Chain chain_of(const Site& site);
 
 /// Bytes of a variable or buffer.
 struct MemoryPlace {
@@ -119,6 +124,7 @@ struct MemoryPlace {
   std::uint64_t size = 0;           ///< Of the whole variable.
   std::uint32_t element_bytes = 1;  ///< As declared where that is known, else the width of the access.
   std::uint32_t access_bytes = 1;
+  bool element_is_guessed = false;  ///< `element_bytes` is only the width of the access.
 };
 
 enum class Waiting : std::uint8_t {
@@ -165,7 +171,7 @@ struct Finding {
   std::optional<bool> other_model_finishes;
 };
 
-/// Leaves one finding per kernel, kind and set of source lines, with the counts added up, and sorts them.
+/// Leaves one finding per kernel, kind and set of chains: the most telling, with the counts added up. Sorts them.
 void merge_findings(std::vector<Finding>& findings);
 
 }  // namespace warpsim::sim

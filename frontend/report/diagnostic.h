@@ -14,12 +14,14 @@
 
 namespace warpsim::report {
 
-/// What happened at one site. Its `code` and `action` do not survive a trip through JSON.
+/// What happened at one site. Its frames name functions as the source does. Its `code` does not survive a trip
+/// through JSON.
 struct Label {
   sim::Site site;
   std::string text;         ///< `written by thread (255,0,0), warp 7`
   std::string source_text;  ///< The line of source; empty if its file cannot be read.
   std::string ptx_text;     ///< The instruction, which is shown in that case.
+  std::vector<std::string> frame_texts{};  ///< The line of source of each of the site's frames, where it is shown.
 };
 
 /// Which launch of a program it was, and where the host made it.
@@ -40,6 +42,8 @@ struct Diagnostic {
   std::vector<std::string> notes;  ///< Each may have several lines.
   std::string help;                ///< What to do.
   std::optional<HostLaunch> launch{};
+  std::string memory{};  ///< The variable or buffer in question, if any.
+  std::string cause{};   ///< Of a race: `no-barrier`.
 };
 
 /// Names bytes as the source does, such as `items[3].mass`, where it knows better than `element_name`.

@@ -85,6 +85,11 @@ bool Report::add_from_rerun(Diagnostic diagnostic) {
   return merge(std::move(diagnostic), meant, false) && !meant;
 }
 
+std::vector<Diagnostic> Report::add_launch(std::vector<Diagnostic> diagnostics, bool is_rerun) {
+  std::erase_if(diagnostics, [&](const Diagnostic& next) { return !(is_rerun ? add_from_rerun(next) : add(next)); });
+  return diagnostics;
+}
+
 void Report::add_suppressed(Diagnostic diagnostic) { merge(std::move(diagnostic), true, true); }
 
 bool Report::is_suppressed(const Diagnostic& diagnostic) const {

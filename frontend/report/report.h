@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,7 @@ std::vector<std::string> all_kinds();
 struct Suppression {
   /// From `KIND[:FILE[:LINE]]`. Throws isa::InputError.
   static Suppression parse(std::string_view text);
-  /// FILE matches the end of a path, and either site will do.
+  /// FILE matches the end of a path, and any frame of any site will do.
   bool matches(const Diagnostic& diagnostic) const;
 
   std::string kind, file;
@@ -33,11 +34,14 @@ class Report {
  public:
   explicit Report(std::vector<Suppression> suppressions = {});
 
-  /// True if it is to be shown: not suppressed, and either the first of its kernel, kind and lines or graver than
+  /// True if it is to be shown: not suppressed, and either the first of its kernel, kind and sites or graver than
   /// that. Otherwise it is only counted.
   bool add(Diagnostic diagnostic);
   /// As add, for another run of the same launch: counts are not added up.
   bool add_from_rerun(Diagnostic diagnostic);
+  /// Adds the findings of one launch, or of a rerun of it. Returns those to be shown, each with its consequences folded
+  /// under it.
+  std::vector<Diagnostic> add_launch(std::vector<Diagnostic> diagnostics, bool is_rerun = false);
   /// For one that was suppressed elsewhere.
   void add_suppressed(Diagnostic diagnostic);
   /// Counts one launch.
@@ -67,6 +71,7 @@ class Report {
   std::vector<Suppression> suppressions_;
   std::vector<Diagnostic> findings_, suppressed_;
   std::map<std::pair<bool, std::string>, std::size_t> places_;  ///< Into one of those two, by identity.
+  std::set<std::string> folded_;  ///< The identities of those that were shown under another.
   sim::Stats stats_;
   std::uint64_t launches_ = 0;
   bool interrupted_ = false;

@@ -85,6 +85,24 @@ std::string function_name(std::string_view symbol) {
   return name.substr(last_outside_brackets(name, ' ') + 1);
 }
 
+std::string shortened(std::string_view name) {
+  constexpr std::size_t longest_name = 60;
+  std::string shown(name);
+  for (int levels = 2; levels >= 0 && shown.size() > longest_name; --levels) {
+    shown.clear();
+    int depth = 0;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+      const std::string_view before = name.substr(0, at);
+      const bool is_operator = before.ends_with("operator") || before.ends_with("operator<") ||
+                               before.ends_with("operator>") || before.ends_with('-');
+      if (name[at] == '>' && !is_operator && depth > 0) --depth;
+      if (depth <= levels) shown += name[at];
+      if (name[at] == '<' && !is_operator && depth++ == levels) shown += "...";
+    }
+  }
+  return shown;
+}
+
 std::string variable_name(std::string_view symbol) {
   const std::string name = demangle(symbol);
   return name.substr(name == symbol ? 0 : last_outside_brackets(name, ':') + 1);

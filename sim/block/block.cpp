@@ -95,8 +95,13 @@ LaneMask Block::member_mask(const Step& step, unsigned thread) const {
 
 Site Block::site(isa::CodePoint code, unsigned thread, std::uint32_t through_call, std::uint64_t in_block) const {
   isa::SourceLine source = isa::source_line(*program.module, code, program.kernel);
-  if (!source.in_user_code && through_call != 0) {
-    source = isa::source_line(*program.module, program.user_calls[through_call], program.kernel);
+  std::vector<isa::CallFrame> frames = isa::inlined_frames(*program.module, code, program.kernel);
+  for (std::uint32_t chain = through_call; chain != 0; chain = program.user_calls[chain].caller) {
+    const isa::CodePoint call = program.user_calls[chain].call;
+    std::ranges::move(isa::inlined_frames(*program.module, call, program.kernel), std::back_inserter(frames));
+    if (source.in_user_code) continue;
+    if (isa::SourceLine line = isa::source_line(*program.module, call, program.kernel); line.in_user_code)
+      source = std::move(line);
   }
   return {.code = code,
           .source = std::move(source),
@@ -104,7 +109,8 @@ Site Block::site(isa::CodePoint code, unsigned thread, std::uint32_t through_cal
           .block = context.launch.grid.coordinates(in_block),
           .thread = context.launch.block.coordinates(thread),
           .warp = warp_of(thread),
-          .lane = lane_of(thread)};
+          .lane = lane_of(thread),
+          .frames = std::move(frames)};
 }
 
 Site Block::site(const Step& step, unsigned thread) const {

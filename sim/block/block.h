@@ -122,7 +122,7 @@ class Block {
     std::uint64_t first = 0, second = 0;
     auto operator<=>(const FindingKey&) const = default;
   };
-  /// A step, with the user's call that led to it.
+  /// A step, with the chain of calls that led to it.
   static std::uint64_t key_of(const Stand& stand) {
     return std::uint64_t{stand.step->code.function} << 48 ^ std::uint64_t{stand.step->code.instruction} << 24 ^
            stand.user_call;

@@ -101,7 +101,8 @@ MemoryPlace place_in(const Region& region, std::uint64_t offset, unsigned access
           .offset = static_cast<std::int64_t>(offset),
           .size = region.size,
           .element_bytes = region.element_bytes != 0 ? region.element_bytes : element_bytes,
-          .access_bytes = access_bytes};
+          .access_bytes = access_bytes,
+          .element_is_guessed = region.element_bytes == 0};
 }
 
 }  // namespace warpsim::sim

@@ -1,10 +1,22 @@
 // How a gang leaves a segment: branches, calls, returns and waits.
 #include "sim/block/interpreter.h"
 #include "sim/block/rendezvous.h"
+#include "sim/decode/call_chains.h"
 #include "sim/exec/collectives.h"
 #include "sim/limits.h"
 
 namespace warpsim::sim {
+namespace {
+
+/// Lanes that call different functions share one Frame, which is charged for the smallest of them.
+std::uint32_t least_stack_bytes(const Program& program, std::span<const Side> callees) {
+  std::uint32_t least = ~std::uint32_t{0};
+  for (const Side& callee : callees)
+    least = std::min(least, program.stack_bytes[program.segments[callee.pc].start.function]);
+  return least;
+}
+
+}  // namespace
 
 Pc Interpreter::take_exit(const Segment& segment, std::optional<bool> undisturbed) {
   using enum Segment::Exit;
@@ -135,16 +147,14 @@ Pc Interpreter::call(const Segment& segment) {
   const ThreadSet calling = block_.passing(segment.last, gang_.threads);
   if (calling.empty()) return segment.next;
   const std::map<Address, Pc>& entries = block_.program.function_entries;
+  const std::uint32_t chain = chain_after_call(block_.program, block_.user_call, gang_.pc);
   block_.for_each_warp(gang_.threads, [&](unsigned index, LaneMask) {
     Warp& warp = block_.warps[index];
     const LaneMask lanes = block_.lanes_of(calling, index);
     if (lanes == 0) return warp.advance(segment.next);
-    const Frame frame{gang_.pc, segment.user_call != 0 ? segment.user_call : block_.user_call,
-                      warp.top().frame.depth + 1};
-    if (frame.depth > limits::call_depth) {
-      stop_at_target(segment, block_.first_thread(index) + std::countr_zero(lanes), Cause::call_overflow,
-                     limits::call_depth);
-    }
+    Frame frame{gang_.pc, chain, warp.top().frame.depth + 1};
+    const unsigned leader = block_.first_thread(index) + std::countr_zero(lanes);
+    if (frame.depth > limits::call_depth) stop_at_target(segment, leader, Cause::call_overflow, limits::call_depth);
     note_call_depth(frame.depth);
     sides_.clear();
     if (segment.callee != no_pc) {
@@ -156,6 +166,10 @@ Pc Interpreter::call(const Segment& segment) {
         if (entry == entries.end()) stop_at_target(segment, thread, Cause::invalid_target, target);
         return entry->second;
       });
+    }
+    if (const std::optional<std::uint64_t> limit = options_.stack_bytes) {
+      frame.stack_bytes = warp.top().frame.stack_bytes + least_stack_bytes(block_.program, sides_);
+      if (frame.stack_bytes > *limit) stop_at_target(segment, leader, Cause::stack_overflow, *limit);
     }
     warp.call(sides_, frame, segment.taken, segment.next);
   });

@@ -8,6 +8,7 @@
 
 #include "isa/analysis/call_graph.h"
 #include "isa/source_line.h"
+#include "sim/decode/call_chains.h"
 #include "sim/decode/liveness.h"
 #include "sim/decode/lowering.h"
 #include "sim/decode/optimiser.h"
@@ -170,16 +171,50 @@ void settle_lifetimes(StepBuilder& builder, const isa::CallGraph& graph, Decodin
   }
 }
 
+/// A GPU's driver makes room for whatever the compiler can add up, so only recursion can overflow the stack. A frame
+/// must hold the function's local variables and where to return to; the registers that it saves are not known here.
+void measure_stack_frames(Program& program, const isa::CallGraph& graph) {
+  constexpr std::uint32_t return_address_bytes = 8;
+  program.stack_bytes.resize(program.module->functions.size());
+  for (const std::uint32_t function : graph.functions) {
+    if (graph.is_recursive[function]) program.stack_bytes[function] = return_address_bytes;
+  }
+  for (const std::uint32_t index : graph.variables) {
+    const isa::Variable& variable = program.module->variables[index];
+    if (variable.space == Space::local && variable.owner && graph.is_recursive[*variable.owner])
+      program.stack_bytes[*variable.owner] += variable.size;
+  }
+}
+
+/// Gives one number to instructions whose chains of inlined calls have the same lines.
+class InlinedChains {
+ public:
+  explicit InlinedChains(const Program& program) : program_(program) {}
+
+  std::uint32_t number_of(isa::CodePoint code, const isa::SourceLine& line) {
+    const auto [known, is_new] = by_location_.try_emplace({program_.module->at(code).location, line.line, line.file});
+    if (is_new) {
+      const Site site{.frames = isa::inlined_frames(*program_.module, code, program_.kernel)};
+      known->second = numbers_.try_emplace(chain_of(site), numbers_.size()).first->second;
+    }
+    return known->second;
+  }
+
+ private:
+  const Program& program_;
+  std::map<std::tuple<std::uint32_t, std::uint32_t, std::string>, std::uint32_t> by_location_;
+  std::unordered_map<Chain, std::uint32_t, boost::hash<Chain>> numbers_;
+};
+
 void number_sites(Program& program) {
-  std::unordered_map<std::string, std::uint32_t> files;
-  using Group = std::tuple<std::uint32_t, std::uint32_t, Action, AccessForm::Strength, AccessForm::Role, bool>;
+  InlinedChains chains(program);
+  using Group = std::tuple<std::uint32_t, Action, AccessForm::Strength, AccessForm::Role, bool>;
   std::unordered_map<Group, std::uint32_t, boost::hash<Group>> groups;
   const auto number = [&](Step& step) {
     const isa::SourceLine line = isa::source_line(*program.module, step.code, program.kernel);
-    const std::uint32_t file = files.try_emplace(line.file, files.size()).first->second;
     const AccessForm& form = step.access;
-    const auto group =
-        groups.try_emplace({file, line.line, form.action, form.strength, form.role, form.block_scope}, groups.size());
+    const auto group = groups.try_emplace(
+        {chains.number_of(step.code, line), form.action, form.strength, form.role, form.block_scope}, groups.size());
     step.site = program.sites.size();
     program.sites.push_back({&step, line.in_user_code, group.first->second});
   };
@@ -189,11 +224,6 @@ void number_sites(Program& program) {
       if (step.kind == Step::Kind::memory && space != Space::local && space != Space::constant) number(step);
     }
     if (segment.exit == Segment::Exit::barrier) number(segment.last);
-    if (segment.exit == Segment::Exit::call &&
-        isa::source_line(*program.module, segment.last.code, program.kernel).in_user_code) {
-      segment.user_call = program.user_calls.size();
-      program.user_calls.push_back(segment.last.code);
-    }
   }
 }
 
@@ -228,6 +258,8 @@ std::unique_ptr<Program> decode(const LoadedModule& module, std::uint32_t kernel
   if (decoding == Decoding::optimised) assign_address_patterns(program);
   assign_slots(program);
   number_sites(program);
+  number_call_chains(program);
+  measure_stack_frames(program, graph);
   return owner;
 }
 

@@ -60,7 +60,7 @@ struct Segment {  // NOLINT(bugprone-exception-escape): as for Step.
   Pc taken = no_pc;             ///< Of a branch its target; of a call, where it returns to.
   Pc rejoin = no_pc;            ///< With an early return, it holds only where no outer branch has one.
   Pc callee = no_pc;            ///< None for an indirect call.
-  std::uint32_t user_call = 0;  ///< Of a call in the user's code: into Program::user_calls.
+  std::uint32_t user_call = 0;  ///< Of a call in the user's code: the chain for callers that have none with it.
   std::vector<Pc> table;
   /// The exit's guard and operands. A barrier reads its number, count and predicate; a collective's last source is the
   /// member mask.
@@ -86,7 +86,16 @@ struct Window {
 struct SiteInfo {
   const Step* step = nullptr;
   bool in_user_code = true;
-  std::uint32_t group = 0;  ///< Shared by accesses of one form on one source line.
+  std::uint32_t group = 0;  ///< Shared by accesses of one form with one chain of inlined calls.
+};
+
+/// The real calls that lead from the kernel to a function. A `user_call` is an index into Program::user_calls, where
+/// the first is the kernel's own, empty chain.
+struct CallChain {
+  isa::CodePoint call;       ///< The innermost.
+  std::uint32_t caller = 0;  ///< The chain of the others.
+  /// For the segments that make a further call, in order: the chain that results.
+  std::vector<std::pair<Pc, std::uint32_t>> longer{};
 };
 
 /// A kernel with all that it may call, decoded for blocks of some size.
@@ -117,7 +126,9 @@ struct Program {
   std::vector<Value> activations;
 
   std::vector<SiteInfo> sites = std::vector<SiteInfo>(1);
-  std::vector<isa::CodePoint> user_calls = std::vector<isa::CodePoint>(1);
+  std::vector<CallChain> user_calls = std::vector<CallChain>(1);
+  /// By function of the module: the least that a call of it takes of the stack that Options::stack_bytes limits.
+  std::vector<std::uint32_t> stack_bytes;
   bool needs_warps_of_32 = false;
 
   template <class Visit>

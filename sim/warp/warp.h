@@ -12,8 +12,9 @@ namespace warpsim::sim {
 /// One activation of a function.
 struct Frame {
   Pc call = no_pc;              ///< The segment that made it.
-  std::uint32_t user_call = 0;  ///< The innermost call on the way here that is in the user's code.
+  std::uint32_t user_call = 0;  ///< The chain of calls that leads here: into Program::user_calls.
   std::uint32_t depth = 0;
+  std::uint32_t stack_bytes = 0;  ///< Taken by it and its callers, if Options::stack_bytes sets a limit.
   bool operator==(const Frame&) const = default;
 };
 
