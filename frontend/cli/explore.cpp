@@ -134,11 +134,11 @@ void Explorer::run(const sim::Options& machine) {
 
 void Explorer::add_findings(const sim::LaunchResult& result, Run& run) {
   const report::LaunchContext context = run.prepared->context(run.machine.model);
-  for (const sim::Finding& finding : result.findings) {
-    report::Diagnostic diagnostic = report::describe(finding, context);
+  std::vector<report::Diagnostic> diagnostics = report::describe(result.findings, context);
+  for (report::Diagnostic& diagnostic : diagnostics)
     diagnostic.notes.push_back(fmt::format("replay with `{}`", replay_options(run.machine)));
-    if (report_.add_from_rerun(diagnostic)) show(diagnostic);
-  }
+  for (const report::Diagnostic& diagnostic : report_.add_launch(std::move(diagnostics), /*is_rerun=*/true))
+    show(diagnostic);
 }
 
 void Explorer::compare_runs(const Run& before, const Run& after, const Axis& axis) {

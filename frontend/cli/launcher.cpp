@@ -39,7 +39,8 @@ sim::LaunchResult run_with_bar(PreparedLaunch& prepared, sim::Options machine, s
 }  // namespace
 
 sim::LaunchResult run_launch(PreparedLaunch& prepared, sim::Options machine, const std::string& remark) {
-  const std::string kernel = report::function_name(prepared.module->functions[prepared.launch.kernel].name);
+  const std::string kernel =
+      report::shortened(report::function_name(prepared.module->functions[prepared.launch.kernel].name));
   const report::LaunchContext context = prepared.context(machine.model);
   sim::LaunchResult result = run_with_bar(prepared, std::move(machine), remark + kernel);
   report::log(fmt::format("`{}` took {:.3f} s", kernel, result.stats.seconds));

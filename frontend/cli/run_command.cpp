@@ -68,10 +68,8 @@ void refuse_conflicts(const RunOptions& options) {
 sim::LaunchResult run_once(PreparedLaunch& prepared, const sim::Options& machine, report::Report& report) {
   sim::LaunchResult result = run_launch(prepared, machine);
   const report::LaunchContext context = prepared.context(machine.model);
-  for (const sim::Finding& finding : result.findings) {
-    const report::Diagnostic diagnostic = report::describe(finding, context);
-    if (report.add(diagnostic)) show(diagnostic);
-  }
+  for (const report::Diagnostic& diagnostic : report.add_launch(report::describe(result.findings, context)))
+    show(diagnostic);
   if (result.end == sim::LaunchResult::End::interrupted) report.mark_interrupted();
   return result;
 }

@@ -63,6 +63,11 @@ BuildRecord run_steps(const std::vector<BuildStep>& steps) {
       const std::string compiler(report::base_name(step.command.front()));
       throw isa::InputError(fmt::format("{} could not build the code", compiler), help_for(compiler, finished.output));
     }
+    if (step.rewrite) {
+      report::OutputFile file(step.output);
+      file.write(step.rewrite(report::read_file(step.output)));
+      file.commit();
+    }
     if (step.ends_with_null) fs::resize_file(step.output, fs::file_size(step.output) + 1);
     if (!fs::exists(step.output + ".d")) continue;
     for (std::string& input : parse_dependencies(report::read_file(step.output + ".d"))) {
@@ -98,7 +103,7 @@ isa::Module compile_kernels(const std::vector<std::string>& sources, const Compi
   const std::unique_ptr<Toolchain> toolchain = find_toolchain(options, units.size() > 1);
   std::vector<std::string> texts;
   for (const std::string& unit : units) {
-    const Plan plan = [&](const std::string& output) { return std::vector{toolchain->make_ptx(unit, output)}; };
+    const Plan plan = [&](const std::string& output) { return toolchain->make_ptx(unit, output); };
     texts.push_back(report::read_file(build(*toolchain, plan, "code.ptx", {unit}, options)));
   }
   return link_ptx(texts, units.at(0) + ".ptx").module;

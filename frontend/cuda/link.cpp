@@ -55,6 +55,7 @@ void shift_positions(isa::Module& unit, const isa::Module& whole) {
   for (isa::Location& location : unit.locations) {
     location.file += whole.files.size();
     shift_location(location.inlined_at);
+    location.function += whole.inlined_names.size();
   }
   for (isa::Variable& variable : unit.variables) variable.line += lines;
   for (isa::Function& function : unit.functions) {
@@ -73,6 +74,7 @@ void append(isa::Module& whole, isa::Module unit) {
       .apply(unit);
   whole.text += unit.text;
   std::ranges::move(unit.files, std::back_inserter(whole.files));
+  std::ranges::move(unit.inlined_names, std::back_inserter(whole.inlined_names));
   whole.locations.insert(whole.locations.end(), unit.locations.begin() + 1, unit.locations.end());
   std::ranges::move(unit.variables, std::back_inserter(whole.variables));
   std::ranges::move(unit.functions, std::back_inserter(whole.functions));

@@ -155,8 +155,8 @@ class Collector {
   }
 
   void add_launch(const report::Report& launch) {
-    for (const report::Diagnostic& diagnostic : launch.findings()) {
-      if (report_.add(diagnostic)) report::write_stderr(report::render(diagnostic, settings_.colour) + '\n');
+    for (const report::Diagnostic& diagnostic : report_.add_launch(launch.findings())) {
+      report::write_stderr(report::render(diagnostic, settings_.colour) + '\n');
     }
     for (const report::Diagnostic& diagnostic : launch.suppressed()) report_.add_suppressed(diagnostic);
     report_.add(launch.stats());

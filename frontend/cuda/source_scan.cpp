@@ -1,47 +1,31 @@
 #include "frontend/cuda/source_scan.h"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "frontend/report/text.h"
+#include "frontend/report/tokens.h"
 
 namespace warpsim::cuda {
 namespace {
 
-bool is_word_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
-
-/// The length up to and including the first `end` after the start.
-std::size_t through(std::string_view text, std::string_view end, std::size_t start) {
-  const std::size_t at = text.find(end, start);
-  return at == std::string_view::npos ? text.size() : at + end.size();
+bool has_any(const report::Tokens& tokens, const report::Tokens& wanted) {
+  return std::ranges::find_first_of(tokens, wanted) != tokens.end();
 }
 
-/// The length of a literal or line that stops at an unescaped `end`, or at the end of the line.
-std::size_t through_unescaped(std::string_view text, char end) {
-  std::size_t at = 1;
-  for (; at < text.size() && text[at] != end && text[at] != '\n'; ++at) {
-    if (text[at] == '\\') at += text.substr(at + 1).starts_with("\r\n") ? 2 : 1;
+/// What follows `&` in the first argument of a call. Empty unless it is the same variable each time the call runs.
+std::string address_taken(const report::Tokens& call) {
+  const auto end = std::ranges::find_first_of(call, report::Tokens{",", ";"});
+  auto token = std::find(call.begin(), end, "&");
+  if (token == end) return {};
+  std::string name;
+  for (++token; token != end && *token != ")"; ++token) {
+    if (*token == "(" && name.empty()) continue;
+    const bool is_index = token[-1] == "[";
+    if (is_index ? report::is_identifier(*token) : *token == "(" || *token == "+" || *token == "*") return {};
+    name += *token;
   }
-  return std::min(at + 1, text.size());
-}
-
-std::size_t token_length(std::string_view text) {
-  if (text.starts_with("/*")) return through(text, "*/", 2);
-  if (text.starts_with("//") || text.starts_with('#')) return through_unescaped(text, '\n');
-  if (text.starts_with("R\"")) {
-    const std::string delimiter(text.substr(2, text.find('(') - 2));
-    return through(text, ")" + delimiter + "\"", 2);
-  }
-  if (text.starts_with('"') || text.starts_with('\'')) return through_unescaped(text, text.front());
-  const bool is_number = std::isdigit(static_cast<unsigned char>(text.front())) != 0;
-  const auto continues = [&](char c) { return is_word_character(c) || (is_number && c == '\''); };
-  return std::max<std::size_t>(std::ranges::find_if_not(text, continues) - text.begin(), 1);
-}
-
-bool is_blank(std::string_view token) {
-  return std::isspace(static_cast<unsigned char>(token.front())) != 0 || token.starts_with("/*") ||
-         token.starts_with("//") || token.starts_with('#');
+  return name;
 }
 
 }  // namespace
@@ -55,10 +39,7 @@ SourceKind kind_of_source(std::string_view file) {
 
 bool defines_main(std::string_view source) {
   std::string_view last, before_last;
-  while (!source.empty()) {
-    const std::string_view token = source.substr(0, token_length(source));
-    source.remove_prefix(token.size());
-    if (is_blank(token)) continue;
+  for (const std::string_view token : report::tokens_of(source)) {
     // Braces are not counted, since #if can leave them unbalanced. A kernel named main returns void.
     if (token == "(" && last == "main" && (before_last == "int" || before_last == "auto")) return true;
     before_last = std::exchange(last, token);
@@ -66,15 +47,43 @@ bool defines_main(std::string_view source) {
   return false;
 }
 
-std::optional<std::string> allocated_variable(std::string_view line) {
-  const std::size_t call = std::min(line.find("cudaMalloc"), line.find("cudaHostAlloc"));
-  const std::size_t ampersand = line.find('&', call);
-  if (ampersand >= line.find(',', call)) return std::nullopt;
-  std::string_view name = line.substr(ampersand + 1);
-  name = report::trim(name.substr(0, name.find_first_of(",)")));
-  if (name.starts_with('(')) name.remove_prefix(1);
-  if (name.empty()) return std::nullopt;
-  return std::string(name);
+std::vector<std::string> allocated_variables(std::string_view line) {
+  const report::Tokens tokens = report::tokens_of(line);
+  std::vector<std::string> names;
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    if (token->starts_with("cudaMalloc") || *token == "cudaHostAlloc")
+      names.push_back(address_taken({token, tokens.end()}));
+  }
+  // Behind a condition, the order of the calls says nothing about which is which.
+  if (names.size() > 1 && has_any(tokens, {"if", "else", "switch", "?", "|"})) names.assign(names.size(), "");
+  return names;
+}
+
+bool is_returned(std::string_view variable, std::string_view rest) {
+  const report::Tokens tokens = report::tokens_of(rest.substr(0, rest.find("\n}")));
+  const auto is_return = [](std::string_view token) { return token == "return"; };
+  for (auto at = std::ranges::find_if(tokens, is_return); at != tokens.end();
+       at = std::find_if(at + 1, tokens.end(), is_return)) {
+    auto end = std::find(at, tokens.end(), ";");
+    while (end[-1] == ")") --end;
+    if (end[-1] == variable) return true;
+  }
+  return false;
+}
+
+std::string receiving_variable(std::string_view line) {
+  const report::Tokens tokens = report::tokens_of(line);
+  if (std::ranges::count(tokens, ";") != 1 || std::ranges::count(tokens, "=") + std::ranges::count(tokens, "&") != 1)
+    return {};
+  const auto equals = std::ranges::find(tokens, "=");
+  if (equals == tokens.end()) return address_taken(tokens);
+  // In `a = f(g())`, it may be the result of `g` that is asked about.
+  const auto calls = [](std::string_view name, std::string_view next) {
+    return next == "(" && (name == ">" || (report::is_identifier(name) && name != "sizeof"));
+  };
+  const auto call = std::adjacent_find(equals, tokens.end(), calls);
+  if (call == tokens.end() || std::adjacent_find(call + 1, tokens.end(), calls) != tokens.end()) return {};
+  return equals != tokens.begin() && report::is_identifier(equals[-1]) ? std::string(equals[-1]) : "";
 }
 
 }  // namespace warpsim::cuda

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "frontend/cuda/inlined_lines.h"
 #include "frontend/cuda/installation.h"
 #include "frontend/cuda/source_scan.h"
+#include "frontend/report/files.h"
 #include "isa/error.h"
 
 namespace warpsim::cuda {
@@ -45,8 +47,8 @@ class Nvcc final : public Toolchain {
 
   std::vector<fs::path> programs() const override { return {program_, find_on_path("gcc").value_or(program_)}; }
 
-  BuildStep make_ptx(const std::string& source, const std::string& output) const override {
-    return compile({"-ptx"}, source, output);
+  std::vector<BuildStep> make_ptx(const std::string& source, const std::string& output) const override {
+    return {compile({"-ptx"}, source, output)};
   }
 
   // The host's line tables let findings name the variable that cudaMalloc filled.
@@ -109,20 +111,27 @@ class Clang final : public Toolchain {
 
   std::vector<fs::path> programs() const override { return {program_}; }
 
-  BuildStep make_ptx(const std::string& source, const std::string& output) const override {
-    const Command side{"--cuda-device-only", "--cuda-feature=+ptx78", device_level_, "-S"};
-    return compile(cuda_mode() + side, source, output);
+  // The PTX is made by way of the IR, since only that says where code was inlined.
+  std::vector<BuildStep> make_ptx(const std::string& source, const std::string& output) const override {
+    const std::string ir = output + ".ll";
+    const Command side{"--cuda-device-only", "--cuda-feature=+ptx78", device_level_, "-S", "-emit-llvm"};
+    BuildStep front = compile(cuda_mode() + side, source, ir);
+    front.rewrite = mark_inlined_lines;
+    BuildStep back{back_end() + Command{"-o", output, ir}, output};
+    back.rewrite = [ir](std::string_view ptx) { return expand_inlined_lines(ptx, report::read_file(ir)); };
+    return {front, back};
   }
 
   std::vector<BuildStep> make_object(const std::string& source, const std::string& output) const override {
     const Command host{host_level_, "-gdwarf-4", "-c"};
     if (kind_of_source(source) != SourceKind::cuda) return {compile(host, source, output)};
     // clang embeds the PTX with neither a length nor an end.
-    BuildStep device = make_ptx(source, output + ".ptx");
-    device.ends_with_null = true;
+    std::vector<BuildStep> steps = make_ptx(source, output + ".ptx");
+    steps.back().ends_with_null = true;
     // Both passes see all of the code, so the second keeps its warnings to itself.
-    const Command side{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", device.output};
-    return {device, compile(cuda_mode() + side + host, source, output)};
+    const Command side{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", steps.back().output};
+    steps.push_back(compile(cuda_mode() + side + host, source, output));
+    return steps;
   }
 
   BuildStep link(const std::vector<std::string>& objects, const std::string& output) const override {
@@ -138,6 +147,29 @@ class Clang final : public Toolchain {
             "--cuda-path=none", "--cuda-gpu-arch=sm_80",
             "-Xclang",          "-target-sdk-version=12.0",
             "-include",         "cuda_runtime.h"};
+  }
+
+  /// Generates the code that one run on the source would have. When it optimises, that fuses products and sums.
+  Command back_end() const {
+    Command command{program_,
+                    "--target=nvptx64-nvidia-cuda",
+                    "-march=sm_80",
+                    "--cuda-path=none",
+                    "--cuda-feature=+ptx78",
+                    "-S",
+                    "-w",
+                    "-Qunused-arguments",
+                    "-gline-tables-only",
+                    "-Xclang",
+                    "-disable-llvm-passes"};
+    std::string level = device_level_;
+    bool fuses = true;
+    for (const std::string& flag : flags_) {
+      if (flag.starts_with("-O")) level = flag;
+      if (flag.starts_with("-ffp-contract=")) fuses = flag.starts_with("-ffp-contract=fast");
+    }
+    command.push_back(level);
+    return fuses && level != "-O0" ? command + Command{"-mllvm", "-nvptx-fma-level=2"} : command;
   }
 
   BuildStep compile(const Command& mode, const std::string& source, const std::string& output) const {

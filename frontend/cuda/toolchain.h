@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,7 +15,8 @@ namespace warpsim::cuda {
 struct BuildStep {
   Command command;
   std::string output;
-  bool ends_with_null = false;  ///< A null byte is to be added to the output.
+  bool ends_with_null = false;                             ///< A null byte is to be added to the output.
+  std::function<std::string(std::string_view)> rewrite{};  ///< Is applied to the output. May be empty.
 };
 
 /// The command lines of one compiler.
@@ -23,7 +25,8 @@ class Toolchain {
   virtual ~Toolchain() = default;
   /// The programs whose change makes earlier builds stale, the compiler first.
   virtual std::vector<std::filesystem::path> programs() const = 0;
-  virtual BuildStep make_ptx(const std::string& source, const std::string& output) const = 0;
+  /// The last step's output is the PTX.
+  virtual std::vector<BuildStep> make_ptx(const std::string& source, const std::string& output) const = 0;
   /// The last step's output is the object file.
   virtual std::vector<BuildStep> make_object(const std::string& source, const std::string& output) const = 0;
   virtual BuildStep link(const std::vector<std::string>& objects, const std::string& output) const = 0;

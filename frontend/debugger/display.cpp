@@ -21,7 +21,7 @@ std::string place_of(const Scene& scene, isa::CodePoint point) {
 }
 
 std::string function_of(const Scene& scene, isa::CodePoint point) {
-  return report::function_name(scene.module().functions[point.function].name);
+  return report::shortened(report::function_name(scene.module().functions[point.function].name));
 }
 
 std::optional<std::string_view> source_line(const Scene& scene, std::uint32_t file, std::uint32_t line) {

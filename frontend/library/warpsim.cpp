@@ -8,6 +8,7 @@
 #include "frontend/library/parameters.h"
 #include "frontend/report/files.h"
 #include "frontend/report/kernels.h"
+#include "frontend/report/mistakes.h"
 #include "frontend/report/render.h"
 #include "frontend/report/text.h"
 #include "sim/default_arithmetic.h"
@@ -28,10 +29,10 @@ std::string report_of(const std::vector<sim::Finding>& findings, const isa::Modu
   if (findings.empty()) return {};
   report::SourceFiles sources(module);
   const report::LaunchContext context{module, sources, model};
+  const std::vector<report::Diagnostic> diagnostics = report::describe(findings, context);
   std::string text;
-  for (const sim::Finding& finding : findings) {
-    text += report::render(report::describe(finding, context), /*colour=*/false) + '\n';
-  }
+  for (const report::Mistake& mistake : report::find_mistakes(diagnostics))
+    text += report::render(report::fold(mistake), /*colour=*/false) + '\n';
   return text;
 }
 

@@ -1,10 +1,36 @@
 #include "frontend/report/diagnostic.h"
 
 #include <algorithm>
+#include <array>
 
+#include "frontend/report/files.h"
 #include "frontend/report/wording.h"
 
 namespace warpsim::report {
+namespace {
+
+std::string_view race_cause_name(sim::Cause cause) {
+  using enum sim::Cause;
+  constexpr std::array<std::pair<sim::Cause, std::string_view>, 13> names{{
+      {no_barrier, "no-barrier"},
+      {different_blocks, "different-blocks"},
+      {branch_sides, "branch-sides"},
+      {one_instruction, "one-instruction"},
+      {lockstep, "lockstep"},
+      {same_value, "same-value"},
+      {narrow_scope, "narrow-scope"},
+      {volatile_only, "volatile-only"},
+      {async_copy, "async-copy"},
+      {async_source, "async-source"},
+      {barrier_setup, "barrier-setup"},
+      {unnamed_memory, "unnamed-memory"},
+      {swap_probe, "swap-probe"},
+  }};
+  const auto found = std::ranges::find(names, cause, [](const auto& entry) { return entry.first; });
+  return found == names.end() ? "" : found->second;
+}
+
+}  // namespace
 
 Diagnostic describe(const sim::Finding& finding, const LaunchContext& context) {
   using Kind = sim::FindingKind;
@@ -43,7 +69,21 @@ Diagnostic describe(const sim::Finding& finding, const LaunchContext& context) {
       word_undefined(wording);
       break;
   }
+  if (finding.place) wording.diagnostic.memory = variable_name(finding.place->name);
+  wording.diagnostic.cause = race_cause_name(finding.cause);
+  wording.diagnostic.launch = context.launch;
+  if (context.launch && !context.launch->file.empty()) {
+    wording.note("launched at {}:{}, as launch {} of the program", short_path(context.launch->file),
+                 context.launch->line, grouped(context.launch->number));
+  }
   return std::move(wording.diagnostic);
+}
+
+std::vector<Diagnostic> describe(const std::vector<sim::Finding>& findings, const LaunchContext& context) {
+  std::vector<Diagnostic> diagnostics;
+  diagnostics.reserve(findings.size());
+  for (const sim::Finding& finding : findings) diagnostics.push_back(describe(finding, context));
+  return diagnostics;
 }
 
 std::string element_name(const sim::MemoryPlace& place) {

@@ -18,9 +18,9 @@ namespace warpsim::report {
 /// through JSON.
 struct Label {
   sim::Site site;
-  std::string text;         ///< `written by thread (255,0,0), warp 7`
-  std::string source_text;  ///< The line of source; empty if its file cannot be read.
-  std::string ptx_text;     ///< The instruction, which is shown in that case.
+  std::string text;                        ///< `written by thread (255,0,0), warp 7`
+  std::string source_text;                 ///< The line of source; empty if its file cannot be read.
+  std::string ptx_text;                    ///< The instruction, which is shown in that case.
   std::vector<std::string> frame_texts{};  ///< The line of source of each of the site's frames, where it is shown.
 };
 
@@ -62,6 +62,7 @@ struct LaunchContext {
 };
 
 Diagnostic describe(const sim::Finding& finding, const LaunchContext& context);
+std::vector<Diagnostic> describe(const std::vector<sim::Finding>& findings, const LaunchContext& context);
 
 /// Each warp's paths with their lanes, lines and what they wait for, as lines of unescaped text.
 /// Neighbours in the same state share an entry.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <nlohmann/json.hpp>
@@ -41,39 +42,80 @@ constexpr std::array<Key<MemoryCounts>, 9> memory_keys{{
     {"bank_conflicts", &MemoryCounts::bank_conflicts},
 }};
 
+constexpr std::array<std::string_view, 7> action_names{"executes", "reads", "writes",  "updates-atomically",
+                                                       "waits",    "spins", "shuffles"};
+
 std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
 
 Json encode(sim::Dim3 at) { return Json::array({at.x, at.y, at.z}); }
 
 sim::Dim3 decode_dim3(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
 
-Json encode(const Label& label) {
-  const sim::Site& site = label.site;
-  return {{"file", site.source.file},    {"line", site.source.line},    {"column", site.source.column},
-          {"ptx_line", site.ptx_line},   {"block", encode(site.block)}, {"thread", encode(site.thread)},
-          {"warp", site.warp},           {"lane", site.lane},           {"label", label.text},
-          {"source", label.source_text}, {"ptx", label.ptx_text}};
+Json encode_frames(const Label& label) {
+  Json frames = Json::array();
+  for (const isa::CallFrame& frame : label.site.frames) {
+    Json json{{"function", frame.function}, {"file", frame.source.file}, {"line", frame.source.line}};
+    const std::size_t index = frames.size();
+    if (index < label.frame_texts.size() && !label.frame_texts[index].empty())
+      json["source"] = label.frame_texts[index];
+    frames.push_back(std::move(json));
+  }
+  return frames;
 }
 
+Json encode(const Label& label) {
+  const sim::Site& site = label.site;
+  return {{"file", site.source.file},
+          {"line", site.source.line},
+          {"column", site.source.column},
+          {"ptx_line", site.ptx_line},
+          {"block", encode(site.block)},
+          {"thread", encode(site.thread)},
+          {"warp", site.warp},
+          {"lane", site.lane},
+          {"label", label.text},
+          {"source", label.source_text},
+          {"ptx", label.ptx_text},
+          {"action", action_names.at(static_cast<std::size_t>(site.action))},
+          {"frames", encode_frames(label)}};
+}
+
+// Traces hold findings too, and those of the first release have no actions and frames.
 Label decode_label(const Json& json) {
-  return {.site = {.source = {json.at("file"), json.at("line"), json.at("column")},
-                   .ptx_line = json.at("ptx_line"),
-                   .block = decode_dim3(json.at("block")),
-                   .thread = decode_dim3(json.at("thread")),
-                   .warp = json.at("warp"),
-                   .lane = json.at("lane")},
-          .text = json.at("label"),
-          .source_text = json.at("source"),
-          .ptx_text = json.at("ptx")};
+  Label label{.site = {.source = {json.at("file"), json.at("line"), json.at("column")},
+                       .ptx_line = json.at("ptx_line"),
+                       .block = decode_dim3(json.at("block")),
+                       .thread = decode_dim3(json.at("thread")),
+                       .warp = json.at("warp"),
+                       .lane = json.at("lane")},
+              .text = json.at("label"),
+              .source_text = json.at("source"),
+              .ptx_text = json.at("ptx")};
+  const auto action = std::ranges::find(action_names, json.value("action", ""));
+  if (action != action_names.end()) label.site.action = static_cast<sim::Action>(action - action_names.begin());
+  for (const Json& frame : json.value("frames", Json::array())) {
+    label.site.frames.push_back({frame.at("function"), {frame.at("file"), frame.at("line")}});
+    label.frame_texts.push_back(frame.value("source", ""));
+  }
+  return label;
+}
+
+Json encode(const HostLaunch& launch) {
+  if (launch.file.empty()) return {{"number", launch.number}};
+  return {{"number", launch.number}, {"file", launch.file}, {"line", launch.line}};
 }
 
 template <class Item>
 Json encode_all(const std::vector<Item>& items);
 
 Json encode(const Diagnostic& diagnostic) {
-  return {{"kind", diagnostic.kind},   {"severity", name_of(diagnostic.severity)}, {"kernel", diagnostic.kernel},
-          {"count", diagnostic.count}, {"message", diagnostic.headline},           {"hint", diagnostic.help},
-          {"notes", diagnostic.notes}, {"sites", encode_all(diagnostic.labels)}};
+  Json json{{"kind", diagnostic.kind},   {"severity", name_of(diagnostic.severity)}, {"kernel", diagnostic.kernel},
+            {"count", diagnostic.count}, {"message", diagnostic.headline},           {"hint", diagnostic.help},
+            {"notes", diagnostic.notes}, {"sites", encode_all(diagnostic.labels)}};
+  if (!diagnostic.memory.empty()) json["memory"] = diagnostic.memory;
+  if (!diagnostic.cause.empty()) json["cause"] = diagnostic.cause;
+  if (diagnostic.launch) json["launch"] = encode(*diagnostic.launch);
+  return json;
 }
 
 template <class Item>
@@ -90,7 +132,11 @@ Diagnostic decode_diagnostic(const Json& json) {
                         .count = json.at("count"),
                         .headline = json.at("message"),
                         .notes = json.at("notes").get<std::vector<std::string>>(),
-                        .help = json.at("hint")};
+                        .help = json.at("hint"),
+                        .memory = json.value("memory", ""),
+                        .cause = json.value("cause", "")};
+  if (const auto launch = json.find("launch"); launch != json.end())
+    diagnostic.launch = HostLaunch{launch->at("number"), launch->value("file", ""), launch->value("line", 0U)};
   for (const Json& site : json.at("sites")) diagnostic.labels.push_back(decode_label(site));
   return diagnostic;
 }
@@ -143,12 +189,22 @@ std::string uri_of(const std::string& file) {
   return uri;
 }
 
-Json sarif_location(const Label& label) {
+Json sarif_location(const isa::SourceLine& source) {
   Json location;
-  location["physicalLocation"]["artifactLocation"]["uri"] = uri_of(label.site.source.file);
-  if (label.site.source.line != 0) location["physicalLocation"]["region"]["startLine"] = label.site.source.line;
-  location["message"]["text"] = label.text;
+  location["physicalLocation"]["artifactLocation"]["uri"] = uri_of(source.file);
+  if (source.line != 0) location["physicalLocation"]["region"]["startLine"] = source.line;
   return location;
+}
+
+Json sarif_stack(const Label& label) {
+  Json stack;
+  stack["message"]["text"] = label.text;
+  for (const isa::CallFrame& frame : label.site.frames) {
+    Json location = sarif_location(frame.source);
+    if (!frame.function.empty()) location["logicalLocations"][0]["fullyQualifiedName"] = frame.function;
+    stack["frames"].push_back(Json{{"location", location}});
+  }
+  return stack;
 }
 
 Json sarif_result(const Diagnostic& diagnostic, bool suppressed) {
@@ -160,7 +216,10 @@ Json sarif_result(const Diagnostic& diagnostic, bool suppressed) {
   result["occurrenceCount"] = diagnostic.count;
   result["locations"] = Json::array();
   for (std::size_t index = 0; index < diagnostic.labels.size(); ++index) {
-    Json location = sarif_location(diagnostic.labels[index]);
+    const Label& label = diagnostic.labels[index];
+    if (label.site.frames.size() > 1) result["stacks"].push_back(sarif_stack(label));
+    Json location = sarif_location(label.site.source);
+    location["message"]["text"] = label.text;
     location["id"] = index;
     result[index == 0 ? "locations" : "relatedLocations"].push_back(location);
   }

@@ -22,7 +22,7 @@ std::string list_of(const isa::Module& module, const std::vector<std::uint32_t>&
   for (std::size_t index = 0; index < std::min(kernels.size(), most_listed); ++index) {
     const std::string& symbol = module.functions[kernels[index]].name;
     const std::string plain = demangle(symbol);
-    text += plain == symbol ? "\n  " + symbol : fmt::format("\n  {}  ({})", plain, symbol);
+    text += plain == symbol ? "\n  " + symbol : fmt::format("\n  {}  ({})", shortened(plain), symbol);
   }
   if (kernels.size() > most_listed)
     text += fmt::format("\n  and {} more, which `warpsim inspect` lists", kernels.size() - most_listed);

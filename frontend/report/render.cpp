@@ -8,6 +8,7 @@
 #include <map>
 
 #include "frontend/report/files.h"
+#include "frontend/report/frames.h"
 #include "frontend/report/text.h"
 
 namespace warpsim::report {
@@ -83,39 +84,39 @@ class Page {
 
 std::string_view style_of(sim::Severity severity) { return severity == sim::Severity::error ? red : yellow; }
 
-/// PTX gives no end column, so the whole statement is underlined. Further labels of that line stand below the first.
-void underline(Page& page, const std::string& shown, const Label& label, const Diagnostic& diagnostic, bool is_first) {
+/// PTX gives no end column, so the whole statement is underlined. Further marks of that line stand below the first.
+void underline(Page& page, const std::string& shown, const Mark& mark, std::string_view primary_style, bool is_first) {
   const std::string_view statement = trim(std::string_view(shown).substr(0, shown.find(" //")));
-  const bool primary = &label == diagnostic.labels.data();
-  const std::string_view style = primary ? style_of(diagnostic.severity) : blue;
+  const std::string_view style = mark.is_primary ? primary_style : blue;
   const std::size_t indent = statement.data() - shown.data(), width = std::max<std::size_t>(width_of(statement), 1);
-  const std::string marks(width, primary ? '^' : '-');
+  const std::string marks(width, mark.is_primary ? '^' : '-');
   const bool beside = indent + width <= widest_labelled_marker;
-  if (is_first) page.annotation(indent, style, beside ? marks + ' ' + label.text : marks);
-  if (!is_first || !beside) page.annotation(beside ? indent + width + 1 : indent, style, label.text);
+  if (is_first) page.annotation(indent, style, beside ? marks + ' ' + mark.text : marks);
+  if (!is_first || !beside) page.annotation(beside ? indent + width + 1 : indent, style, mark.text);
 }
 
-std::string excerpt_of(const Label& label) {
-  if (!trim(label.source_text).empty()) return clipped(label.source_text);
-  return fmt::format("{} // PTX line {}; the source was not found", clipped(label.ptx_text), label.site.ptx_line);
+std::string excerpt_of(const Mark& mark) {
+  if (!trim(mark.source_text).empty()) return clipped(mark.source_text);
+  return fmt::format("{} // PTX line {}; the source was not found", clipped(mark.label->ptx_text),
+                     mark.label->site.ptx_line);
 }
 
-void show_file(Page& page, const Diagnostic& diagnostic, const Label& first) {
-  std::multimap<std::uint32_t, const Label*> by_line;
-  for (const Label& label : diagnostic.labels) {
-    if (label.site.source.file == first.site.source.file) by_line.emplace(label.site.source.line, &label);
+void show_file(Page& page, const std::vector<Mark>& marks, const Mark& first, std::string_view primary_style) {
+  std::multimap<std::uint32_t, const Mark*> by_line;
+  for (const Mark& mark : marks) {
+    if (mark.source.file == first.source.file) by_line.emplace(mark.source.line, &mark);
   }
-  page.location(&first == diagnostic.labels.data() ? "-->" : ":::",
-                fmt::format("{}:{}", short_path(first.site.source.file), first.site.source.line));
+  page.location(first.is_primary ? "-->" : ":::",
+                fmt::format("{}:{}", short_path(first.source.file), first.source.line));
   page.row();
   std::uint32_t last_line = by_line.begin()->first;
   std::string last_shown;
-  for (const auto& [line, label] : by_line) {
-    const std::string shown = excerpt_of(*label);
+  for (const auto& [line, mark] : by_line) {
+    const std::string shown = excerpt_of(*mark);
     if (line > last_line + 1) page.gap();
     const bool is_first = line != last_line || shown != last_shown;
     if (is_first) page.row(std::to_string(line), shown);
-    underline(page, shown, *label, diagnostic, is_first);
+    underline(page, shown, *mark, primary_style, is_first);
     last_line = line;
     last_shown = shown;
   }
@@ -145,16 +146,17 @@ bool wants_colour(int descriptor) {
 
 std::string render(const Diagnostic& diagnostic, bool colour) {
   std::uint32_t last_line = 0;
-  for (const Label& label : diagnostic.labels) last_line = std::max(last_line, label.site.source.line);
+  const std::vector<Mark> marks = marks_of(diagnostic.labels);
+  for (const Mark& mark : marks) last_line = std::max(last_line, mark.source.line);
   Page page(colour, last_line);
   page.headline(style_of(diagnostic.severity),
                 fmt::format("{}[{}]", name_of(diagnostic.severity), terminal_safe(diagnostic.kind)),
                 terminal_safe(diagnostic.headline));
   std::vector<std::string_view> files;
-  for (const Label& label : diagnostic.labels) {
-    if (std::ranges::find(files, label.site.source.file) != files.end()) continue;
-    files.emplace_back(label.site.source.file);
-    show_file(page, diagnostic, label);
+  for (const Mark& mark : marks) {
+    if (std::ranges::find(files, mark.source.file) != files.end()) continue;
+    files.emplace_back(mark.source.file);
+    show_file(page, marks, mark, style_of(diagnostic.severity));
   }
   for (const std::string& note : diagnostic.notes) page.footer("note", note);
   page.footer("help", diagnostic.help);

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <filesystem>
 
+#include "frontend/report/mistakes.h"
 #include "frontend/report/text.h"
 
 namespace warpsim::report {
@@ -20,13 +21,13 @@ bool path_ends_with(const std::string& path, const std::string& ending) {
 }
 
 std::string identity_of(const Diagnostic& diagnostic) {
-  std::vector<std::string> lines;
-  lines.reserve(diagnostic.labels.size());
+  std::vector<std::string> sites;
   for (const Label& label : diagnostic.labels) {
-    lines.push_back(fmt::format("{}:{}", label.site.source.file, label.site.source.line));
+    std::string& site = sites.emplace_back();
+    for (const auto& [file, line] : sim::chain_of(label.site)) site += fmt::format("{}:{} ", file, line);
   }
-  std::ranges::sort(lines);
-  return join({diagnostic.kernel, diagnostic.kind, lines.empty() ? diagnostic.headline : join(lines, "\n")}, "\n");
+  std::ranges::sort(sites);
+  return join({diagnostic.kernel, diagnostic.kind, sites.empty() ? diagnostic.headline : join(sites, "\n")}, "\n");
 }
 
 }  // namespace
@@ -67,10 +68,13 @@ Suppression Suppression::parse(std::string_view text) {
 }
 
 bool Suppression::matches(const Diagnostic& diagnostic) const {
-  const auto is_named = [&](const Label& label) {
-    return (line == 0 || line == label.site.source.line) && path_ends_with(label.site.source.file, file);
+  const auto is_named = [&](const isa::SourceLine& source) {
+    return (line == 0 || line == source.line) && path_ends_with(source.file, file);
   };
-  return kind == diagnostic.kind && (file.empty() || std::ranges::any_of(diagnostic.labels, is_named));
+  const auto passes_through = [&](const Label& label) {
+    return is_named(label.site.source) || std::ranges::any_of(label.site.frames, is_named, &isa::CallFrame::source);
+  };
+  return kind == diagnostic.kind && (file.empty() || std::ranges::any_of(diagnostic.labels, passes_through));
 }
 
 Report::Report(std::vector<Suppression> suppressions) : suppressions_(std::move(suppressions)) {}
@@ -86,8 +90,17 @@ bool Report::add_from_rerun(Diagnostic diagnostic) {
 }
 
 std::vector<Diagnostic> Report::add_launch(std::vector<Diagnostic> diagnostics, bool is_rerun) {
-  std::erase_if(diagnostics, [&](const Diagnostic& next) { return !(is_rerun ? add_from_rerun(next) : add(next)); });
-  return diagnostics;
+  std::vector<Diagnostic> news;
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (is_rerun ? add_from_rerun(diagnostic) : add(diagnostic)) news.push_back(std::move(diagnostic));
+  }
+  std::vector<Diagnostic> shown;
+  for (const Mistake& mistake : find_mistakes(news)) {
+    folded_.erase(identity_of(*mistake.principal));
+    for (const Diagnostic* consequence : mistake.consequences) folded_.insert(identity_of(*consequence));
+    shown.push_back(fold(mistake));
+  }
+  return shown;
 }
 
 void Report::add_suppressed(Diagnostic diagnostic) { merge(std::move(diagnostic), true, true); }
@@ -125,6 +138,7 @@ void Report::add(const Report& other) {
   for (const Diagnostic& diagnostic : other.findings_) add(diagnostic);
   for (const Diagnostic& diagnostic : other.suppressed_) add_suppressed(diagnostic);
   add(other.stats_, other.launches_);
+  folded_.insert(other.folded_.begin(), other.folded_.end());
   interrupted_ |= other.interrupted_;
 }
 
@@ -134,10 +148,14 @@ bool Report::fails(bool strict) const {
 }
 
 std::string Report::summary() const {
-  const std::size_t errors = std::ranges::count(findings_, sim::Severity::error, &Diagnostic::severity);
+  std::size_t errors = 0, warnings = 0;
+  for (const Diagnostic& diagnostic : findings_) {
+    if (!folded_.contains(identity_of(diagnostic))) ++(diagnostic.severity == sim::Severity::error ? errors : warnings);
+  }
   std::vector<std::string> parts;
   if (errors != 0) parts.push_back(counted(errors, "error"));
-  if (errors != findings_.size()) parts.push_back(counted(findings_.size() - errors, "warning"));
+  if (warnings != 0) parts.push_back(counted(warnings, "warning"));
+  if (!folded_.empty()) parts.push_back(counted(folded_.size(), "consequence"));
   if (parts.empty()) parts.emplace_back("no findings");
   if (!suppressed_.empty()) parts.push_back(grouped(suppressed_.size()) + " suppressed");
   return fmt::format("warpsim: {}{}{}\n", join(parts, ", "),

@@ -100,7 +100,10 @@ std::string shortened(std::string_view name) {
       if (name[at] == '<' && !is_operator && depth++ == levels) shown += "...";
     }
   }
-  return shown;
+  if (shown.size() <= longest_name) return shown;
+  const std::size_t name_start = last_outside_brackets(shown, ':');
+  if (name_start == std::string::npos || name_start < 2) return shown;
+  return shown.substr(last_outside_brackets(std::string_view(shown).substr(0, name_start - 1), ':') + 1);
 }
 
 std::string variable_name(std::string_view symbol) {

@@ -61,9 +61,24 @@ void word_overrun(Wording& w, const sim::MemoryPlace& place) {
   }
 }
 
+void advise_alignment(Wording& w) {
+  const isa::Instruction& instruction = w.instruction(0);
+  if (instruction.mnemonic->name.starts_with("wmma")) {
+    w.help("align the array to {0} bytes, as `__align__({0})` does, and start each tile at a multiple of that",
+           w.finding.number);
+  } else if (instruction.category() == isa::Category::matrix) {
+    w.help("start each row at a multiple of {0} bytes: align the array to {0}, and pad its rows by multiples of {0}",
+           w.finding.number);
+  } else if (instruction.mnemonic->name.starts_with("cp.async")) {
+    w.help("align both the source and the destination to the size of the copy, or copy less at a time");
+  } else {
+    w.help("cast a pointer to a wider type only where it is aligned to that type; elsewhere use single elements");
+  }
+}
+
 void word_address_cause(Wording& w) {
   const sim::Finding& finding = w.finding;
-  const sim::MemoryPlace place = finding.place.value_or(sim::MemoryPlace{});
+  const sim::MemoryPlace place = w.place.value_or(sim::MemoryPlace{});
   const std::string_view done = participle(w.site(0).action);
   switch (finding.cause) {
     case Cause::freed_allocation:
@@ -89,8 +104,12 @@ void word_address_cause(Wording& w) {
     case Cause::off_alignment:
       w.headline("{} is {} at an address that is not a multiple of {}", w.element(), done, finding.number);
       if (finding.place) w.note("this access is to {} at offset {}", counted(place.access_bytes, "byte"), place.offset);
+      return advise_alignment(w);
+    case Cause::off_stride:
+      w.headline("the rows of a matrix lie {} apart, which is not a multiple of 16", counted(finding.number, "byte"));
       return w.help(
-          "cast a pointer to a wider type only where it is aligned to that type; elsewhere use single elements");
+          "make the leading dimension a multiple of 16 bytes: of 8 for `half`, of 4 for `float`; pad the rows if need "
+          "be");
     default:
       return word_overrun(w, place);
   }
@@ -120,8 +139,12 @@ void word_uninitialized(Wording& w) {
 
 void word_bad_address(Wording& w) {
   w.label(0, "{} by {}", participle(w.site(0).action), w.who(0));
-  w.note_launch("the launch stopped here");
+  const bool goes_on = w.finding.severity == sim::Severity::warning;
+  w.note_launch(goes_on ? w.times() : "the launch stopped here");
   word_address_cause(w);
+  if (!goes_on) return;
+  w.note("under `--robust` {}, and the launch went on",
+         w.site(0).action == sim::Action::reads ? "the read gave zero" : "the write was dropped");
 }
 
 void word_trap(Wording& w) {
@@ -135,6 +158,11 @@ void word_trap(Wording& w) {
     case Cause::call_overflow:
       w.headline("calls are nested more than {} deep", grouped(finding.number));
       return w.help("see that the recursion ends, or turn it into a loop");
+    case Cause::stack_overflow:
+      w.headline("recursion overflows the {thread}'s stack of {}", counted(finding.number, "byte"));
+      w.note("only local variables and return addresses are counted here, so a GPU overflows sooner");
+      return w.help(
+          "raise the limit with `cudaDeviceSetLimit(cudaLimitStackSize, BYTES)`, or turn the recursion into a loop");
     case Cause::invalid_target:
       w.headline(w.instruction(0).category() == isa::Category::call
                      ? "a call goes to {:#x}, which is no function that it may call"

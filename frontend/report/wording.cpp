@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "frontend/report/elements.h"
+#include "frontend/report/frames.h"
 #include "isa/ptx/printer.h"
 
 namespace warpsim::report {
@@ -13,17 +15,28 @@ Language language_for(const sim::Finding& finding, const LaunchContext& context)
   return language_of(finding.sites.empty() ? context.module.name : finding.sites.front().source.file);
 }
 
+std::optional<sim::MemoryPlace> place_of(const sim::Finding& finding, const LaunchContext& context, Language language) {
+  std::optional<sim::MemoryPlace> place = finding.place;
+  // Whoever writes PTX by hand thinks in the widths of its accesses, and a shader has its own namer.
+  if (place && place->element_is_guessed && language == Language::cuda)
+    place->element_bytes = element_bytes_of(*place, finding.sites, context);
+  return place;
+}
+
 }  // namespace
 
 Wording::Wording(const sim::Finding& finding, const LaunchContext& context)
     : finding(finding),
       context(context),
       language(language_for(finding, context)),
+      place(place_of(finding, context, language)),
       diagnostic{std::string(name_of(finding.kind)), finding.severity, function_name(finding.kernel), finding.count} {
   for (const sim::Site& site : finding.sites) {
-    diagnostic.labels.push_back({site, who(diagnostic.labels.size()),
-                                 std::string(context.sources.line(site.source.file, site.source.line).value_or("")),
-                                 isa::print_instruction(context.module, site.code)});
+    Label label{site, who(diagnostic.labels.size()),
+                std::string(context.sources.line(site.source.file, site.source.line).value_or("")),
+                isa::print_instruction(context.module, site.code)};
+    word_frames(label, context.sources);
+    diagnostic.labels.push_back(std::move(label));
   }
 }
 
@@ -52,6 +65,12 @@ const sim::Site& Wording::site(std::size_t index) const {
   return finding.sites.at(std::min(index, finding.sites.size() - 1));
 }
 
+const isa::SourceLine& Wording::line(std::size_t index) const {
+  const Label& label = diagnostic.labels.at(std::min(index, diagnostic.labels.size() - 1));
+  const std::vector<std::size_t> frames = quoted_frames(label);
+  return frames.empty() ? label.site.source : label.site.frames[frames.front()].source;
+}
+
 std::string Wording::who(std::size_t index) const {
   const sim::Site& self = site(index);
   const auto any_site = [&](auto test) { return std::ranges::any_of(finding.sites, test); };
@@ -67,33 +86,22 @@ std::string Wording::who(std::size_t index) const {
 }
 
 std::string Wording::element() const {
-  if (!finding.place) return "memory";
-  sim::MemoryPlace place = *finding.place;
-  // PTX declares shared arrays as bytes. Where two accesses differ in width, the wider is likelier to be an element.
-  if (finding.kind == sim::FindingKind::race && place.space == isa::Space::shared && !is_shader() &&
-      place.element_bytes < 4) {
-    for (const sim::Site& site : finding.sites) {
-      const std::vector<isa::Type>& types = context.module.at(site.code).mnemonic->types;
-      if (!types.empty()) place.element_bytes = std::max(place.element_bytes, isa::bytes_of(types.back()));
-    }
-  }
-  if (is_stack_frame(place)) return say("byte {} of the {thread}'s local variables", place.offset);
+  if (!place) return "memory";
+  if (is_stack_frame(*place)) return say("byte {} of the {thread}'s local variables", place->offset);
   const Vocabulary& words = vocabulary_of(language);
-  const std::string_view space = place.space == isa::Space::shared     ? words.shared
-                                 : place.space == isa::Space::global   ? words.global
-                                 : place.space == isa::Space::constant ? "constant"
-                                 : place.space == isa::Space::param    ? "parameter"
-                                                                       : "local";
-  const std::optional<std::string> name = context.name_place ? context.name_place(place) : std::nullopt;
-  return fmt::format("{} `{}`", space, name.value_or(element_name(place)));
+  const std::string_view space = place->space == isa::Space::shared     ? words.shared
+                                 : place->space == isa::Space::global   ? words.global
+                                 : place->space == isa::Space::constant ? "constant"
+                                 : place->space == isa::Space::param    ? "parameter"
+                                                                        : "local";
+  const std::optional<std::string> name = context.name_place ? context.name_place(*place) : std::nullopt;
+  if (!name && place->element_bytes == 0)
+    return fmt::format("byte {} of {} `{}`", place->offset, space, variable_name(place->name));
+  return fmt::format("{} `{}`", space, name.value_or(element_name(*place)));
 }
 
 void Wording::note_launch(std::string_view tally) {
-  // The template arguments of a library's kernel can run to thousands of characters.
-  constexpr std::size_t longest_name = 100;
-  const std::string& name = diagnostic.kernel;
-  const std::size_t cut = name.size() > longest_name ? name.find('<') : std::string::npos;
-  std::string text = say("in {kernel} `{}{}`", name.substr(0, cut), cut == std::string::npos ? "" : "<...>");
+  std::string text = say("in {kernel} `{}`", shortened(diagnostic.kernel));
   const auto in_first_block = [&](const sim::Site& other) { return other.block == site(0).block; };
   if (!finding.sites.empty() && std::ranges::all_of(finding.sites, in_first_block)) {
     text += say(", {block} {}", coordinates(site(0).block));

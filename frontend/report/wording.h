@@ -44,15 +44,19 @@ class Wording {
   /// The last site stands in for any beyond it.
   const sim::Site& site(std::size_t index) const;
   const isa::Instruction& instruction(std::size_t index) const { return context.module.at(site(index).code); }
+  /// The line that a site's label stands under: the innermost of its frames that is the user's to edit.
+  const isa::SourceLine& line(std::size_t index) const;
   /// `thread (255,0,0), warp 7`, with whatever tells it from the threads of the other sites.
   std::string who(std::size_t index) const;
-  /// "shared `tile[17]`"
+  /// "shared `tile[17]`", or "byte 68 of shared `tile`" if its elements are not known.
   std::string element() const;
   bool is_shader() const { return language == Language::glsl || language == Language::hlsl; }
 
   const sim::Finding& finding;
   const LaunchContext& context;
   const Language language;
+  /// The finding's, with the size of an element as the source declares it, or 0 if that is not known.
+  const std::optional<sim::MemoryPlace> place;
   Diagnostic diagnostic;
 
  private:

@@ -88,7 +88,8 @@ ProgramIndex::ProgramIndex(const isa::Module& module, std::uint32_t kernel, repo
       std::string& names = program.code[first + label.instruction].label;
       names += names.empty() ? label.name : " " + label.name;
     }
-    program.functions.push_back({report::function_name(function.name), first, static_cast<Pc>(program.code.size())});
+    program.functions.push_back(
+        {report::shortened(report::function_name(function.name)), first, static_cast<Pc>(program.code.size())});
     add_blocks(program, function, first);
   }
 }

@@ -29,7 +29,10 @@ class ModuleReader {
       read_initialiser(context_, pending.lexer, pending.declaration, module_.variables[pending.variable]);
       if (!pending.lexer.at(",")) pending.lexer.expect(";");
     }
-    for (std::uint32_t index = 0; index < bodies_.size(); ++index) read_function(context_, bodies_[index], index);
+    for (std::uint32_t index = 0; index < bodies_.size(); ++index) {
+      read_function(context_, bodies_[index], index);
+      context_.locations.finish(module_.functions[index]);
+    }
   }
 
  private:
@@ -54,8 +57,7 @@ class ModuleReader {
     } else if (lexer_.accept(".pragma")) {
       read_pragma(lexer_);
     } else if (lexer_.accept(".section")) {
-      lexer_.expect(Token::Kind::directive, "the name of a section");
-      lexer_.skip_block();
+      context_.locations.read_section(lexer_);
     } else if (lexer_.accept(".alias")) {
       const Token alias = lexer_.expect_name();
       lexer_.expect(",");

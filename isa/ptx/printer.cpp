@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "isa/ptx/debug_text.h"
 #include "isa/ptx/instruction_printer.h"
 #include "isa/ptx/pragma.h"
 #include "isa/ptx/unique_names.h"
@@ -12,14 +13,6 @@ namespace warpsim::isa {
 namespace {
 
 using Kind = Operand::Kind;
-
-std::string string_literal(std::string_view text) {
-  std::string out = "\"";
-  for (const unsigned char c : text) {
-    out += c < ' ' || c == '"' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
-  }
-  return out + '"';
-}
 
 std::string declaration(const Variable& variable, std::string_view name) {
   const std::uint64_t length = variable.size / bytes_of(variable.type);
@@ -58,8 +51,8 @@ std::string initialiser(const Variable& variable, const InstructionPrinter& prin
 class FunctionPrinter {
  public:
   FunctionPrinter(const Module& module, const Function& function, const std::vector<std::uint32_t>& variables,
-                  const UniqueNames& globals)
-      : module_(module), function_(function), variables_(variables), names_(&globals) {
+                  InlinedNames& inlined_names, const UniqueNames& globals)
+      : module_(module), function_(function), variables_(variables), inlined_names_(inlined_names), names_(&globals) {
     for (const Label& label : function.labels) add_label(label.instruction, label.name);
     for (const Instruction& instruction : function.body) reserve_other_names(instruction);
     for (const std::uint32_t index : variables) renaming_.variables[index] = names_.claim(module.variables[index].name);
@@ -161,22 +154,30 @@ class FunctionPrinter {
     return index == 0 ? "0 0 0" : fmt::format("{} {} {}", location.file + 1, location.line, location.column);
   }
 
-  /// `inlined_at` means the latest `.loc` of that place, so the caller's goes first unless it is that one.
+  /// `inlined_at` gives only the caller's own place, so the caller's `.loc` goes first unless nothing else has been
+  /// there.
   void print_location(std::uint32_t index) {
     const std::uint32_t caller = module_.locations[index].inlined_at;
-    if (caller != 0 && latest_[place(caller)] != caller) print_location(caller);
-    out_ += fmt::format("  .loc {}{}\n", place(index), caller == 0 ? "" : ", inlined_at " + place(caller));
-    latest_[place(index)] = index;
+    if (caller != 0 && printed_[place(caller)] != std::set{caller}) print_location(caller);
+    out_ += "  .loc " + place(index);
+    if (caller != 0) {
+      out_ +=
+          fmt::format(", function_name {}, inlined_at {}",
+                      inlined_names_.label_of(module_.inlined_names[module_.locations[index].function]), place(caller));
+    }
+    out_ += '\n';
+    printed_[place(index)].insert(index);
   }
 
   const Module& module_;
   const Function& function_;
   const std::vector<std::uint32_t>& variables_;
+  InlinedNames& inlined_names_;
   UniqueNames names_;
   Renaming renaming_;
   InstructionPrinter printer_{module_, &function_, renaming_};
   std::multimap<std::uint32_t, std::string> labels_;
-  std::map<std::string, std::uint32_t> latest_;
+  std::map<std::string, std::set<std::uint32_t>> printed_;  // The locations of each place.
   std::string out_;
 };
 
@@ -202,8 +203,9 @@ std::string print_ptx(const Module& module) {
   for (const Function& function : module.functions) globals.claim(function.name);
 
   std::string declarations, definitions;
+  InlinedNames inlined_names;
   for (std::size_t index = 0; index < module.functions.size(); ++index) {
-    FunctionPrinter printer(module, module.functions[index], owned[index], globals);
+    FunctionPrinter printer(module, module.functions[index], owned[index], inlined_names, globals);
     declarations += printer.header() + ";\n";
     if (module.functions[index].is_defined) definitions += '\n' + printer.definition();
   }
@@ -212,7 +214,7 @@ std::string print_ptx(const Module& module) {
   for (std::size_t index = 0; index < module.files.size(); ++index) {
     text += fmt::format(".file {} {}\n", index + 1, string_literal(module.files[index]));
   }
-  return text;
+  return text + inlined_names.section();
 }
 
 }  // namespace warpsim::isa

@@ -16,6 +16,14 @@ std::uint32_t least_stack_bytes(const Program& program, std::span<const Side> ca
   return least;
 }
 
+/// Whether the lanes are in the function that they call already.
+bool recurses(const Program& program, const Warp& warp, Side callee) {
+  return std::ranges::any_of(warp.stack(), [&](const Path& path) {
+    return (path.mask & callee.lanes) != 0 &&
+           program.segments[path.pc].start.function == program.segments[callee.pc].start.function;
+  });
+}
+
 }  // namespace
 
 Pc Interpreter::take_exit(const Segment& segment, std::optional<bool> undisturbed) {
@@ -169,7 +177,8 @@ Pc Interpreter::call(const Segment& segment) {
     }
     if (const std::optional<std::uint64_t> limit = options_.stack_bytes) {
       frame.stack_bytes = warp.top().frame.stack_bytes + least_stack_bytes(block_.program, sides_);
-      if (frame.stack_bytes > *limit) stop_at_target(segment, leader, Cause::stack_overflow, *limit);
+      if (frame.stack_bytes > *limit && recurses(block_.program, warp, sides_[0]))
+        stop_at_target(segment, leader, Cause::stack_overflow, *limit);
     }
     warp.call(sides_, frame, segment.taken, segment.next);
   });

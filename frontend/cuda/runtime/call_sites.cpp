@@ -34,7 +34,7 @@ std::optional<CallSite> parse_site(std::string_view text) {
 }
 
 /// Looks only in the executable or library that called the runtime.
-std::optional<CallSite> look_up(const CallStack& stack) {
+std::vector<CallSite> look_up(const CallStack& stack) {
   const link_map* const runtime = object_of(reinterpret_cast<const void*>(&current_call_stack));
   const link_map* caller = nullptr;
   Command command{"addr2line", "--inlines"};
@@ -46,14 +46,15 @@ std::optional<CallSite> look_up(const CallStack& stack) {
     if (object == caller)
       command.push_back(fmt::format("{:x}", reinterpret_cast<std::uintptr_t>(code) - object->l_addr - 1));
   }
-  if (caller == nullptr || !find_on_path(command.front())) return std::nullopt;
+  if (caller == nullptr || !find_on_path(command.front())) return {};
   const std::string file = *caller->l_name != '\0' ? caller->l_name : fmt::format("/proc/{}/exe", getpid());
   command.push_back("--exe=" + file);
   const std::string lines = run_to_end(command).output;
+  std::vector<CallSite> sites;
   for (const std::string_view line : report::split(lines, '\n')) {
-    if (std::optional<CallSite> site = parse_site(line)) return site;
+    if (std::optional<CallSite> site = parse_site(line)) sites.push_back(std::move(*site));
   }
-  return std::nullopt;
+  return sites;
 }
 
 }  // namespace
@@ -66,7 +67,12 @@ CallStack current_call_stack() {
 
 std::string CallSite::text() const { return fmt::format("{}:{}", report::short_path(file), line); }
 
-const std::optional<CallSite>& CallSites::locate(const CallStack& stack) {
+std::optional<CallSite> CallSites::locate(const CallStack& stack) {
+  const std::vector<CallSite>& sites = chain(stack);
+  return sites.empty() ? std::nullopt : std::optional(sites.front());
+}
+
+const std::vector<CallSite>& CallSites::chain(const CallStack& stack) {
   const auto [at, is_new] = known_.try_emplace(stack);
   if (is_new) at->second = look_up(stack);
   return at->second;

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace warpsim::cuda {
 
@@ -19,16 +20,19 @@ struct CallSite {
 
   /// `main.cu:12`
   std::string text() const;
+  bool operator==(const CallSite&) const = default;
 };
 
 /// Turns call stacks into source lines. That is slow, so it is put off until a message needs one.
 class CallSites {
  public:
   /// The innermost line that is not in a header. None if the program has no line tables.
-  const std::optional<CallSite>& locate(const CallStack& stack);
+  std::optional<CallSite> locate(const CallStack& stack);
+  /// All such lines, innermost first.
+  const std::vector<CallSite>& chain(const CallStack& stack);
 
  private:
-  std::map<CallStack, std::optional<CallSite>> known_;
+  std::map<CallStack, std::vector<CallSite>> known_;
 };
 
 }  // namespace warpsim::cuda

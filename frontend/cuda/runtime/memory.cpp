@@ -6,8 +6,6 @@
 
 #include "frontend/cuda/runtime/failure.h"
 #include "frontend/cuda/runtime/properties.h"
-#include "frontend/cuda/source_scan.h"
-#include "frontend/report/source_files.h"
 #include "frontend/report/text.h"
 
 namespace warpsim::cuda {
@@ -85,6 +83,7 @@ void Memory::free(MemoryKind kind, void* start) {
   if (kind != (actual == MemoryKind::managed ? MemoryKind::device : actual)) {
     throw CallFailure{cudaErrorInvalidValue, fmt::format("that memory is from {}", function_for(actual))};
   }
+  names_.note_freed(label_at(at->first));
   device_.free(at->first);
   if (actual != MemoryKind::registered) used_bytes_ -= at->second.bytes;
   blocks_.erase(at);
@@ -158,27 +157,11 @@ void Memory::fill(Layout to, int value, cudaExtent extent) {
   });
 }
 
-std::string Memory::new_label(MemoryKind kind) {
-  const CallStack& stack = *stacks_.insert(current_call_stack()).first;
-  std::string label = fmt::format("{}#{}", function_for(kind), ++allocations_);
-  if (names_eagerly_) {
-    if (std::string name = name_at(stack, label); !origins_.contains(name)) label = std::move(name);
-  }
-  origins_.emplace(label, &stack);
-  return label;
+std::string Memory::label_at(sim::Address address) const {
+  const std::optional<sim::AllocationInfo> near = device_.find(address);
+  return near ? near->label : "";
 }
 
-std::string Memory::name_at(const CallStack& stack, std::string fallback) {
-  const std::optional<CallSite>& site = sites_.locate(stack);
-  if (!site) return fallback;
-  report::SourceFiles sources;
-  return allocated_variable(sources.line(site->file, site->line).value_or("")).value_or(std::move(fallback));
-}
-
-Provenance Memory::provenance_of(const std::string& label) {
-  const auto origin = origins_.find(label);
-  if (origin == origins_.end()) return {report::variable_name(label)};
-  return {name_at(*origin->second, label), sites_.locate(*origin->second)};
-}
+std::string Memory::new_label(MemoryKind kind) { return names_.add(function_for(kind), current_call_stack()); }
 
 }  // namespace warpsim::cuda

@@ -5,10 +5,8 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
-#include <set>
-#include <unordered_map>
 
-#include "frontend/cuda/runtime/call_sites.h"
+#include "frontend/cuda/runtime/allocation_names.h"
 #include "sim/device.h"
 
 namespace warpsim::cuda {
@@ -24,16 +22,10 @@ struct Layout {
   std::size_t row_pitch = 0, layer_pitch = 0;
 };
 
-/// How the program knows an allocation.
-struct Provenance {
-  std::string name;              ///< The variable that received it, or else its label.
-  std::optional<CallSite> site;  ///< Where it was allocated.
-};
-
 /// The memory that the program has asked for. A call that CUDA would refuse throws CallFailure.
 class Memory {
  public:
-  Memory(sim::Device& device, CallSites& sites) : device_(device), sites_(sites) {}
+  Memory(sim::Device& device, CallSites& sites) : device_(device), names_(sites) {}
 
   /// Null for no bytes.
   void* allocate(MemoryKind kind, std::size_t bytes);
@@ -50,10 +42,12 @@ class Memory {
   void copy(Layout to, Layout from, cudaExtent extent, cudaMemcpyKind direction);
   void fill(Layout to, int value, cudaExtent extent);
 
+  /// The label of the allocation that an address lies in or near; empty if there is none.
+  std::string label_at(sim::Address address) const;
   /// From the label that findings have for it.
-  Provenance provenance_of(const std::string& label);
+  Provenance provenance_of(const std::string& label) { return names_.provenance_of(label); }
   /// Labels later allocations with their variables' names, for traces and the debugger. It slows each new call site.
-  void name_eagerly(bool wanted) { names_eagerly_ = wanted; }
+  void name_eagerly(bool wanted) { names_.name_eagerly(wanted); }
 
  private:
   struct Block {
@@ -63,16 +57,12 @@ class Memory {
   };
 
   std::string new_label(MemoryKind kind);
-  std::string name_at(const CallStack& stack, std::string fallback);
   MemoryKind kind_of(Layout layout, cudaExtent extent);
 
   sim::Device& device_;
-  CallSites& sites_;
+  AllocationNames names_;
   std::map<sim::Address, Block> blocks_;
-  std::uint64_t used_bytes_ = 0, allocations_ = 0;
-  std::set<CallStack> stacks_;
-  std::unordered_map<std::string, const CallStack*> origins_;  ///< By label.
-  bool names_eagerly_ = false;
+  std::uint64_t used_bytes_ = 0;
 };
 
 }  // namespace warpsim::cuda

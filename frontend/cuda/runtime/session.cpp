@@ -9,6 +9,7 @@
 #include "frontend/cli/progress_bar.h"
 #include "frontend/cuda/library_races.h"
 #include "frontend/cuda/runtime/launch_scope.h"
+#include "frontend/cuda/runtime/program_findings.h"
 #include "frontend/report/files.h"
 #include "frontend/report/json.h"
 #include "frontend/report/kernels.h"
@@ -63,17 +64,6 @@ void place(report::HostLaunch& launch, const std::optional<CallSite>& site) {
   if (site) launch = {launch.number, site->file, site->line};
 }
 
-report::Diagnostic describe_in_program(sim::Finding finding, const report::LaunchContext& context, Memory& memory) {
-  const Provenance provenance = finding.place ? memory.provenance_of(finding.place->name) : Provenance{};
-  if (finding.place && provenance.site) finding.place->name = provenance.name;
-  report::Diagnostic diagnostic = report::describe(finding, context);
-  if (provenance.site)
-    diagnostic.notes.push_back(fmt::format("`{}` was allocated at {}", provenance.name, provenance.site->text()));
-  if (context.module.files.empty())
-    diagnostic.notes.emplace_back("build with `nvcc -lineinfo` to see source lines here");
-  return diagnostic;
-}
-
 }  // namespace
 
 Session::Session() : process_(getpid()), channel_(connect()) {
@@ -119,7 +109,7 @@ cudaError_t Session::launch(const sim::Launch& launch, Image& image, DeviceState
     std::erase_if(result.findings, [](const sim::Finding& finding) { return error_of(finding) == cudaSuccess; });
   if (is_picked && options.profile) report_line_counts(result.stats, launch.kernel, context);
   if (!result.findings.empty()) place(*context.launch, find_site());
-  report_launch(result, kernel, context, state.memory);
+  report_launch(result, launch, context, state.memory);
   if (debugger_ && debugger_->has_quit()) end_process(debugger_->script_failed() ? bad_input_status : 0);
   return error_of(result);
 }
@@ -136,8 +126,8 @@ bool Session::picks(const isa::Function& kernel) {
 
 sim::LaunchResult Session::run(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
                                sim::Device& device, trace::Recorder* recorder) {
-  cli::ProgressBar bar(report::function_name(context.module.functions[launch.kernel].name), *options.progress,
-                       launch.grid.volume());
+  cli::ProgressBar bar(report::shortened(report::function_name(context.module.functions[launch.kernel].name)),
+                       *options.progress, launch.grid.volume());
   options.print = [&](std::string_view text) {
     printed_ += text;
     if (printed_.size() <= most_printed_bytes_held) return;
@@ -162,13 +152,13 @@ sim::LaunchResult Session::debug(const sim::Launch& launch, sim::Options options
   return debugger_->debug({launch, options, context, run_from_start});
 }
 
-void Session::report_launch(const sim::LaunchResult& result, const isa::Function& kernel,
+void Session::report_launch(const sim::LaunchResult& result, const sim::Launch& launch,
                             const report::LaunchContext& context, Memory& memory) {
   report::Report report;
   report.add(result.stats);
   for (const sim::Finding& finding : result.findings) {
-    report::Diagnostic diagnostic = describe_in_program(finding, context, memory);
-    if (is_library_look_back(finding, kernel)) {
+    report::Diagnostic diagnostic = describe_in_program(finding, launch, context, memory);
+    if (is_library_look_back(finding, context.module.functions[launch.kernel])) {
       report.add_suppressed(std::move(diagnostic));
     } else {
       report.add(std::move(diagnostic));

@@ -42,7 +42,7 @@ class Session {
                         sim::Device& device, trace::Recorder* recorder);
   sim::LaunchResult debug(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
                           sim::Device& device);
-  void report_launch(const sim::LaunchResult& result, const isa::Function& kernel, const report::LaunchContext& context,
+  void report_launch(const sim::LaunchResult& result, const sim::Launch& launch, const report::LaunchContext& context,
                      Memory& memory);
   void report_line_counts(const sim::Stats& stats, std::uint32_t kernel, const report::LaunchContext& context);
   void send(Topic topic, std::string_view body = {});

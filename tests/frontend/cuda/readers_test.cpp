@@ -84,11 +84,24 @@ TEST_CASE("main() is found only where it is code") {
 }
 
 TEST_CASE("an allocation is named after the pointer that it sets") {
-  CHECK(allocated_variable("  CHECK(cudaMalloc((void **)&d_out, n));") == "d_out");
-  CHECK(allocated_variable("cudaMallocManaged(reinterpret_cast<void**>(&(grid->cells)), n)") == "grid->cells");
-  CHECK(allocated_variable("if (a && cudaHostAlloc(& rows[i] , n, 0))") == "rows[i]");
-  CHECK(!allocated_variable("cudaMalloc(slot, n & ~7)"));
-  CHECK(!allocated_variable("upload(&values, n);"));
+  using Names = std::vector<std::string>;
+  CHECK(allocated_variables("  CHECK(cudaMalloc((void **)&d_out, n));") == Names{"d_out"});
+  CHECK(allocated_variables("cudaMallocManaged(reinterpret_cast<void**>(&(grid->cells)), n)") == Names{"grid->cells"});
+  CHECK(allocated_variables("if (a && cudaHostAlloc(& rows[2] , n, 0))") == Names{"rows[2]"});
+  CHECK(allocated_variables("/* cudaMalloc(&old, n); */ cudaMalloc(&a, n); cudaMalloc(&b, n);") == Names{"a", "b"});
+  CHECK(allocated_variables("if (x) cudaMalloc(&a, n); else cudaMalloc(&b, n);") == Names{"", ""});
+  CHECK(allocated_variables("cudaMalloc(&rows[i], n)") == Names{""});
+  CHECK(allocated_variables("cudaMalloc(slot, n & ~7)") == Names{""});
+  CHECK(allocated_variables("upload(&values, n);").empty());
+}
+
+TEST_CASE("a pointer is followed out of a wrapper") {
+  CHECK(is_returned("p", "cudaMalloc(&p, n);\n  return static_cast<T*>(p);\n}"));
+  CHECK(!is_returned("p", "cudaMalloc(&p, n);\n  return 0;\n}\nint f(int p) { return p; }"));
+  CHECK(receiving_variable("float* out = make<float>(n * sizeof(float));") == "out");
+  CHECK(receiving_variable("make(&out, n);") == "out");
+  CHECK(receiving_variable("a = make(n), b = make(n);").empty());
+  CHECK(receiving_variable("sum = reduce(make(n));").empty());
 }
 
 TEST_CASE("a make rule's file names may be escaped") {
