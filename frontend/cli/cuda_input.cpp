@@ -13,15 +13,17 @@ namespace {
 
 using cuda::SourceKind;
 
-cuda::Compiler parse_compiler(const std::string& text) {
+void choose_compiler(CudaOptions& options, const std::string& text) {
   const std::string name = report::lower_case(text);
-  if (name == "nvcc") return cuda::Compiler::nvcc;
-  if (name == "clang") return cuda::Compiler::clang;
-  throw isa::InputError("the compilers are nvcc and clang");
+  options.slang = name == "slang";
+  if (options.slang) return;
+  if (name != "nvcc" && name != "clang") throw isa::InputError("the compilers are nvcc and clang, and slang for HLSL");
+  options.compiler = name == "nvcc" ? cuda::Compiler::nvcc : cuda::Compiler::clang;
 }
 
 /// Refuses files that cannot be read or compiled, in warpsim's words and before a compiler starts.
-bool check_and_find_main(const Words& files) {
+bool check_and_find_main(const Words& files, const CudaOptions& options) {
+  if (options.slang) throw isa::InputError("`--compiler slang` is for HLSL", "CUDA's compilers are nvcc and clang");
   bool has_main = false;
   for (const std::string& file : files) {
     if (!is_cuda_source(file)) {
@@ -43,8 +45,8 @@ bool describes_launch(const LaunchRequest& request) {
 
 void add_cuda_options(CommandLine& line, CudaOptions& options) {
   line.section("CUDA source (-I and -D are for shaders too)");
-  line.option("compiler", "nvcc|clang", "Default: nvcc where it is on the PATH.",
-              [&](const std::string& text) { options.compiler = parse_compiler(text); });
+  line.option("compiler", "nvcc|clang|slang", "Default: nvcc where it is on the PATH. slang is for HLSL.",
+              [&](const std::string& text) { choose_compiler(options, text); });
   line.option("include,I", "FOLDER", "Look for headers there too.", options.include_folders);
   line.option("define,D", "NAME[=VALUE]", "Define a macro.", options.definitions);
   line.option("optimize,O", "LEVEL", "The compiler's -O, from 0 to 3.",
@@ -53,12 +55,15 @@ void add_cuda_options(CommandLine& line, CudaOptions& options) {
   line.flag("device-debug,G", "Do not optimise device code, so that every access is kept.", options.device_debug);
   line.option("compiler-option", "WORD", "Give the compiler one more word: --compiler-option=-std=c++20.",
               options.extra_words);
+  line.section("Shaders");
+  line.flag("robust", "Outside a resource, read zero and drop writes, with a warning.", options.robust);
+  line.flag("16-bit-types", "HLSL's half has 16 bits.", options.sixteen_bit_types);
 }
 
 bool is_cuda_source(const std::string& file) { return cuda::kind_of_source(file) != SourceKind::other; }
 
 isa::Module compile_cuda(const Words& files, const CudaOptions& options) {
-  check_and_find_main(files);
+  check_and_find_main(files, options);
   if (std::ranges::count(files, SourceKind::cuda, cuda::kind_of_source) == 0) {
     throw isa::InputError(fmt::format("`{}` is host code", files.front()), "kernels must be in a .cu file");
   }
@@ -67,7 +72,7 @@ isa::Module compile_cuda(const Words& files, const CudaOptions& options) {
 
 std::optional<int> run_cuda_program(const RunOptions& options, const debugger::Settings* debugging) {
   const Words& files = options.launch.files;
-  const bool has_main = check_and_find_main(files);
+  const bool has_main = check_and_find_main(files, options.cuda);
   if (describes_launch(options.launch) || (!has_main && options.program_arguments.empty())) return std::nullopt;
   if (!options.prints.empty() || !options.saves.empty() || !options.drawings.empty() || options.explore) {
     throw isa::InputError("`--print`, `--save`, `--draw` and `--explore` are for one launch, not for a whole program",

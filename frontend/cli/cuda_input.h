@@ -15,7 +15,10 @@ namespace warpsim::cli {
 
 struct RunOptions;
 
-using CudaOptions = cuda::CompilerOptions;
+/// How source is compiled. Shaders share -I, -D and --compiler with CUDA.
+struct CudaOptions : cuda::CompilerOptions {
+  bool slang = false, sixteen_bit_types = false, robust = false;
+};
 
 /// For `run`, `debug` and `inspect`.
 void add_cuda_options(CommandLine& line, CudaOptions& options);

@@ -82,7 +82,11 @@ class Binder {
     const auto names_it = [&](const shader::SpecConstant& constant) { return has_name(constant.names, argument.name); };
     if (std::ranges::any_of(shader_.spec_constants, names_it)) return;
     const Target target = find(argument.name);
-    if (given_.contains(target)) throw isa::InputError(target.title() + " is given twice");
+    if (given_.contains(target)) {
+      throw isa::InputError(
+          target.title() + " is given twice",
+          views_of(*target.resource).size() > 1 ? "resources with one binding are views of one buffer" : "");
+    }
     if (target.field != nullptr) {
       given_[target] = field_bytes(*target.field, argument.value);
       return;
@@ -90,7 +94,9 @@ class Binder {
     const Resource& resource = *target.resource;
     Buffer buffer = resource.kind == Resource::Kind::image ? make_image(device(), resource, argument.value)
                                                            : make_buffer(device(), resource.names[0], argument.value);
-    buffer.aliases = resource.names;
+    for (const Resource* view : views_of(resource)) {
+      buffer.aliases.insert(buffer.aliases.end(), view->names.begin(), view->names.end());
+    }
     buffer.aliases.push_back(argument.name);
     if (const std::string number = std::to_string(resource.binding.value_or(0));
         candidates(number) == std::vector{target}) {
@@ -127,8 +133,10 @@ class Binder {
       device().write(copy.address, uniform_contents(resource));
       return bytes_of_number(copy.address);
     }
-    const Buffer& buffer = buffers_.at(&resource);
+    const Buffer& buffer = buffers_.at(&owner_of(resource));
     if (parameter.part == Part::address) return bytes_of_number(buffer.address);
+    if (parameter.part == Part::bytes)
+      return bytes_of_number<std::uint32_t>(std::min<std::uint64_t>(buffer.bytes(), UINT32_MAX));
     if (parameter.part != Part::length) return bytes_of_number(image_extent(resource, buffer, parameter.part));
     const std::uint64_t array_bytes = buffer.bytes() - std::min(buffer.bytes(), resource.size);
     return bytes_of_number<std::uint32_t>(
@@ -138,10 +146,23 @@ class Binder {
  private:
   sim::Device& device() { return *prepared_.device; }
 
+  const Resource& owner_of(const Resource& resource) const {
+    return resource.view_of ? shader_.resources[*resource.view_of] : resource;
+  }
+
+  /// With the owner itself.
+  std::vector<const Resource*> views_of(const Resource& owner) const {
+    std::vector<const Resource*> views;
+    for (const Resource& resource : shader_.resources) {
+      if (&owner_of(resource) == &owner) views.push_back(&resource);
+    }
+    return views;
+  }
+
   std::vector<Target> needed() const {
     std::vector<Target> targets;
     for (const Resource& resource : shader_.resources) {
-      if (resource.used && !resource.is_uniform()) targets.push_back({&resource});
+      if (resource.used && !resource.is_uniform() && !resource.view_of) targets.push_back({&resource});
       for (const Field& field : resource.fields) {
         const bool has_default = !field.slots.empty() && field.slots[0].default_bits;
         if (resource.is_uniform() && field.used && !has_default) targets.push_back({&resource, &field});
@@ -164,8 +185,10 @@ class Binder {
       for (const Field& field : resource.fields) {
         if (resource.is_uniform() && names_field(resource, field, name)) found.push_back({&resource, &field});
       }
-      if (found.size() == before && (has_name(resource.names, name) || has_binding(resource, name)))
-        found.push_back({&resource});
+      if (found.size() == before && (has_name(resource.names, name) || has_binding(resource, name))) {
+        const Target owner{&owner_of(resource)};
+        if (std::ranges::count(found, owner) == 0) found.push_back(owner);
+      }
     }
     if (std::ranges::any_of(found, &Target::is_used)) std::erase_if(found, std::not_fn(&Target::is_used));
     return found;

@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "frontend/cli/shader_arguments.h"
+#include "frontend/report/files.h"
 #include "frontend/report/kernels.h"
 #include "frontend/report/text.h"
+#include "frontend/shader/hlsl/refusals.h"
 #include "frontend/shader/lower/lower.h"
 #include "isa/ptx/parser.h"
 
@@ -12,13 +16,20 @@ namespace warpsim::cli {
 namespace {
 
 shader::Compiled compile(const std::string& file, const std::string& kernel, const CudaOptions& options) {
-  return shader::compile(file, {kernel, options.definitions, options.include_folders});
+  return shader::compile(
+      file, {kernel, options.definitions, options.include_folders, options.slang, options.sixteen_bit_types});
 }
 
-std::shared_ptr<const isa::Module> module_of(const shader::Lowered& lowered, const std::string& file) {
+std::shared_ptr<const isa::Module> module_of(const shader::Lowered& lowered, const shader::Compiled& compiled) {
+  const std::string& file = compiled.path;
   try {
     return std::make_shared<isa::Module>(isa::parse_ptx(lowered.ptx, file + ".ptx"));
   } catch (const isa::InputError& error) {
+    if (compiled.direct3d) {
+      throw isa::InputError("glslang's translation of this shader is not valid",
+                            shader::with_way_out(fmt::format("in its translation to PTX, {}", error.what())),
+                            {.file = file});
+    }
     // spirv-val leaves the types of some operands unchecked, so they show only here, in text that the user never wrote.
     if (report::extension_of(file) != ".spv" || std::string_view(error.what()).find("` needs ") == std::string::npos)
       throw;
@@ -33,18 +44,35 @@ void refuse_kernel_options(const LaunchRequest& request) {
   if (!request.globals.empty()) throw isa::InputError("`--global` is not for shaders", "set uniforms with `--arg`");
 }
 
-PreparedLaunch prepare(const shader::Compiled& compiled, const LaunchRequest& request, unsigned warp_size) {
+void check_wave_size(const shader::Compiled& compiled, unsigned warp_size) {
+  const std::optional<shader::WaveSizes>& sizes = compiled.wave_sizes;
+  if (!sizes || (warp_size >= sizes->least && warp_size <= sizes->most)) return;
+  throw isa::InputError(fmt::format("the shader's `WaveSize` does not admit waves of {}", warp_size),
+                        fmt::format("give `--warp-size {}`", sizes->least), {.file = compiled.path});
+}
+
+void print_warnings(const shader::Lowered& lowered) {
+  for (const std::string& warning : lowered.warnings) {
+    report::write_stderr(fmt::format("warning: {}\n", report::terminal_safe(warning)));
+  }
+}
+
+shader::Lowered lower(const shader::Compiled& compiled, const LaunchRequest& request, unsigned warp_size, bool robust) {
+  check_wave_size(compiled, warp_size);
   const auto specialise = [&](const shader::SpecConstant& constant) {
     return specialisation(constant, request.arguments);
   };
-  const shader::Lowered lowered = shader::lower(compiled, {warp_size, specialise});
+  return shader::lower(compiled, {warp_size, specialise, robust});
+}
+
+PreparedLaunch prepare(const shader::Compiled& compiled, const shader::Lowered& lowered, const LaunchRequest& request) {
   const sim::Dim3 block{lowered.workgroup_size[0], lowered.workgroup_size[1], lowered.workgroup_size[2]};
   if (request.block.value_or(block) != block) {
     throw isa::InputError(
         fmt::format("`--block` differs from the shader's own workgroup size, {}", report::coordinates(block)),
         "leave `--block` out");
   }
-  PreparedLaunch prepared(module_of(lowered, compiled.path));
+  PreparedLaunch prepared(module_of(lowered, compiled));
   prepared.language = compiled.program->is_hlsl ? report::Language::hlsl : report::Language::glsl;
   prepared.launch.kernel = report::find_kernel(*prepared.module, "");
   prepared.launch.grid = request.grid;
@@ -60,14 +88,18 @@ bool is_shader_source(const std::string& file) { return shader::is_shader_file(f
 
 LaunchFactory load_shader(const LaunchRequest& request, const CudaOptions& options) {
   refuse_kernel_options(request);
-  return [request, compiled = compile(request.files.front(), request.kernel, options)](const sim::Options& machine) {
-    return prepare(compiled, request, machine.warp_size);
+  return [request, robust = options.robust, compiled = compile(request.files.front(), request.kernel, options),
+          warned = std::make_shared<std::once_flag>()](const sim::Options& machine) {
+    const shader::Lowered lowered = lower(compiled, request, machine.warp_size, robust);
+    std::call_once(*warned, print_warnings, lowered);
+    return prepare(compiled, lowered, request);
   };
 }
 
 InspectedShader inspect_shader(const std::string& file, const std::string& kernel, const CudaOptions& options) {
-  const shader::Lowered lowered = shader::lower(compile(file, kernel, options), {});
-  return {module_of(lowered, file), shader::describe(lowered)};
+  const shader::Compiled compiled = compile(file, kernel, options);
+  const shader::Lowered lowered = shader::lower(compiled, {.robust = options.robust});
+  return {module_of(lowered, compiled), shader::describe(lowered)};
 }
 
 }  // namespace warpsim::cli

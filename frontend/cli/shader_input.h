@@ -8,8 +8,6 @@
 
 namespace warpsim::cli {
 
-// Of the compiler's options, shaders use -D and -I.
-
 bool is_shader_source(const std::string& file);
 
 /// Compiles the request's one file. The factory binds its resources; Buffer::formats says how an image is saved.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "frontend/report/text.h"
@@ -10,6 +11,7 @@
 #include "frontend/shader/entry_points.h"
 #include "frontend/shader/hlsl/compile.h"
 #include "frontend/shader/limits.h"
+#include "frontend/shader/spirv/slang_names.h"
 #include "frontend/shader/tools.h"
 #include "isa/error.h"
 
@@ -87,13 +89,32 @@ Compiled compile_glsl(const std::string& path, const StagedSources& sources, con
 Compiled compile_kernel(const std::string& path, const StagedSources& sources, const CompileOptions& options) {
   Words names = hlsl_entry_points(sources);
   if (names.empty()) names.push_back(options.entry_point.empty() ? "main" : options.entry_point);
-  const std::string entry = choose_entry_point(path, names, options.entry_point);
-  Words defines = unity_defines(sources, entry, options.defines);
-  defines.insert(defines.end(), options.defines.begin(), options.defines.end());
-  HlslModule module = compile_hlsl(sources, entry, defines);
-  Compiled compiled = load(path, std::make_shared<Program>(module.spirv, path), entry);
+  CompileOptions chosen = options;
+  chosen.entry_point = choose_entry_point(path, names, options.entry_point);
+  const Words unity = unity_defines(sources, chosen.entry_point, options.defines);
+  chosen.defines.insert(chosen.defines.begin(), unity.begin(), unity.end());
+  HlslModule module;
+  try {
+    module = (options.slang ? compile_with_slang : compile_with_glslang)(sources, chosen);
+  } catch (const isa::InputError& error) {
+    // What is refused for its tokens is placed in a staged file.
+    isa::Position position = error.position();
+    position.file = sources.original_of(position.file);
+    throw isa::InputError(error.what(), error.help(), position);
+  }
+  Compiled compiled = load(path, std::make_shared<Program>(std::move(module.code), path), chosen.entry_point);
   compiled.direct3d = std::move(module.direct3d);
+  compiled.is_hlsl_source = true;
+  compiled.wave_sizes = module.wave_sizes;
   return compiled;
+}
+
+// spirv-val refuses a language that it does not know, so it is told that Slang is HLSL.
+std::string with_known_language(std::string spirv) {
+  const std::array<std::uint32_t, 2> source{3 << spv::WordCountShift | spv::OpSource, source_language_slang};
+  const std::size_t at = spirv.find(std::string_view(reinterpret_cast<const char*>(source.data()), sizeof source));
+  if (at != std::string::npos) spirv[at + sizeof source[0]] = spv::SourceLanguageHLSL;
+  return spirv;
 }
 
 // Only a file is validated. glslang's own output breaks rules in harmless ways: it passes HLSL buffers to functions,
@@ -107,7 +128,7 @@ Compiled read_spirv(const std::string& path, const CompileOptions& options) {
                                       limits::validated_nesting),
                           {}, {.file = path});
   }
-  validate(spirv, path);
+  validate(with_known_language(spirv), path);
   Compiled compiled = load(path, std::move(program), options.entry_point);
   compiled.uniform_defaults = initialisers_of(*compiled.program);
   return compiled;
@@ -124,6 +145,7 @@ Compiled compile(const std::string& path, const CompileOptions& options) {
   if (report::extension_of(path) == ".spv") return read_spirv(path, options);
   if (const std::string stage = stage_by_extension(path); !stage.empty()) refuse_stage(path, stage);
   const bool is_hlsl = report::language_of(path) == report::Language::hlsl;
+  if (options.slang && !is_hlsl) throw isa::InputError("`--compiler slang` is for HLSL", "leave it out for GLSL");
   const StagedSources sources(path, is_hlsl, options.include_folders);
   if (const std::string stage = stage_by_contents(sources); !stage.empty()) refuse_stage(path, stage);
   Compiled compiled = (is_hlsl ? compile_kernel : compile_glsl)(path, sources, options);

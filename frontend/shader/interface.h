@@ -49,12 +49,15 @@ struct Resource {
   unsigned dimensions = 0;
   unsigned channels = 4;  ///< The most that its format has.
 
+  /// An earlier resource with the same binding. The two are views of the same memory.
+  std::optional<std::size_t> view_of;
+
   bool is_uniform() const { return kind == Kind::uniform_block || kind == Kind::push_constants; }
 };
 
 /// What the launch must pass for one parameter of the kernel.
 struct Parameter {
-  enum class Part : std::uint8_t { address, contents, length, channels, width, height, depth };
+  enum class Part : std::uint8_t { address, contents, length, channels, width, height, depth, bytes };
 
   std::size_t resource = 0;
   Part part = Part::address;
@@ -74,6 +77,7 @@ struct Lowered {
   std::vector<SpecConstant> spec_constants;
   report::PlaceNamer
       name_place;  ///< For shared and local variables, and storage buffers labelled with their first name.
+  std::vector<std::string> warnings;
 };
 
 /// The first line of a resource's description, such as "storage buffer `sums` (block Sums, binding 1)".

@@ -167,7 +167,11 @@ void StagedSources::stage(std::size_t index) {
       staged += name.empty() || name == "define" ? with_strings_escaped(line) : std::string(line);
     }
     if (name == "define" && words.size() > 1) macros_.insert(words[1].substr(0, words[1].find('(')));
-    if (name == "pragma" && words.size() > 2) pragmas_.emplace_back(words.begin() + 1, words.end());
+    if (name == "pragma") {
+      // Unity lets a semicolon end it.
+      const std::vector<std::string> pragma = directive_words(line.substr(0, line.find(';')));
+      if (pragma.size() > 2) pragmas_.emplace_back(pragma.begin() + 1, pragma.end());
+    }
     if (name == "version" && !is_hlsl_ && boost::contains(code, "include")) {
       staged += fmt::format("\n#extension GL_GOOGLE_include_directive : enable\n#line {}", number + 1);
     }
@@ -179,12 +183,14 @@ void StagedSources::stage(std::size_t index) {
   texts_.push_back(std::move(staged));
 }
 
+void StagedSources::write(std::size_t index, std::string_view text) const {
+  report::OutputFile file(folder() / staged_name(index));
+  file.write(text);
+  file.commit();
+}
+
 void StagedSources::write(const std::vector<std::string>& texts) const {
-  for (std::size_t index = 0; index < texts.size(); ++index) {
-    report::OutputFile file(folder() / staged_name(index));
-    file.write(texts[index]);
-    file.commit();
-  }
+  for (std::size_t index = 0; index < texts.size(); ++index) write(index, texts[index]);
 }
 
 // The folder's name may be garbled.

@@ -27,6 +27,7 @@ class StagedSources {
   const std::vector<std::string>& texts() const { return texts_; }
   /// Saves the copies: `texts()`, or versions of them.
   void write(const std::vector<std::string>& texts) const;
+  void write(std::size_t index, std::string_view text) const;
 
   const std::filesystem::path& folder() const { return folder_.path(); }
   static std::string staged_name(std::size_t index) { return std::to_string(index) + ".source"; }

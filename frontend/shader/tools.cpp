@@ -21,8 +21,14 @@ cuda::Finished run_tool(const cuda::Command& command, std::string_view package) 
   return cuda::run_to_end(command);
 }
 
-// `FILE:LINE: 'token' : what is wrong`
-isa::InputError parse_error(std::string_view text, const std::string& path, const std::string& help) {
+}  // namespace
+
+std::vector<std::string> with_defines(std::vector<std::string> words, const std::vector<std::string>& defines) {
+  for (const std::string& define : defines) words.push_back("-D" + define + (boost::contains(define, "=") ? "" : "=1"));
+  return words;
+}
+
+isa::InputError located_message(std::string_view text, const std::string& path, const std::string& help) {
   for (std::size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
     std::uint32_t line = 0;
     const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), line);
@@ -34,14 +40,11 @@ isa::InputError parse_error(std::string_view text, const std::string& path, cons
   return isa::InputError(std::string(text), help, {.file = path});
 }
 
-}  // namespace
-
 GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string> options,
                           const std::vector<std::string>& defines) {
   const std::string output = sources.folder() / "compiled.spv";
   options.insert(options.begin(), "glslangValidator");
-  for (const std::string& define : defines)
-    options.push_back("-D" + define + (boost::contains(define, "=") ? "" : "=1"));
+  options = with_defines(std::move(options), defines);
   options.insert(options.end(), {"--quiet", "-S", "comp", "-g", "--amb", "-o", output, sources.main_file()});
   const cuda::Finished finished = run_tool(options, "glslang-tools");
   // It leaves out what it cannot translate, says so, and still succeeds.
@@ -49,6 +52,14 @@ GlslangResult run_glslang(const StagedSources& sources, std::vector<std::string>
   const std::string crash =
       finished.status > 128 ? fmt::format("it crashed with signal {}", finished.status - 128) : "";
   return {is_whole ? report::read_file(output) : "", sources.with_original_paths(finished.output) + crash};
+}
+
+std::string run_glslang_preprocessor(const StagedSources& sources, const std::vector<std::string>& defines) {
+  const cuda::Finished finished = run_tool(
+      with_defines({"glslangValidator", "-E", "-D", "-S", "comp", sources.main_file()}, defines), "glslang-tools");
+  if (finished.status != 0) throw compile_error(sources, sources.with_original_paths(finished.output));
+  // Warnings follow the text.
+  return finished.output.substr(0, finished.output.find("\nWARNING: "));
 }
 
 isa::InputError compile_error(const StagedSources& sources, const std::string& messages) {
@@ -68,9 +79,10 @@ isa::InputError compile_error(const StagedSources& sources, const std::string& m
   }
   const std::string first = errors.front();
   errors.erase(errors.begin());
-  if (boost::contains(first, "Could not process include")) return parse_error(first, path, "name its folder with `-I`");
+  if (boost::contains(first, "Could not process include"))
+    return located_message(first, path, "name its folder with `-I`");
   isa::InputError error =
-      parse_error(first, path, errors.empty() ? "" : "glslang goes on:\n" + report::join(errors, "\n"));
+      located_message(first, path, errors.empty() ? "" : "glslang goes on:\n" + report::join(errors, "\n"));
   if (sources.is_ascii(error.position().file, error.position().line)) return error;
   return isa::InputError("this line has a character outside ASCII, such as an accent or a no-break space",
                          "only comments and strings may have those", error.position());

@@ -18,6 +18,15 @@ struct Call {
   Finding finding(FindingKind kind, Cause cause) const {
     return block.finding(kind, cause, {block.site(step, thread)});
   }
+  /// The launch goes on.
+  template <class Describe>
+  void warn(Cause cause, const Describe& describe) const {
+    block.report({cause, Block::key_of({&step, block.user_call})}, 1, [&] {
+      Finding warning = describe();
+      warning.severity = Severity::warning;
+      return warning;
+    });
+  }
 };
 
 template <std::uint64_t (*Function)(const Call&)>
@@ -45,11 +54,23 @@ std::uint64_t fail_assertion(const Call& call) {
   call.block.stop(std::move(failure));
 }
 
-std::uint64_t fail_index(const Call& call) {
-  Finding failure = call.finding(FindingKind::out_of_bounds, Cause::array_index);
-  failure.place = {
+Finding bad_index(const Call& call) {
+  Finding finding = call.finding(FindingKind::out_of_bounds, Cause::array_index);
+  finding.place = {
       .name = call.text(0), .offset = static_cast<std::int64_t>(call.argument(1)), .size = call.argument(2)};
-  call.block.stop(std::move(failure));
+  return finding;
+}
+
+std::uint64_t fail_index(const Call& call) { call.block.stop(bad_index(call)); }
+
+std::uint64_t forgive_index(const Call& call) {
+  call.warn(Cause::array_index, [&] { return bad_index(call); });
+  return 0;
+}
+
+std::uint64_t warn_of_stray_shuffle(const Call& call) {
+  call.warn(Cause::shuffle_range, [&] { return call.finding(FindingKind::undefined, Cause::shuffle_range); });
+  return 0;
 }
 
 std::uint64_t allocate(const Call& call) {
@@ -96,6 +117,8 @@ std::optional<Builtin> find_builtin(std::string_view name) {
   if (name == "vprintf") return Builtin{in_each_thread<print>, 2};
   if (name == "__assertfail") return Builtin{in_each_thread<fail_assertion>, 5};
   if (name == "__warpsim_bad_index") return Builtin{in_each_thread<fail_index>, 3};
+  if (name == "__warpsim_forgiven_index") return Builtin{in_each_thread<forgive_index>, 3};
+  if (name == "__warpsim_stray_shuffle") return Builtin{in_each_thread<warn_of_stray_shuffle>, 0};
   if (name == "malloc") return Builtin{in_each_thread<allocate>, 1};
   if (name == "free") return Builtin{in_each_thread<release>, 1};
   if (const auto function = find_math_function(name))

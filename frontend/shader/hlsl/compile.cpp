@@ -6,7 +6,11 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <span>
 
+#include "frontend/report/text.h"
+#include "frontend/shader/hlsl/preprocess.h"
+#include "frontend/shader/hlsl/refusals.h"
 #include "frontend/shader/hlsl/repairs.h"
+#include "frontend/shader/hlsl/short_circuit.h"
 #include "frontend/shader/limits.h"
 #include "frontend/shader/tools.h"
 
@@ -16,17 +20,28 @@ namespace {
 /// Makes every repair that glslang accepts. Nearly always that is all of them, at the first try.
 class HlslCompiler {
  public:
-  HlslCompiler(const StagedSources& sources, const std::string& entry_point, const std::vector<std::string>& defines)
-      : sources_(sources), repairs_(sources.texts()), entry_point_(entry_point), defines_(defines) {}
+  HlslCompiler(const StagedSources& sources, const CompileOptions& options)
+      : sources_(sources),
+        entry_point_(options.entry_point),
+        main_file_(sources.main_file()),
+        text_(preprocess_hlsl(sources, options.defines)),
+        tokens_(text_, main_file_),
+        has_16_bit_types_(options.sixteen_bit_types || needs_16_bit_types(text_)) {}
 
   HlslModule compile() {
-    if (!add(repairs_.all())) {
+    const Declarations declarations(tokens_);
+    const std::vector<Repair> repairs = find_repairs(tokens_, declarations);
+    if (!add(repairs)) {
       compile_as_written();
-      add_most(repairs_.all());
+      add_most(repairs);
       require_needless();
     }
-    const bool marks_all = repairs_.marks_every_product() && std::ranges::none_of(left_out_, &Repair::marks_product);
-    return {spirv_, {marks_all, repairs_.byte_address_buffers()}};
+    refuse_dropped_uniforms();
+    refuse_untraceable(tokens_);
+    return {with_short_circuits(decode_module(spirv_, sources_.path())),
+            Direct3d{std::ranges::none_of(left_out_, &Repair::marks_product), declarations.byte_address_buffers,
+                     declarations.coherent_resources, declarations.placed_members},
+            wave_sizes_of(tokens_, entry_point_)};
   }
 
  private:
@@ -37,14 +52,15 @@ class HlslCompiler {
                                         limits::compiler_runs),
                             "write array sizes and other constant expressions without `%`", {.file = sources_.path()});
     }
-    std::vector<std::string> texts = repairs_.apply(repairs);
-    texts[0].insert(0, fmt::format("#include \"{}\"\n#line 1\n", StagedSources::staged_name(texts.size())));
-    texts.push_back(hlsl_prelude());
-    sources_.write(texts);
+    // The prelude takes a name that none of the user's files has.
+    const std::size_t prelude = sources_.texts().size();
+    sources_.write(prelude, hlsl_prelude());
+    sources_.write(0, fmt::format("#include \"{}\"\n#line 1\n{}", StagedSources::staged_name(prelude),
+                                  repaired(tokens_, repairs)));
     // Without -Od, glslang's optimiser would delete racy loads.
     std::vector<std::string> options{"-V", "--target-env", "vulkan1.1", "-D", "-Od", "-e", entry_point_};
-    if (boost::contains(sources_.code(), "16_t")) options.emplace_back("--hlsl-enable-16bit-types");
-    return run_glslang(sources_, std::move(options), defines_);
+    if (has_16_bit_types_) options.emplace_back("--hlsl-enable-16bit-types");
+    return run_glslang(sources_, std::move(options));
   }
 
   void compile_as_written() {
@@ -53,8 +69,13 @@ class HlslCompiler {
       throw isa::InputError("there is no function `" + entry_point_ + "`", "choose the entry point with `--kernel`",
                             {.file = sources_.path()});
     }
-    if (result.spirv.empty()) throw compile_error(sources_, result.messages);
+    if (boost::contains(result.messages, "Missing functionality: matrix swizzle")) refuse_matrix_swizzle(tokens_);
+    if (result.spirv.empty()) {
+      const isa::InputError error = compile_error(sources_, result.messages);
+      throw isa::InputError(error.what(), with_way_out(error.help()), error.position());
+    }
     spirv_ = result.spirv;
+    messages_ = result.messages;
   }
 
   bool add(std::span<const Repair> more) {
@@ -64,6 +85,7 @@ class HlslCompiler {
     if (result.spirv.empty()) return false;
     made_ = std::move(repairs);
     spirv_ = std::move(result.spirv);
+    messages_ = std::move(result.messages);
     return true;
   }
 
@@ -80,30 +102,38 @@ class HlslCompiler {
   void require_needless() {
     std::vector<Repair> tests;
     for (const Repair& repair : left_out_) {
-      if (!repair.test.empty()) tests.push_back({repair.file, repair.test});
+      if (!repair.test.empty()) tests.push_back({repair.test});
     }
     if (tests.empty()) return;
     const GlslangResult result = run(tests);
     if (!result.spirv.empty()) return;
     throw isa::InputError("`%` or `fmod` of floats is not supported where a constant is required",
-                          "glslang would miscalculate it: write the result",
-                          compile_error(sources_, result.messages).position());
+                          with_way_out("write the result"), compile_error(sources_, result.messages).position());
+  }
+
+  // Where `const` could not be taken off, as in a namespace, glslang warns that it makes the variable a zero.
+  void refuse_dropped_uniforms() const {
+    constexpr std::string_view prefix = "WARNING: ";
+    for (const std::string_view line : report::split(messages_, '\n')) {
+      if (!line.starts_with(prefix) || !boost::contains(line, "not initialized; zero initializing")) continue;
+      throw isa::InputError("this `const` without a value is not supported", with_way_out("leave `const` out"),
+                            located_message(line.substr(prefix.size()), sources_.path()).position());
+    }
   }
 
   const StagedSources& sources_;
-  const Repairs repairs_;
-  const std::string& entry_point_;
-  const std::vector<std::string>& defines_;
+  const std::string entry_point_, main_file_, text_;
+  const Tokens tokens_;
+  const bool has_16_bit_types_;
   std::vector<Repair> made_, left_out_;
-  std::string spirv_;  ///< With `made_`.
+  std::string spirv_, messages_;  ///< With `made_`.
   unsigned runs_ = 0;
 };
 
 }  // namespace
 
-HlslModule compile_hlsl(const StagedSources& sources, const std::string& entry_point,
-                        const std::vector<std::string>& defines) {
-  return HlslCompiler(sources, entry_point, defines).compile();
+HlslModule compile_with_glslang(const StagedSources& sources, const CompileOptions& options) {
+  return HlslCompiler(sources, options).compile();
 }
 
 }  // namespace warpsim::shader

@@ -6,12 +6,13 @@
 namespace warpsim::shader {
 
 struct HlslModule {
-  std::string spirv;
-  Direct3d direct3d;
+  std::vector<Inst> code;
+  std::optional<Direct3d> direct3d;  ///< If glslang made it.
+  std::optional<WaveSizes> wave_sizes;
 };
 
-/// Compiles one entry point, with the repairs that give it Direct3D's results. Throws isa::InputError.
-HlslModule compile_hlsl(const StagedSources& sources, const std::string& entry_point,
-                        const std::vector<std::string>& defines);
+// Each compiles the entry point of `options` so that it gives Direct3D's results, and throws isa::InputError.
+HlslModule compile_with_glslang(const StagedSources& sources, const CompileOptions& options);
+HlslModule compile_with_slang(const StagedSources& sources, const CompileOptions& options);
 
 }  // namespace warpsim::shader

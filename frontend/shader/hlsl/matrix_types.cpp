@@ -1,14 +1,6 @@
 #include "frontend/shader/hlsl/matrix_types.h"
 
 namespace warpsim::shader {
-namespace {
-
-// Of a call, a macro, an `if` or a loop.
-bool opens_arguments(const Tokens& tokens, std::size_t at) {
-  return tokens[at] == "(" && tokens.is_name(at - 1) && tokens[at - 1] != "return";
-}
-
-}  // namespace
 
 std::string_view element_of_matrix(std::string_view name) {
   if (name.size() <= 3) return {};
@@ -21,11 +13,7 @@ std::string_view element_of_matrix(std::string_view name) {
 
 void MatrixTypes::note(const Tokens& tokens, std::size_t at) {
   const std::optional<std::size_t> last = end_of(tokens, at);
-  if (!last) return;
-  const std::string_view next = tokens[*last + 1];
-  if (tokens[at - 1] == "typedef") aliases_.insert(next);
-  if (tokens[at - 2] == "define" && next == Tokens::directive_end) aliases_.insert(tokens[at - 1]);
-  is_passed_to_macro_ |= (tokens[at - 1] == "," || opens_arguments(tokens, at - 1)) && is_among(next, {",", ")"});
+  if (last && tokens[at - 1] == "typedef") aliases_.insert(tokens[*last + 1]);
 }
 
 std::optional<std::size_t> MatrixTypes::end_of(const Tokens& tokens, std::size_t at) const {
@@ -35,10 +23,7 @@ std::optional<std::size_t> MatrixTypes::end_of(const Tokens& tokens, std::size_t
 
 std::optional<std::size_t> MatrixTypes::end_of_cast(const Tokens& tokens, std::size_t at) const {
   const std::size_t opening = at - (tokens[at - 1] == "const" ? 2 : 1);
-  // `(a) - b` in a macro is nearly always a difference.
-  const bool may_be_parameter = is_passed_to_macro_ && tokens.is_in_macro(at) && !opens_arguments(tokens, opening) &&
-                                !is_among(tokens[at + 2], {"+", "-"});
-  const std::optional<std::size_t> last = may_be_parameter ? end_of(tokens, at).value_or(at) : end_of(tokens, at);
+  const std::optional<std::size_t> last = end_of(tokens, at);
   return last && tokens[opening] == "(" && tokens[*last + 1] == ")" ? std::optional(*last + 1) : std::nullopt;
 }
 

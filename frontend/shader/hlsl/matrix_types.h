@@ -17,12 +17,11 @@ class MatrixTypes {
 
   /// The last token of a matrix type that starts at `at`.
   std::optional<std::size_t> end_of(const Tokens& tokens, std::size_t at) const;
-  /// The closing bracket, if what may be a matrix type starts at `at` and is that of a cast.
+  /// The closing bracket, if a matrix type starts at `at` and is that of a cast.
   std::optional<std::size_t> end_of_cast(const Tokens& tokens, std::size_t at) const;
 
  private:
   std::set<std::string_view> aliases_;
-  bool is_passed_to_macro_ = false;
 };
 
 }  // namespace warpsim::shader

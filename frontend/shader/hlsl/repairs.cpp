@@ -14,12 +14,10 @@ namespace {
 
 using Edits = std::vector<Repair::Edit>;
 
-// The parameters' names are such that no `-D` is likely to replace them.
 // glslang emits nothing for InterlockedCompareStore, and multiplies by the exponent of `lit`.
 constexpr std::string_view fixed_prelude = R"(
 static bool {0} = true, {1} = true, {2} = true;
 static uint warpsim_discarded;
-#define warpsim_mul(a_, b_) (mul(a_, b_) * (bool){2})
 #define InterlockedCompareStore(to, old, new) InterlockedCompareExchange(to, old, new, warpsim_discarded)
 float4 warpsim_lit(float l_, float h_, float m_) {{ return float4(1, max(l_, 0), min(l_, h_) < 0 ? 0 : pow(h_, m_), 1); }}
 float4 warpsim_dst(float4 a_, float4 b_) {{ return dst(a_, b_); }}
@@ -46,12 +44,6 @@ std::uint64_t plain_integer(std::string_view token) {
   return *end == '\0' ? value : 0;
 }
 
-bool declares(const Tokens& tokens, std::size_t at) {
-  const bool follows_macro_name = tokens[at - 2] == "define";
-  return tokens.is_name(at - 1) && !follows_macro_name && !is_among(tokens[at - 1], {"return", "else", "case", "do"});
-}
-
-// The cast makes it an error in `#if`, where an unknown name would count as 0.
 std::string times(std::string_view marker) { return fmt::format(" * (bool){} ", marker); }
 
 Edits wrapped(std::size_t first, std::size_t last, std::string before, std::string after) {
@@ -67,120 +59,103 @@ Edits unfolded(std::size_t first, std::size_t last) {
   return wrapped(first, last, fmt::format(" ({}, ", markers::opaque), ")");
 }
 
-}  // namespace
-
-class Repairs::Finder {
+class Finder {
  public:
-  explicit Finder(Repairs& result) : result_(result) {
-    for (const Tokens& tokens : result.files_) {
-      for (std::size_t at = 0; at < tokens.size(); ++at) note_declaration(tokens, at);
-    }
+  Finder(const Tokens& tokens, const Declarations& declarations) : tokens_(tokens), declarations_(declarations) {
+    for (std::size_t at = 0; at < tokens.size(); ++at) matrix_types_.note(tokens, at);
   }
 
-  void search(std::size_t file) {
-    file_ = file;
-    for (std::size_t at = 0; at < tokens().size(); ++at) {
-      if (tokens().is_number(at)) {
+  std::vector<Repair> search() {
+    for (std::size_t at = 0; at < tokens_.size(); ++at) {
+      if (tokens_.is_number(at)) {
         literal(at);
-      } else if (tokens().is_name(at)) {
+      } else if (tokens_.is_name(at)) {
         name(at);
       } else {
         operation(at);
       }
     }
+    return std::move(repairs_);
   }
 
  private:
-  const Tokens& tokens() const { return result_.files_[file_]; }
-  void add(Edits edits, Edits test = {}) { result_.repairs_.push_back({file_, std::move(edits), std::move(test)}); }
+  void add(Edits edits, Edits test = {}) { repairs_.push_back({std::move(edits), std::move(test)}); }
 
   template <class Test>
   bool has_token(std::size_t first, std::size_t last, const Test& test) const {
-    while (first <= last && !test(tokens()[first])) ++first;
+    while (first <= last && !test(tokens_[first])) ++first;
     return first <= last;
-  }
-
-  void note_declaration(const Tokens& tokens, std::size_t at) {
-    const std::string_view word = tokens[at];
-    if (tokens[at - 1] == "define" || (tokens[at + 1] == "(" && declares(tokens, at))) own_functions_.insert(word);
-    declares_mul_ |= word == "mul" && declares(tokens, at);
-    matrix_types_.note(tokens, at);
-    const bool is_raw = word.ends_with("ByteAddressBuffer");
-    if ((!is_raw && !word.starts_with("Texture")) || tokens.is_nested(at)) return;
-    const bool has_template = tokens[at + 1] == "<";
-    while (has_template && at < tokens.size() && tokens[at] != ">" && tokens[at] != ";") ++at;
-    for (std::optional<std::size_t> last; tokens.is_name(at + 1) && (last = tokens.end_of_operand(at + 1));) {
-      if (is_raw) result_.byte_address_buffers_.emplace(tokens[at + 1]);
-      types_[tokens[at + 1]] = word;
-      at = *last + 1;
-      if (tokens[at] != ",") break;
-    }
   }
 
   // glslang makes 0xffffffff an `int`, so -1.
   void literal(std::size_t at) {
-    const std::uint64_t value = plain_integer(tokens()[at]);
-    if (value > INT32_MAX && value <= UINT32_MAX && tokens()[at - 1] != "-") add({{.token = at, .after = "u"}});
+    const std::uint64_t value = plain_integer(tokens_[at]);
+    if (value > INT32_MAX && value <= UINT32_MAX && tokens_[at - 1] != "-") add({{.token = at, .after = "u"}});
   }
 
   void operation(std::size_t at) {
-    const std::string_view token = tokens()[at];
+    const std::string_view token = tokens_[at];
     if (token == "%") {
       // glslang folds the remainder of floats to nonsense. Only integers take `~`.
-      Edits test = wrapped(tokens().start_of_term(at - 1, ".*/%"), at, "~~(", " ~~");
+      Edits test = wrapped(tokens_.start_of_term(at - 1, ".*/%"), at, "~~(", " ~~");
       test.back().before = ")";
       add({{.token = at, .before = times(markers::opaque)}}, std::move(test));
     } else if (is_among(token, {"+=", "-=", "*=", "/=", "%="})) {
       // glslang converts the right side to the left side's type first.
-      const std::optional<std::size_t> last = tokens().end_of_operand(at + 1);
-      const bool is_plain = last == at + 1 && plain_integer(tokens()[at + 1]) != 0;
+      const std::optional<std::size_t> last = tokens_.end_of_operand(at + 1);
+      const bool is_plain = last == at + 1 && plain_integer(tokens_[at + 1]) != 0;
       if (last && !is_plain) add(marked(at + 1, *last, markers::operand));
     }
   }
 
   void name(std::size_t at) {
-    const std::string_view word = tokens()[at];
-    const std::optional<std::size_t> closing = tokens()[at + 1] == "(" ? tokens().partner(at + 1) : std::nullopt;
-    if (word == "const" && is_matrix_constant(at)) add({{.token = at, .erases = true}});
-    if (tokens()[at + 1] == ".") method(at);
-    if (tokens()[at - 1] == ".") return column_swizzle(at);
-    if (const std::optional<std::size_t> end = matrix_types_.end_of_cast(tokens(), at)) return matrix_cast(at, *end);
-    if (declares(tokens(), at)) return;
-    if (word == "mul") return product(at, closing);
-    if (const std::optional<std::size_t> last = matrix_types_.end_of(tokens(), at)) return constructor(at, *last + 1);
-    if (!own_functions_.contains(word) && tokens()[at + 1] == "(") intrinsic(at);
+    const std::string_view word = tokens_[at];
+    const std::optional<std::size_t> closing = tokens_[at + 1] == "(" ? tokens_.partner(at + 1) : std::nullopt;
+    if (word == "const" && is_harmful_const(at)) add({{.token = at, .erases = true}});
+    if (tokens_[at + 1] == ".") method(at);
+    if (tokens_[at - 1] == ".") return column_swizzle(at);
+    if (const std::optional<std::size_t> end = matrix_types_.end_of_cast(tokens_, at)) return matrix_cast(at, *end);
+    if (tokens_.is_declared(at)) return;
+    if (word == "mul" && closing) return product(at, *closing);
+    if (const std::optional<std::size_t> last = matrix_types_.end_of(tokens_, at)) return constructor(at, *last + 1);
+    if (!declarations_.functions.contains(word) && tokens_[at + 1] == "(") intrinsic(at);
   }
 
   // glslang folds a scalar of another type, such as the 0 of `(float4x4)0`, to garbage.
   void matrix_cast(std::size_t type, std::size_t closing) {
     const std::size_t first = closing + 1;
-    const std::optional<std::size_t> last = tokens().end_of_unary(first);
+    const std::optional<std::size_t> last = tokens_.end_of_unary(first);
     if (!last) return;
     add(unfolded(first, *last));
     // This one compiles where a constant is required too.
-    const std::string_view element = element_of_matrix(tokens()[type]);
-    if (tokens().is_number(*last) && !element.empty()) add({{.token = first, .before = fmt::format("({})", element)}});
+    const std::string_view element = element_of_matrix(tokens_[type]);
+    if (tokens_.is_number(*last) && !element.empty()) add({{.token = first, .before = fmt::format("({})", element)}});
   }
 
   void constructor(std::size_t type, std::size_t opening) {
-    const std::optional<std::size_t> closing = tokens().partner(opening);
-    if (tokens()[opening] != "(" || !closing) return;
+    const std::optional<std::size_t> closing = tokens_.partner(opening);
+    if (tokens_[opening] != "(" || !closing) return;
     add(marked(type, *closing, markers::opaque));
-    if (tokens().end_of_operand(opening + 1) == *closing - 1) add(unfolded(opening + 1, *closing - 1));
+    if (tokens_.end_of_operand(opening + 1) == *closing - 1) add(unfolded(opening + 1, *closing - 1));
   }
 
-  // glslang folds `*`, `min` and others wrongly for matrices. Any other global `const` is a uniform.
-  bool is_matrix_constant(std::size_t at) const {
-    const bool precedes_static = tokens()[at + 1] == "static";
-    return matrix_types_.end_of(tokens(), at + 1 + precedes_static) &&
-           (precedes_static || tokens()[at - 1] == "static" || tokens().is_nested(at));
+  // glslang folds a global that is `const` but not `static`, which is a uniform. It folds `*`, `min` and others wrongly
+  // for matrices.
+  bool is_harmful_const(std::size_t at) const {
+    const auto is_own = [](std::string_view word) { return word == "static" || word == "typedef"; };
+    std::size_t first = at, last = at;
+    while (tokens_.is_name(first - 1)) --first;
+    while (tokens_.is_name(last + 1)) ++last;
+    const bool has_attribute = tokens_[first - 1] == "]";  // Such as `[[vk::constant_id(0)]]`.
+    if (!tokens_.is_nested(at) && !has_attribute && !has_token(first, last, is_own)) return true;
+    return matrix_types_.end_of(tokens_, at + 1 + (tokens_[at + 1] == "static")).has_value();
   }
 
   // glslang can read several components of a matrix only from one row. Unity's `_m03_m13_m23` is a column.
   void column_swizzle(std::size_t at) {
-    const std::string_view word = tokens()[at];
+    const std::string_view word = tokens_[at];
     const bool counts_from_zero = word.starts_with("_m"),
-               is_assigned = tokens()[at + 1] == "=" && tokens()[at + 2] != "=";
+               is_assigned = tokens_[at + 1] == "=" && tokens_[at + 2] != "=";
     const std::size_t step = counts_from_zero ? 4 : 3;
     if (word.size() % step != 0 || word.size() == step || is_assigned) return;
     const auto number = [&](std::size_t place) -> unsigned { return word[place] - (counts_from_zero ? '0' : '1'); };
@@ -189,33 +164,25 @@ class Repairs::Finder {
       if (word[end - step] != '_' || number(end - 2) > 3 || number(end - 1) != number(step - 1)) return;
       rows += "xyzw"[number(end - 2)];
     }
-    add({{.token = tokens().start_of_term(at - 2, "."), .before = " transpose("},
+    add({{.token = tokens_.start_of_term(at - 2, "."), .before = " transpose("},
          {.token = at - 1, .before = fmt::format(")[{}]", number(step - 1))},
          {.token = at, .before = rows, .erases = true}});
   }
 
   // glslang gives `a * b` of matrices the same instruction as `mul(a, b)`.
-  void product(std::size_t at, std::optional<std::size_t> closing) {
-    if (closing) {
-      add(marked(at, *closing, markers::product));
-    } else if (tokens()[at + 1] != "(" && !declares_mul_) {
-      // A macro supplies the arguments.
-      add({{.token = at, .before = std::string(markers::prefix)}});
-    } else {
-      result_.marks_every_product_ &= tokens()[at + 1] != "(" && !tokens().is_in_macro(at);
-      return;
-    }
-    result_.repairs_.back().marks_product = true;
+  void product(std::size_t at, std::size_t closing) {
+    add(marked(at, closing, markers::product));
+    repairs_.back().marks_product = true;
   }
 
   void intrinsic(std::size_t at) {
-    const std::string_view word = tokens()[at];
+    const std::string_view word = tokens_[at];
     if (is_among(word, {"lit", "dst", "sign", "sincos", "f32tof16", "f16tof32"})) {
       return add({{.token = at, .before = std::string(markers::prefix)}});
     }
     // glslang folds `any` and `all` of floats and `dot` of integers to 0, and `fmod` with the divisor's sign.
     if (!is_among(word, {"any", "all", "dot", "fmod"})) return;
-    const std::optional<std::size_t> last = tokens().end_of_operand(at + 2);
+    const std::optional<std::size_t> last = tokens_.end_of_operand(at + 2);
     const auto compares = [](std::string_view token) { return is_among(token, {"<", ">", "=", "!"}); };
     if (!last || (is_among(word, {"any", "all"}) && has_token(at + 2, *last, compares))) return;
     add(marked(at + 2, *last, markers::opaque), word == "fmod" ? Edits{{.token = at, .before = "~"}} : Edits{});
@@ -226,16 +193,17 @@ class Repairs::Finder {
   void method(std::size_t at) {
     static const std::map<std::string_view, unsigned> coordinates{
         {"Texture1D", 2}, {"Texture1DArray", 3}, {"Texture2D", 3}, {"Texture2DArray", 4}, {"Texture3D", 4}};
-    const std::string_view object = tokens()[at], name = tokens()[at + 2];
-    if (!types_.contains(object) || tokens()[at - 1] == "." || tokens()[at + 3] != "(") return;
-    const std::optional<std::size_t> closing = tokens().partner(at + 3), first_end = tokens().end_of_operand(at + 4);
+    const auto& types = declarations_.resource_types;
+    const std::string_view object = tokens_[at], name = tokens_[at + 2];
+    if (!types.contains(object) || tokens_[at - 1] == "." || tokens_[at + 3] != "(") return;
+    const std::optional<std::size_t> closing = tokens_.partner(at + 3), first_end = tokens_.end_of_operand(at + 4);
     const auto has_effect = [&](std::string_view token) {
-      return token == "++" || token == "--" || own_functions_.contains(token);
+      return token == "++" || token == "--" || declarations_.functions.contains(token);
     };
     if (!closing || !first_end || !has_token(at + 4, *closing, has_effect)) return;
     Edits edits{{.token = at, .erases = true}, {.token = at + 1, .erases = true}, {.token = at + 2, .erases = true}};
-    if (name == "Load" && coordinates.contains(types_.at(object))) {
-      const std::string place = fmt::format("warpsim_place{}", coordinates.at(types_.at(object)));
+    if (name == "Load" && coordinates.contains(types.at(object))) {
+      const std::string place = fmt::format("warpsim_place{}", coordinates.at(types.at(object)));
       edits.push_back({.token = at + 3, .before = "(", .after = place + " = "});
       edits.push_back({.token = *first_end, .after = fmt::format(", {}.Load({}", object, place)});
       edits.push_back({.token = *closing, .after = fmt::format("){})", times(markers::opaque))});
@@ -248,49 +216,43 @@ class Repairs::Finder {
     add(std::move(edits));
   }
 
-  Repairs& result_;
-  std::size_t file_ = 0;
-  bool declares_mul_ = false;
+  const Tokens& tokens_;
+  const Declarations& declarations_;
   MatrixTypes matrix_types_;
-  std::set<std::string_view> own_functions_;            ///< And macros.
-  std::map<std::string_view, std::string_view> types_;  ///< Of global textures and byte-address buffers.
+  std::vector<Repair> repairs_;
 };
+
+}  // namespace
 
 std::string hlsl_prelude() {
   std::string text = fmt::format(fixed_prelude, markers::opaque, markers::operand, markers::product);
   for (const std::string_view width : {"", "2", "3", "4"}) text += fmt::format(prelude_for_width, width);
-  return fmt::format("#ifndef WARPSIM_PRELUDE\n#define WARPSIM_PRELUDE{}#endif\n", text);
+  return text;
 }
 
-Repairs::Repairs(const std::vector<std::string>& texts) : texts_(texts), files_(texts.begin(), texts.end()) {
-  Finder finder(*this);
-  for (std::size_t file = 0; file < files_.size(); ++file) finder.search(file);
+std::vector<Repair> find_repairs(const Tokens& tokens, const Declarations& declarations) {
+  return Finder(tokens, declarations).search();
 }
 
-std::vector<std::string> Repairs::apply(const std::vector<Repair>& repairs) const {
-  // An outer expression is found before those inside it.
-  std::vector<std::map<std::size_t, Repair::Edit>> merged(files_.size());
+std::string repaired(const Tokens& tokens, const std::vector<Repair>& repairs) {
+  std::map<std::size_t, Repair::Edit> merged;
   for (const Repair& repair : repairs) {
     for (const Repair::Edit& edit : repair.edits) {
-      Repair::Edit& all = merged[repair.file][edit.token];
+      Repair::Edit& all = merged[edit.token];
       all.before += edit.before;
       all.after.insert(0, edit.after);
       all.erases |= edit.erases;
     }
   }
-  std::vector<std::string> texts(files_.size());
-  for (std::size_t file = 0; file < files_.size(); ++file) {
-    std::size_t done = 0;
-    for (const auto& [token, edit] : merged[file]) {
-      const std::size_t start = files_[file].offset(token);
-      const std::string_view word = files_[file][token].starts_with('\n') ? "" : files_[file][token];
-      texts[file] += fmt::format("{}{}{}{}", texts_[file].substr(done, start - done), edit.before,
-                                 edit.erases ? "" : word, edit.after);
-      done = start + word.size();
-    }
-    texts[file] += texts_[file].substr(done);
+  std::string text;
+  std::size_t done = 0;
+  for (const auto& [token, edit] : merged) {
+    const std::size_t start = tokens.offset(token);
+    text += fmt::format("{}{}{}{}", tokens.text().substr(done, start - done), edit.before,
+                        edit.erases ? "" : tokens[token], edit.after);
+    done = start + tokens[token].size();
   }
-  return texts;
+  return text.append(tokens.text().substr(done));
 }
 
 }  // namespace warpsim::shader

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 #include "frontend/report/text.h"
 
@@ -19,30 +20,29 @@ bool starts_with_number(std::string_view text) {
   return !text.empty() && is_digit(text[0]);
 }
 
+// With the sign of an exponent, and the `#` of `1.#INF`.
+std::size_t number_length(std::string_view text) {
+  const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+  std::size_t end = 1;
+  for (; end < text.size(); ++end) {
+    const std::string_view letter = text.substr(end, 1), last = text.substr(end - 1, 1);
+    const bool is_sign = is_one_of(letter, "+-") && is_one_of(last, "eE") && !is_hexadecimal;
+    if (!is_word_letter(letter[0]) && letter != "." && !is_sign && (letter != "#" || last != ".")) break;
+  }
+  return end;
+}
+
 std::size_t token_length(std::string_view text) {
   std::size_t end = 1;
-  if (text[0] == '"') {
-    while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-    return std::min(end + 1, text.size());
+  if (text[0] == '"' || text[0] == '\'') {
+    while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
+    return end < text.size() && text[end] == text[0] ? end + 1 : 1;
   }
-  const bool is_number = starts_with_number(text);
-  if (is_number || is_word_letter(text[0])) {
-    while (end < text.size() && (is_word_letter(text[end]) || (is_number && text[end] == '.'))) ++end;
-    return end;
-  }
+  if (starts_with_number(text)) return number_length(text);
+  if (is_word_letter(text[0])) return std::ranges::find_if_not(text, is_word_letter) - text.begin();
   const bool is_pair =
       text.size() > 1 && is_one_of(text.substr(0, 1), "+-*/%:#") && (text[1] == '=' || text[1] == text[0]);
   return is_pair ? 2 : 1;
-}
-
-// A backslash continues a line.
-std::size_t end_of_line(std::string_view text, std::size_t from) {
-  std::size_t end = text.find('\n', from);
-  while (end != std::string_view::npos && report::trim_end(text.substr(from, end - from)).ends_with('\\')) {
-    from = end + 1;
-    end = text.find('\n', from);
-  }
-  return std::min(end, text.size());
 }
 
 }  // namespace
@@ -51,45 +51,50 @@ bool is_among(std::string_view token, std::initializer_list<std::string_view> na
   return std::ranges::count(names, token) != 0;
 }
 
-Tokens::Tokens(std::string_view text) {
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = end_of_line(text, start);
-    const std::string_view line = report::trim(text.substr(start, end - start));
-    if (!line.starts_with('#')) {
-      read(text.substr(0, end), start, false);
+std::string with_tokens_respelt(std::string_view text, std::string (*respell)(std::string_view token)) {
+  std::string result;
+  for (std::size_t length = 0; !text.empty(); text.remove_prefix(length)) {
+    length = token_length(text);
+    result += respell(text.substr(0, length));
+  }
+  return result;
+}
+
+Tokens::Tokens(std::string_view text, std::string_view file) : text_(text) {
+  constexpr std::string_view line_directive = "#line ";
+  std::uint32_t number = 1;
+  for (std::string_view line : report::split(text, '\n')) {
+    line = report::trim(line);
+    if (line.starts_with(line_directive)) {
+      std::from_chars(line.data() + line_directive.size(), line.data() + line.size(), number);
+      const std::size_t opening = line.find('"');
+      if (opening != std::string_view::npos) file = line.substr(opening + 1, line.size() - opening - 2);
       continue;
     }
-    tokens_.push_back({directive_start, start});
-    if (report::trim(line.substr(1)).starts_with("define")) read(text.substr(0, end), start, true);
-    tokens_.push_back({directive_end, end});
+    for (; !line.empty() && !line.starts_with('#'); line = report::trim(line.substr(tokens_.back().text.size()))) {
+      tokens_.push_back({line.substr(0, token_length(line)), file, number});
+    }
+    ++number;
   }
   pair_brackets();
 }
 
-void Tokens::read(std::string_view text, std::size_t from, bool is_in_macro) {
-  while ((from = text.find_first_not_of(" \t\r\n\f\v\\", from)) != std::string_view::npos) {
-    const std::size_t length = token_length(text.substr(from));
-    tokens_.push_back({text.substr(from, length), from, is_in_macro});
-    from += length;
-  }
-}
-
-// The branches of an `#if` need not balance, so a pair never has a directive between.
 void Tokens::pair_brackets() {
   std::vector<std::size_t> open;
-  int depth = 0;
   for (std::size_t at = 0; at < size(); ++at) {
     Token& token = tokens_[at];
-    token.is_nested = depth > 0;
-    if (token.text.starts_with('\n')) open.clear();
+    token.is_nested = !open.empty();
     if (is_one_of(token.text, "([{")) open.push_back(at);
     if (is_one_of(token.text, ")]}") && !open.empty()) {
       token.partner = open.back();
       tokens_[open.back()].partner = at;
       open.pop_back();
     }
-    if (!token.is_in_macro) depth += is_one_of(token.text, "([{") - is_one_of(token.text, ")]}");
   }
+}
+
+bool Tokens::is_declared(std::size_t at) const {
+  return is_name(at - 1) && !is_among((*this)[at - 1], {"return", "else", "case", "do"});
 }
 
 bool Tokens::is_name(std::size_t at) const { return at < size() && is_word_letter((*this)[at][0]) && !is_number(at); }
@@ -98,10 +103,10 @@ bool Tokens::is_number(std::size_t at) const { return starts_with_number((*this)
 
 std::optional<std::size_t> Tokens::end_of_operand(std::size_t first) const {
   int choices = 0;
-  for (std::size_t at = first; at < size() && tokens_[at].text != directive_start; ++at) {
+  for (std::size_t at = first; at < size(); ++at) {
     const std::string_view token = tokens_[at].text;
     choices += (token == "?") - (token == ":");
-    if (choices < 0 || is_one_of(token, ")]},;\n")) return at == first ? std::nullopt : std::optional(at - 1);
+    if (choices < 0 || is_one_of(token, ")]},;")) return at == first ? std::nullopt : std::optional(at - 1);
     if (!is_one_of(token, "([{")) continue;
     const std::optional<std::size_t> closing = partner(at);
     if (!closing) break;

@@ -10,7 +10,8 @@ namespace {
 
 using Kind = Type::Kind;
 
-void select_member(Pointer& pointer, std::uint64_t index) {
+void select_member(const Context& context, Pointer& pointer, std::uint64_t index) {
+  pointer.is_coherent |= pointer.resource && is_declared_coherent(context, pointer.type().inst->result, index);
   pointer.name = with_member(pointer.name, pointer.type().members.at(index));
   if (pointer.resource && !pointer.field) pointer.field = index;
 }
@@ -58,16 +59,19 @@ void add_displacement(Builder& code, Pointer& pointer, Scalar index) {
   pointer.alignment = std::gcd(pointer.alignment, stride);
 }
 
-void check_bounds(Context& context, const Pointer& pointer, Scalar index) {
-  if (pointer.type().kind != Kind::runtime_array) {
-    return context.check_index(pointer.name, index, word(pointer.type().count));
+void check_bounds(Context& context, Pointer& pointer, Scalar index) {
+  const bool is_endless = pointer.type().kind == Kind::runtime_array;
+  if (!pointer.resource) {
+    if (!is_endless) context.check_index(pointer.name, index, word(pointer.type().count));
+    return;
   }
   // The buffer's own bounds say the same of an array of scalars that fills it.
   const bool fills_buffer =
-      pointer.placed.offset == 0 && pointer.placed.stride() == pointer.type().scalar().packed_size;
-  if (pointer.resource && !fills_buffer) {
-    context.check_index(pointer.name, index, context.parameter(*pointer.resource, Parameter::Part::length));
-  }
+      is_endless && pointer.placed.offset == 0 && pointer.placed.stride() == pointer.type().scalar().packed_size;
+  if (fills_buffer && !context.options.robust) return;
+  const Scalar length =
+      is_endless ? context.parameter(*pointer.resource, Parameter::Part::length) : word(pointer.type().count);
+  pointer.is_inside = context.code.both(pointer.is_inside, context.check_resource_index(pointer.name, index, length));
 }
 
 void select_element(Context& context, Pointer& pointer, Scalar index, bool only_loaded) {
@@ -96,7 +100,7 @@ Pointer follow_access_chain(Context& context, const Inst& inst, bool only_loaded
   for (const Id index : inst.from(1)) {
     if (!pointer.type().is_composite()) context.fail("malformed SPIR-V: a scalar is indexed");
     if (pointer.type().kind == Kind::structure) {
-      select_member(pointer, context.literal(index));
+      select_member(context, pointer, context.literal(index));
       select_child(pointer, context.literal(index));
       continue;
     }

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
+#include "frontend/shader/hlsl/refusals.h"
 #include "isa/error.h"
 
 namespace warpsim::shader {
@@ -34,7 +37,9 @@ Context::Context(const Compiled& shader, const LowerOptions& options, std::set<I
       text(shader.entry_point.name),
       constant_copies(find_constant_copies(program)),
       slots{{}, word(0)},
-      slot_names{{lanes_slot, "lanes"}, {escape_slot, "escape"}} {}
+      slot_names{{lanes_slot, "lanes"}, {escape_slot, "escape"}} {
+  code.flushes_denormals = shader.is_hlsl_source;
+}
 
 const Type& Context::type_of(Id value) const {
   const Inst* definition = program.definition(value);
@@ -43,6 +48,7 @@ const Type& Context::type_of(Id value) const {
 
 const Value& Context::value(Id id) const {
   if (unsupported.contains(id)) refuse(unsupported.at(id));
+  if (pointers.contains(id) && shader.direct3d) refuse_translation("a buffer that is held in a variable");
   if (pointers.contains(id)) refuse("a variable pointer");
   return values.at(id);
 }
@@ -50,7 +56,7 @@ const Value& Context::value(Id id) const {
 const Pointer& Context::pointer(Id id) const {
   if (unsupported.contains(id)) refuse(unsupported.at(id));
   if (!pointers.contains(id) && shader.direct3d)
-    refuse("an `inout` or `out` argument of another type than its parameter");
+    refuse_translation("an `inout` or `out` argument of another type than its parameter");
   if (!pointers.contains(id)) refuse("a pointer that is held in a variable");
   return pointers.at(id);
 }
@@ -125,19 +131,52 @@ Scalar Context::narrow(Scalar value, const Type& type) {
 Scalar Context::call_math(std::string_view name, const Value& arguments, Rep result) {
   const std::string symbol = fmt::format("__nv_{}{}", name, arguments.at(0).rep == Rep::f32 ? "f" : "");
   text.declare_function(symbol, {constant(result, 0)}, arguments);
-  return code.compute_text(call_text(symbol, true, arguments.size()), result, arguments);
+  Value inputs = arguments;
+  for (Scalar& each : inputs) each = code.flushed(each);
+  return code.flushed(code.compute_text(call_text(symbol, true, inputs.size()), result, inputs));
+}
+
+void Context::report_index(std::string_view reporter, const std::string& name, Scalar index, Scalar length) {
+  const Scalar outside = code.compare(Compare::ule, code.resize(length, index.rep), index);
+  const Value arguments{code.compute_first(fmt::format("cvta.global.u64 ?, {}", text.c_string(name)), Rep::i64),
+                        code.resize(index, Rep::i64, true), code.resize(length, Rep::i64)};
+  text.declare_function(reporter, {}, arguments);
+  code.effect(call_text(reporter, false, arguments.size()), arguments, outside);
 }
 
 void Context::check_index(const std::string& name, Scalar index, Scalar length) {
   if (length.is_constant() && code.largest(index) < length.bits) return;
   count_copies(name.size());
-  if (!code.is_new("check " + name, {index, length})) return;
-  const Scalar outside = code.compare(Compare::ule, code.resize(length, index.rep), index);
-  const Value arguments{code.compute_first(fmt::format("cvta.global.u64 ?, {}", text.c_string(name)), Rep::i64),
-                        code.resize(index, Rep::i64, true), code.resize(length, Rep::i64)};
-  constexpr std::string_view reporter = "__warpsim_bad_index";
-  text.declare_function(reporter, {}, arguments);
-  code.effect(call_text(reporter, false, arguments.size()), arguments, outside);
+  if (code.is_new("check " + name, {index, length})) report_index("__warpsim_bad_index", name, index, length);
+}
+
+Scalar Context::check_resource_index(const std::string& name, Scalar index, Scalar length) {
+  if (!options.robust) check_index(name, index, length);
+  if (!options.robust || (length.is_constant() && code.largest(index) < length.bits)) return truth(true);
+  count_copies(name.size());
+  if (code.is_new("forgive " + name,
+                  {index, length, word(code.line.file), word(code.line.number), word(code.line.call)})) {
+    report_index("__warpsim_forgiven_index", name, index, length);
+  }
+  return code.compare(Compare::ult, index, code.resize(length, index.rep));
+}
+
+Value Context::only_inside(Scalar is_inside, const std::function<Value()>& access) {
+  if (is_inside.is(1)) return access();
+  const std::string skip = code.new_label();
+  is_inside = code.in_register(is_inside);
+  const Emitter::Mark before = code.mark();
+  code.jump(skip, is_inside, true);
+  Value value = access();
+  for (Scalar& each : value) {
+    if (each.kind == Scalar::Kind::any) continue;
+    const Scalar joined = code.new_register(each.rep);
+    code.add_at(before, Emitter::move(joined, constant(each.rep, 0)));
+    code.add(Emitter::move(joined, std::exchange(each, joined)));
+  }
+  code.place(skip);
+  code.forget_since(before.time);
+  return value;
 }
 
 Statement Context::read_unset(Scalar to, Id variable) {
@@ -149,7 +188,8 @@ Statement Context::read_unset(Scalar to, Id variable) {
 const std::string& Context::parameter_name(std::size_t resource, Parameter::Part part) {
   std::string& name = parameter_names_[{resource, part}];
   if (!name.empty()) return name;
-  constexpr std::array<std::string_view, 7> suffixes{"", "", "_length", "_channels", "_width", "_height", "_depth"};
+  constexpr std::array<std::string_view, 8> suffixes{"",       "",        "_length", "_channels",
+                                                     "_width", "_height", "_depth",  "_bytes"};
   Resource& owner = result.resources.at(resource);
   owner.used = true;
   name = text.identifier(fmt::format("{}{}", owner.names[0], suffixes[static_cast<std::size_t>(part)]));
@@ -190,6 +230,10 @@ void Context::fail(const std::string& message, std::string help) const {
 
 void Context::refuse(const std::string& what, std::string help) const {
   fail(what + " is not supported", std::move(help));
+}
+
+void Context::refuse_translation(const std::string& what, std::string_view help) const {
+  refuse(what, with_way_out(help));
 }
 
 }  // namespace warpsim::shader

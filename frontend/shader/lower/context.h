@@ -25,8 +25,10 @@ struct Pointer {
 
   std::string symbol;  ///< The PTX variable, unless the memory is a resource's.
   std::optional<std::size_t> resource, field;
-  Scalar displacement;           ///< If set, it is added to `placed.offset`.
-  std::uint64_t alignment = 16;  ///< Of the displacement.
+  Scalar displacement;             ///< If set, it is added to `placed.offset`.
+  std::uint64_t alignment = 16;    ///< Of the displacement.
+  bool is_coherent = false;        ///< A load sees what other workgroups have written.
+  Scalar is_inside = truth(true);  ///< With robust access, false where an index has left the resource.
 
   const Type& type() const { return *placed.type; }
 };
@@ -71,6 +73,10 @@ struct Context {
   Scalar call_math(std::string_view name, const Value& arguments, Rep result);
   /// Reports an index outside `0 <= index < length` when it happens.
   void check_index(const std::string& name, Scalar index, Scalar length);
+  /// The same for an index into a resource. Robust access goes on after it, and the result says whether it is inside.
+  Scalar check_resource_index(const std::string& name, Scalar index, Scalar length);
+  /// Runs `access` in the lanes for which `is_inside` holds. The others get zeros.
+  Value only_inside(Scalar is_inside, const std::function<Value()>& access);
   /// A load from memory that is never written, so that the initialisation checker follows the unset value.
   Statement read_unset(Scalar to, Id variable);
   /// Loads a kernel parameter. For Part::contents, see `parameter_name`.
@@ -84,6 +90,8 @@ struct Context {
 
   [[noreturn]] void fail(const std::string& message, std::string help = {}) const;
   [[noreturn]] void refuse(const std::string& what, std::string help = {}) const;
+  /// For what glslang makes of HLSL. The help names the other compilers.
+  [[noreturn]] void refuse_translation(const std::string& what, std::string_view help = {}) const;
 
   const Compiled& shader;
   const Program& program;
@@ -101,6 +109,7 @@ struct Context {
   const std::map<Id, Id> constant_copies;                          ///< See `find_constant_copies`.
   std::map<Id, std::string> local_symbols;                         ///< By variable.
   std::map<std::pair<isa::Space, std::string>, Pointer> memories;  ///< By the name that a finding gives.
+  std::set<std::size_t> coherent_images;                           ///< By resource.
   std::map<std::size_t, const Type*> images;                       ///< By resource.
   std::map<const Inst*, Scalar> corrected_stores;                  ///< What these store in place of their operand.
   /// What the variables in registers hold on the path that is being lowered.
@@ -108,6 +117,8 @@ struct Context {
   std::map<std::size_t, std::string> slot_names;
 
  private:
+  void report_index(std::string_view reporter, const std::string& name, Scalar index, Scalar length);
+
   std::map<std::pair<std::size_t, Parameter::Part>, std::string> parameter_names_;
   std::uint64_t copies_ = 0;
 };
@@ -138,6 +149,16 @@ void declare_resource(Context& context, const Inst& inst);
 std::optional<Value> built_in_value(Context& context, spv::BuiltIn which, const Type& type);
 void lower_entry_point(Context& context);
 
+/// Refuses an instruction that shows that glslang, or Slang, has mistranslated the HLSL.
+void refuse_mistranslation(Context& context, const Inst& inst);
+void refuse_slang_mistranslation(const Context& context, const Inst& inst);
+/// A copy of the type of an HLSL constant buffer, laid out by Direct3D's rules.
+const Type& with_constant_buffer_layout(Context& context, const Type& block, const Direct3d& direct3d);
+/// Whether a variable, or a member of a struct, is `coherent` or `volatile`.
+bool is_declared_coherent(const Context& context, Id id, std::uint32_t member = Program::whole);
+/// Of used resources that share a binding, makes the later ones views of the first.
+void link_views(Context& context);
+
 /// The definition of a value, past any multiplication by one of the markers of HLSL's repairs.
 const Inst* without_marks(const Program& program, Id id);
 
@@ -153,6 +174,10 @@ void store(Context& context, const Pointer& pointer, const Value& value);
 /// `[?+16]`, and the register for the `?` if there is one.
 std::pair<std::string, Value> address_of(Context& context, const Pointer& pointer, std::uint64_t offset);
 std::string_view space_suffix(const Pointer& pointer);
+/// `ld`, or `ld.volatile` for a coherent resource.
+std::string_view load_opcode(const Pointer& pointer);
+/// Whether an access through the pointer takes place. With robust access, a buffer may be smaller than its block.
+Scalar is_inside_resource(Context& context, const Pointer& pointer);
 
 // Subgroups, for control flow and built-ins.
 Rep lane_mask_rep(const Context& context);

@@ -21,11 +21,11 @@ class Walker {
  public:
   explicit Walker(Context& context) : context_(context), code_(context.code), paths_(context) {}
 
-  Value inline_function(Id id) {
+  Value inline_function(Id id, std::uint32_t call = 0) {
     const Function& function = context_.program.functions.at(id);
     const std::size_t first_slot = context_.slots.size();
     context_.count_copies(search_cost * function.blocks.size());
-    frames_.push_back({id, reserve(function.header.type)});
+    frames_.push_back({id, reserve(function.header.type), call});
     const std::size_t end_of_result = context_.slots.size();
     for (const Block& block : function.blocks) {
       for (const Inst& phi : block.phis) phi_slots_[phi.result] = reserve(phi.type);
@@ -48,6 +48,7 @@ class Walker {
   struct Frame {
     Id function = 0;
     std::size_t result_slot = 0;
+    std::uint32_t call = 0;  ///< For Line::call.
   };
 
   std::size_t reserve(Id type) {
@@ -97,7 +98,8 @@ class Walker {
   }
 
   void visit(const Inst& inst) {
-    if (context_.shader.files.contains(inst.line.file)) code_.line = inst.line;
+    if (context_.shader.files.contains(inst.line.file))
+      code_.line = {inst.line.file, inst.line.number, frames_.back().call};
     context_.count_copies(search_cost + inst.operands.size());
     ++instructions_;
   }
@@ -126,7 +128,12 @@ class Walker {
         context_.define(parameters[index], context_.value(argument));
       }
     }
-    context_.define(inst, inline_function(inst[0]));
+    // glslang appends the parameters' types to a name, and wraps HLSL's entry point in a call of `@main`.
+    const std::string name = context_.program.name(inst[0]);
+    const bool is_frame = !name.starts_with('@') && code_.line.file != 0;
+    context_.define(
+        inst, inline_function(inst[0], is_frame ? context_.text.add_call(code_.line, name.substr(0, name.find('(')))
+                                                : frames_.back().call));
   }
 
   Id terminate(const Block& block) {

@@ -17,7 +17,8 @@ Scalar convert(Builder& code, spv::Op op, Scalar value, const Type& from, const 
   }
   // clang-format on
   if (op == spv::OpQuantizeToF16 || to.bits == 16) return code.from_half_bits(code.to_half_bits(value));
-  return value.rep == rep ? value : code.compute(rep == Rep::f64 ? "cvt.f64.f32" : "cvt.rn.f32.f64", rep, {value});
+  if (value.rep == rep) return value;
+  return code.flushed(code.compute(rep == Rep::f64 ? "cvt.f64.f32" : "cvt.rn.f32.f64", rep, {code.flushed(value)}));
 }
 
 }  // namespace

@@ -1,6 +1,4 @@
 // Undoes glslang's departures from Direct3D, with the help of the marks that hlsl/repairs.cpp left in the source.
-#include <spirv/unified1/GLSL.std.450.h>
-
 #include "frontend/shader/hlsl/markers.h"
 #include "frontend/shader/lower/context.h"
 
@@ -39,38 +37,13 @@ bool lower_product(Context& context, const Inst& inst) {
 
 // The mark of `mul` follows at once: a load, its conversion and the multiplication.
 bool lower_matrix_star(Context& context, const Inst& inst, const Direct3d& direct3d) {
-  if (!direct3d.marks_every_product) return false;
   const Inst* later = inst.next;
   for (int step = 0; step < 2 && later != nullptr; ++step) later = later->next;
   if (later != nullptr && is_marked(context.program, *later, markers::product) && (*later)[0] == inst.result)
     return false;
+  if (!direct3d.marks_every_product) context.refuse_translation("a product of matrices beside a constant `mul`");
   if (&context.type_of(inst[0]) != &context.type_of(inst[1])) context.refuse("`*` of matrices of different shapes");
   return lower_product(context, inst);
-}
-
-bool is_comparison(const Inst& inst) { return inst.op >= spv::OpIEqual && inst.op <= spv::OpFUnordGreaterThanEqual; }
-
-// glslang makes one `bool` of `==` or `!=` of matrices, from a comparison of each column. Unlike such comparisons in
-// the source, they load nothing between the two columns.
-bool is_matrix_equality(const Program& program, Id id) {
-  const Inst* inst = program.definition(id);
-  if (inst == nullptr || (inst->op != spv::OpLogicalAnd && inst->op != spv::OpLogicalOr)) return false;
-  inst = program.definition((*inst)[1]);
-  if (inst == nullptr || (inst->op != spv::OpAll && inst->op != spv::OpAny)) return false;
-  inst = program.definition((*inst)[0]);
-  if (inst == nullptr || !is_comparison(*inst)) return false;
-  const Inst *left = program.definition((*inst)[0]), *right = program.definition((*inst)[1]);
-  return left != nullptr && left->op == spv::OpCompositeExtract && left->next == right;
-}
-
-void refuse_mistranslated(Context& context, const Inst& inst) {
-  // glslang stores no value at all.
-  if (inst.op == spv::OpStore && inst[1] == 0)
-    context.refuse("this operator on a matrix of integers", "apply it to each row");
-  const bool orders = is_comparison(inst) && context.type_of(inst[0]).leaves > context.type(inst.type).leaves;
-  const bool uses_equality = (inst.op == spv::OpSelect && is_matrix_equality(context.program, inst[0])) ||
-                             (inst.op == spv::OpStore && is_matrix_equality(context.program, inst[1]));
-  if (orders || uses_equality) context.refuse("comparing matrices", "compare their rows, such as `a[0] == b[0]`");
 }
 
 // glslang fills a matrix from a cast's scalar without converting it.
@@ -81,6 +54,14 @@ bool lower_unconverted_column(Context& context, const Inst& inst) {
   for (const Id part : inst.operands)
     value.push_back(context.narrow(convert_number(context.code, context.scalar(part), from, to), to));
   context.define(inst, std::move(value));
+  return true;
+}
+
+// glslang takes the components of a matrix swizzle for floats, whatever they are.
+bool lower_misnamed_conversion(Context& context, const Inst& inst) {
+  const Type &from = context.type_of(inst[0]).scalar(), &to = context.type(inst.type).scalar();
+  if (from.kind == Type::Kind::real) return false;
+  context.define_each(inst, 0, [&](const Value& x) { return convert_number(context.code, x[0], from, to); });
   return true;
 }
 
@@ -150,7 +131,7 @@ void correct_stride(Context& context, const Inst& length, const Placed& array) {
 bool lower_dimensions(Context& context, const Inst& inst, const Direct3d& direct3d) {
   lower_memory(context, inst);
   const Pointer& block = context.pointer(inst[0]);
-  if (direct3d.byte_address_buffers.contains(block.name)) {
+  if (direct3d.byte_address_buffers.contains(block.name.substr(block.name.rfind('.') + 1))) {
     context.define(inst, {context.code.integer(IntOp::mul, context.scalar(inst.result), sizeof(std::uint32_t))});
   } else if (block.placed.packed) {
     correct_stride(context, inst, block.placed.child(inst[1]));
@@ -179,13 +160,11 @@ const Inst* without_marks(const Program& program, Id id) {
 }
 
 bool lower_direct3d(Context& context, const Inst& inst, const Direct3d& direct3d) {
-  const bool is_unsigned_abs =
-      inst.op == spv::OpExtInst && inst[1] == GLSLstd450SAbs && !context.type(inst.type).scalar().is_signed;
-  if (is_unsigned_abs || is_marked(context.program, inst)) {
-    context.define(inst, context.value(inst[is_unsigned_abs ? 2 : 0]));
+  if (is_marked(context.program, inst)) {
+    context.define(inst, context.value(inst[0]));
     return true;
   }
-  refuse_mistranslated(context, inst);
+  refuse_mistranslation(context, inst);
   // clang-format off
   switch (inst.op) {
     case spv::OpIAdd: case spv::OpISub: case spv::OpIMul: case spv::OpSDiv: case spv::OpUDiv: case spv::OpSMod:
@@ -194,6 +173,7 @@ bool lower_direct3d(Context& context, const Inst& inst, const Direct3d& direct3d
     case spv::OpFMod: return lower_as(context, inst, spv::OpFRem);
     case spv::OpMatrixTimesMatrix: return lower_matrix_star(context, inst, direct3d);
     case spv::OpCompositeConstruct: return lower_unconverted_column(context, inst);
+    case spv::OpConvertFToS: case spv::OpConvertFToU: return lower_misnamed_conversion(context, inst);
     case spv::OpArrayLength: return lower_dimensions(context, inst, direct3d);
     case spv::OpStore: return lower_dimension_store(context, inst);
     default: return false;

@@ -93,8 +93,19 @@ std::uint64_t specialised(Context& context, const Type& type, std::uint64_t bits
   constant.names.push_back(fmt::format("constant_id_{}", number));
   std::vector<SpecConstant>& listed = context.result.spec_constants;
   context.count_copies(listed.size() + search_cost * constant.names.size());
-  if (std::ranges::count(listed, constant.names, &SpecConstant::names) == 0) listed.push_back(constant);
-  return context.options.specialise ? context.options.specialise(constant).value_or(bits) : bits;
+  constant.slot.default_bits = bits;
+  const std::optional<std::uint64_t> given =
+      context.options.specialise ? context.options.specialise(constant) : std::nullopt;
+  const auto earlier = std::ranges::find(listed, constant.names, &SpecConstant::names);
+  if (earlier == listed.end()) {
+    listed.push_back(constant);
+  } else if (!given && earlier->slot.default_bits != bits) {
+    context.result.warnings.push_back(
+        fmt::format("`{}` are one specialisation constant with different defaults, and each keeps its own; `--arg "
+                    "{}=NUMBER` sets all",
+                    fmt::join(names[number], "` and `"), constant.names[0]));
+  }
+  return given.value_or(bits);
 }
 
 bool define_constant(Context& context, const Inst& inst, SpecNames& names) {

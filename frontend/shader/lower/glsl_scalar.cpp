@@ -109,6 +109,10 @@ Operation integer_function(Builder& code, std::uint32_t which, unsigned bits, Re
 
 bool lower_glsl_scalar(Context& context, const Inst& inst) {
   Operation operation = exact_float_function(context, inst[1]);
+  // glslang and Slang both take the `abs` of a `uint` as signed.
+  if (inst[1] == GLSLstd450SAbs && context.shader.is_hlsl_source && !context.type(inst.type).scalar().is_signed) {
+    operation = [](const Value& x) { return x[0]; };
+  }
   if (!operation) operation = transcendental_function(context, inst[1]);
   if (!operation) {
     operation = integer_function(context.code, inst[1], context.type_of(inst[2]).scalar().bits,

@@ -13,6 +13,27 @@ class Image {
   Image(Context& context, Scalar handle) : context_(context), code_(context.code), number_(handle.bits) {
     if (!handle.is_constant()) context.refuse("choosing an image at run time");
     type_ = context.images.at(number_);
+    is_coherent_ = context.coherent_images.contains(number_);
+  }
+
+  /// The texel of an access, after the image operands that start at `at`.
+  Pointer texel(const Inst& inst, std::size_t at) {
+    Value coordinates = context_.value(inst[1]);
+    const std::uint32_t mask = at < inst.operands.size() ? inst[at++] : 0;
+    if ((mask & spv::ImageOperandsLodMask) != 0) check_level(inst[at++]);
+    if ((mask & (spv::ImageOperandsConstOffsetMask | spv::ImageOperandsOffsetMask)) != 0) {
+      const Value& offset = context_.value(inst[at]);
+      for (std::size_t axis = 0; axis < offset.size(); ++axis) {
+        coordinates.at(axis) = code_.integer(IntOp::add, coordinates.at(axis), offset[axis]);
+      }
+    }
+    is_coherent_ |=
+        (mask & spv::ImageOperandsMakeTexelVisibleMask) != 0 || (mask & spv::ImageOperandsVolatileTexelMask) != 0;
+    return texel(coordinates);
+  }
+
+  void check_level(Id level) {
+    has_level_ = context_.check_resource_index("mip level", context_.scalar(level), word(1));
   }
 
   Value size() {
@@ -25,10 +46,10 @@ class Image {
 
   Pointer texel(const Value& coordinates) {
     const Value lengths = size();
-    Scalar index = word(0);
+    Scalar index = word(0), is_inside = has_level_;
     for (std::size_t axis = lengths.size(); axis-- > 0;) {
       const std::string name = resource().names[0] + (lengths.size() > 1 ? fmt::format(".{}", "xyz"[axis]) : "");
-      context_.check_index(name, coordinates.at(axis), lengths[axis]);
+      is_inside = code_.both(is_inside, context_.check_resource_index(name, coordinates.at(axis), lengths[axis]));
       index = code_.integer(IntOp::add, code_.integer(IntOp::mul, index, lengths[axis]), coordinates[axis]);
     }
     if (resource().channels > 1) index = code_.integer(IntOp::mul, index, context_.parameter(number_, Part::channels));
@@ -37,12 +58,28 @@ class Image {
             .space = isa::Space::global,
             .resource = number_,
             .displacement = code_.compute("mul.wide.u32", Rep::i64, {index, word(4)}),
-            .alignment = 4};
+            .alignment = 4,
+            .is_coherent = is_coherent_,
+            .is_inside = is_inside};
   }
 
+  Value read(const Inst& inst) {
+    const Pointer pointer = texel(inst, 2);
+    return context_.only_inside(pointer.is_inside,
+                                [&] { return read_channels(pointer, context_.type(inst.type).leaves); });
+  }
+
+  void write(const Inst& inst) {
+    const Pointer pointer = texel(inst, 3);
+    context_.only_inside(pointer.is_inside, [&] {
+      write_channels(pointer, context_.value(inst[2]));
+      return Value{};
+    });
+  }
+
+ private:
   // Channels that the data lacks read as (0, 0, 0, 1).
-  Value read(const Value& coordinates, std::size_t count) {
-    const Pointer pointer = texel(coordinates);
+  Value read_channels(const Pointer& pointer, std::size_t count) {
     Value value;
     for (unsigned channel = 0; channel < count; ++channel) {
       const Scalar absent = channel < 3 ? constant(rep(), 0) : rep() == Rep::f32 ? real(rep(), 1) : word(1);
@@ -50,7 +87,7 @@ class Image {
       const auto [address, base] = address_of(context_, pointer, 4 * channel);
       if (channel > 0) code_.add(Emitter::move(value.back(), absent));
       code_.add({channel == 0 ? Statement::Kind::effect : Statement::Kind::optional,
-                 fmt::format("ld.global.{} ?, {}", name_of(rep()), address),
+                 fmt::format("{}.global.{} ?, {}", load_opcode(pointer), name_of(rep()), address),
                  {value.back()},
                  base,
                  has_channel(channel)});
@@ -58,8 +95,7 @@ class Image {
     return value;
   }
 
-  void write(const Value& coordinates, const Value& value) {
-    const Pointer pointer = texel(coordinates);
+  void write_channels(const Pointer& pointer, const Value& value) {
     for (unsigned channel = 0; channel < value.size(); ++channel) {
       auto [address, inputs] = address_of(context_, pointer, 4 * channel);
       inputs.push_back(quantise(value[channel], channel));
@@ -67,7 +103,6 @@ class Image {
     }
   }
 
- private:
   const Resource& resource() const { return context_.result.resources[number_]; }
   Rep rep() const { return rep_of(*type_->element); }
 
@@ -98,23 +133,9 @@ class Image {
   Builder& code_;
   std::size_t number_;
   const Type* type_ = nullptr;
+  bool is_coherent_ = false;
+  Scalar has_level_ = truth(true);
 };
-
-void check_level(Context& context, Id level) { context.check_index("mip level", context.scalar(level), word(1)); }
-
-// The coordinates of an access, after the image operands that start at `at`.
-Value coordinates_of(Context& context, const Inst& inst, std::size_t at) {
-  Value coordinates = context.value(inst[1]);
-  const std::uint32_t mask = at < inst.operands.size() ? inst[at++] : 0;
-  if ((mask & spv::ImageOperandsLodMask) != 0) check_level(context, inst[at++]);
-  if ((mask & (spv::ImageOperandsConstOffsetMask | spv::ImageOperandsOffsetMask)) != 0) {
-    const Value& offset = context.value(inst[at]);
-    for (std::size_t axis = 0; axis < offset.size(); ++axis) {
-      coordinates.at(axis) = context.code.integer(IntOp::add, coordinates.at(axis), offset[axis]);
-    }
-  }
-  return coordinates;
-}
 
 }  // namespace
 
@@ -127,17 +148,17 @@ bool lower_image(Context& context, const Inst& inst) {
       return true;
     case spv::OpImageRead:
     case spv::OpImageFetch:
-      context.define(inst, image().read(coordinates_of(context, inst, 2), context.type(inst.type).leaves));
+      context.define(inst, image().read(inst));
       return true;
     case spv::OpImageWrite:
-      image().write(coordinates_of(context, inst, 3), context.value(inst[2]));
+      image().write(inst);
       return true;
     case spv::OpImageTexelPointer:
       context.pointers[inst.result] =
           Image(context, load(context, context.pointer(inst[0])).at(0)).texel(context.value(inst[1]));
       return true;
     case spv::OpImageQuerySizeLod:
-      check_level(context, inst[1]);
+      image().check_level(inst[1]);
       [[fallthrough]];
     case spv::OpImageQuerySize:
       context.define(inst, image().size());

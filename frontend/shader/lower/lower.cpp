@@ -40,6 +40,18 @@ void lower_extended(Context& context, const Inst& inst) {
   }
 }
 
+// With robust access, an atomic operation outside its resource does nothing and gives zero.
+bool lower_atomic_or_barrier(Context& context, const Inst& inst) {
+  const bool is_atomic = context.options.robust && spirv_name("Op", inst.op).starts_with("Atomic");
+  if (!is_atomic) return lower_synchronisation(context, inst);
+  const auto perform = [&] {
+    if (!lower_synchronisation(context, inst)) context.refuse("the instruction Op" + spirv_name("Op", inst.op));
+    return context.value(inst.result);
+  };
+  context.define(inst, context.only_inside(is_inside_resource(context, context.pointer(inst[0])), perform));
+  return true;
+}
+
 constexpr unsigned careful_attempts = 4;
 
 void add_all_variables(const Program& program, std::set<Id>& variables) {
@@ -69,9 +81,10 @@ report::PlaceNamer place_namer(Context& context) {
 
 void lower_instruction(Context& context, const Inst& inst) {
   if (context.shader.direct3d && lower_direct3d(context, inst, *context.shader.direct3d)) return;
+  if (context.shader.is_hlsl_source && !context.shader.direct3d) refuse_slang_mistranslation(context, inst);
   if (inst.op == spv::OpExtInst) return lower_extended(context, inst);
   const bool known = lower_memory(context, inst) || lower_arithmetic(context, inst) || lower_composite(context, inst) ||
-                     lower_conversion(context, inst) || lower_synchronisation(context, inst) ||
+                     lower_conversion(context, inst) || lower_atomic_or_barrier(context, inst) ||
                      lower_image(context, inst) || lower_subgroup(context, inst);
   if (known) return;
   const std::string name = spirv_name("Op", inst.op);
@@ -91,6 +104,7 @@ Lowered lower(const Compiled& shader, const LowerOptions& options) {
       lower_globals(context);
       lower_entry_point(context);
     } catch (const std::out_of_range&) {
+      if (shader.direct3d) context.refuse_translation("what glslang makes of this line");
       context.fail("malformed SPIR-V: an operand is missing or of the wrong kind");
     }
     if (indexed_variables.size() != known) {
@@ -98,6 +112,7 @@ Lowered lower(const Compiled& shader, const LowerOptions& options) {
       if (attempt == careful_attempts) add_all_variables(*shader.program, indexed_variables);
       continue;
     }
+    link_views(context);
     const std::vector<Statement> code = context.code.finish();
     context.result.ptx =
         context.text.print(code, context.code.registers(), context.result.workgroup_size, shader.files);

@@ -11,6 +11,7 @@ struct LowerOptions {
   unsigned subgroup_size = 32;
   /// The bits that a specialisation constant is to have, if not its default.
   std::function<std::optional<std::uint64_t>(const SpecConstant&)> specialise;
+  bool robust = false;  ///< Outside a resource, a read gives zero and a write is dropped.
 };
 
 /// Translates the entry point to one PTX kernel. Throws isa::InputError.

@@ -52,7 +52,7 @@ std::vector<Placed> leaves_of(Context& context, const Pointer& pointer) {
 /// The registers that receive the run of scalars at the start of `leaves`.
 Value load_run(Context& context, const Pointer& pointer, std::span<const Placed> leaves, bool only_if_used) {
   const auto text_of = [&](const Run& run, std::size_t leaf) {
-    return fmt::format("ld{} {}, {}", run.suffixes, run.registers,
+    return fmt::format("{}{} {}, {}", load_opcode(pointer), run.suffixes, run.registers,
                        address_of(context, pointer, leaves[leaf].offset).first);
   };
   const bool is_constant = is_read_only(context, pointer);
@@ -160,6 +160,23 @@ std::string_view space_suffix(const Pointer& pointer) {
   return suffixes[static_cast<std::size_t>(pointer.space.value_or(isa::Space::generic))];
 }
 
+std::string_view load_opcode(const Pointer& pointer) { return pointer.is_coherent ? "ld.volatile" : "ld"; }
+
+Scalar is_inside_resource(Context& context, const Pointer& pointer) {
+  if (!context.options.robust || !pointer.resource) return pointer.is_inside;
+  const Resource& resource = context.result.resources[*pointer.resource];
+  // The length of a runtime array counts only the elements that the buffer holds in full.
+  const bool is_in_runtime_array = resource.array_stride != 0 && pointer.field == resource.fields.size() - 1;
+  if (resource.kind != Resource::Kind::storage_buffer || is_in_runtime_array) return pointer.is_inside;
+  Builder& code = context.code;
+  Scalar last_byte = constant(Rep::i64, pointer.placed.offset + pointer.placed.size() - 1);
+  if (pointer.displacement.is_register()) last_byte = code.integer(IntOp::add, pointer.displacement, last_byte);
+  const Scalar bytes = context.parameter(*pointer.resource, Parameter::Part::bytes);
+  return context.only_inside(pointer.is_inside, [&] {
+    return Value{context.check_resource_index("bytes of " + resource.names[0], last_byte, bytes)};
+  })[0];
+}
+
 std::pair<std::string, Value> address_of(Context& context, const Pointer& pointer, std::uint64_t offset) {
   std::string symbol = pointer.symbol;
   Scalar base;
@@ -184,13 +201,19 @@ std::pair<std::string, Value> address_of(Context& context, const Pointer& pointe
 }
 
 Value load(Context& context, const Pointer& pointer, bool only_if_used) {
-  return pointer.space ? load_from_memory(context, pointer, only_if_used) : load_from_slots(context, pointer);
+  if (!pointer.space) return load_from_slots(context, pointer);
+  return context.only_inside(is_inside_resource(context, pointer),
+                             [&] { return load_from_memory(context, pointer, only_if_used); });
 }
 
 void store(Context& context, const Pointer& pointer, const Value& value) {
   // It was no mere copy of a constant, so the next attempt makes it a variable.
   if (pointer.constant != 0) return static_cast<void>(context.indexed_variables.insert(pointer.variable));
-  pointer.space ? store_to_memory(context, pointer, value) : store_to_slots(context, pointer, value);
+  if (!pointer.space) return store_to_slots(context, pointer, value);
+  context.only_inside(is_inside_resource(context, pointer), [&] {
+    store_to_memory(context, pointer, value);
+    return Value{};
+  });
 }
 
 bool lower_memory(Context& context, const Inst& inst) {
@@ -205,7 +228,13 @@ bool lower_memory(Context& context, const Inst& inst) {
     case spv::OpLoad: {
       // `v[i].xy` loads the whole vector, but does not race with a store to `v[i].z`.
       const bool is_swizzled = is_only_used_by(context, inst, spv::OpVectorShuffle);
-      context.define(inst, load(context, context.pointer(inst[0]), is_swizzled));
+      Pointer pointer = context.pointer(inst[0]);
+      // Under Vulkan's memory model, it is the load that says so.
+      constexpr std::uint32_t coherent =
+          std::uint32_t{spv::MemoryAccessVolatileMask} | spv::MemoryAccessMakePointerVisibleMask;
+      pointer.is_coherent |=
+          pointer.space == isa::Space::global && inst.operands.size() > 1 && (inst[1] & coherent) != 0;
+      context.define(inst, load(context, pointer, is_swizzled));
       return true;
     }
     case spv::OpStore:

@@ -78,7 +78,11 @@ void declare_block(Context& context, const Inst& inst, Pointer& pointer, Resourc
                                                              : Resource::Kind::uniform_block;
   const bool is_structured = pointer.type().count == 1 && pointer.type().members[0].name == "@data";
   pointer.placed.packed = context.shader.direct3d && is_structured;
+  if (context.shader.direct3d && resource.kind == Resource::Kind::uniform_block) {
+    pointer.placed.type = &with_constant_buffer_layout(context, pointer.type(), *context.shader.direct3d);
+  }
   describe_block(context, pointer, resource);
+  pointer.is_coherent &= is_storage;
   std::ranges::replace(pointer.name, '@', '.');
   const bool by_value = resource.is_uniform() && resource.size <= largest_block_by_value;
   pointer.space = by_value ? isa::Space::param : isa::Space::global;
@@ -116,16 +120,48 @@ void declare_image(Context& context, Pointer& pointer, Resource& resource) {
     context.unsupported[pointer.variable] =
         fmt::format("the cube, multisampled or non-32-bit image `{}`", pointer.name);
   }
+  if (pointer.is_coherent) context.coherent_images.insert(context.result.resources.size());
   context.images[context.result.resources.size()] = &pointer.type();
 }
 
+bool can_be_views(const Resource& a, const Resource& b) {
+  // OpenGL numbers each kind of resource by itself, and glslang puts its atomic counters in storage buffers.
+  const auto is_candidate = [](const Resource& each) {
+    return each.used && each.binding && !each.is_uniform() && !each.names.back().starts_with("gl_AtomicCounterBlock");
+  };
+  return is_candidate(a) && is_candidate(b) && a.set == b.set && a.binding == b.binding && a.image_type == b.image_type;
+}
+
 }  // namespace
+
+bool is_declared_coherent(const Context& context, Id id, std::uint32_t member) {
+  const Program& program = context.program;
+  if (const std::optional<Direct3d>& direct3d = context.shader.direct3d) {
+    const std::string name = member == Program::whole ? program.name(id) : "";
+    return direct3d->coherent_resources.contains(name.substr(name.rfind('.') + 1));
+  }
+  return program.decoration(id, spv::DecorationCoherent, member) ||
+         program.decoration(id, spv::DecorationVolatile, member);
+}
+
+void link_views(Context& context) {
+  if (context.program.is_hlsl) return;  // Its `t0` and `u0` are both binding 0.
+  std::vector<Resource>& resources = context.result.resources;
+  for (auto view = resources.begin(); view != resources.end(); ++view) {
+    context.count_copies(view->used ? view - resources.begin() : 0);
+    if (!view->used) continue;
+    const auto first =
+        std::find_if(resources.begin(), view, [&](const Resource& each) { return can_be_views(each, *view); });
+    if (first != view) view->view_of = first - resources.begin();
+  }
+}
 
 void declare_resource(Context& context, const Inst& inst) {
   const Type& type = context.type(inst.type).child(0);
   Pointer pointer{.variable = inst.result, .name = context.program.name(inst.result), .placed = {&type}};
   Resource resource{.binding = context.program.decoration(inst.result, spv::DecorationBinding),
                     .set = context.program.decoration(inst.result, spv::DecorationDescriptorSet).value_or(0)};
+  pointer.is_coherent = is_declared_coherent(context, inst.result);
   add_name(resource, pointer.name);
   const bool is_opaque = type.scalar().kind == Kind::image || type.scalar().kind == Kind::sampler;
   const bool is_loose = inst[0] == spv::StorageClassUniformConstant && !is_opaque;

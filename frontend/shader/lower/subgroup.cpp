@@ -31,6 +31,33 @@ Value shuffle_all(Context& context, std::string_view mode, Id operand, Scalar la
   return value;
 }
 
+// Whether a shuffle by the shader's own operand fetches from a lane that no subgroup has.
+Scalar is_beyond_subgroup(Context& context, std::string_view mode, Scalar operand) {
+  Builder& code = context.code;
+  const unsigned size = context.options.subgroup_size;
+  operand = code.resize(operand, Rep::i32);
+  if (operand.is(0)) return truth(false);
+  if (mode == "up") return code.compare(Compare::ult, lane_index(context), operand);
+  if (mode == "down")
+    return code.compare(Compare::ule, code.integer(IntOp::sub, word(size), lane_index(context)), operand);
+  return code.largest(operand) < size ? truth(false) : code.compare(Compare::ule, word(size), operand);
+}
+
+Value shuffle_by(Context& context, std::string_view mode, Id operand, Scalar lane) {
+  Value value = shuffle_all(context, mode, operand, lane);
+  const Scalar is_beyond = is_beyond_subgroup(context, mode, lane);
+  if (is_beyond.is(0)) return value;
+  context.text.declare_function(stray_reporter, {}, {});
+  for (Scalar& each : value) {
+    Statement copy = Emitter::move(context.code.new_register(each.rep), each);
+    copy.kind = Statement::Kind::stray;
+    copy.inputs.push_back(context.code.in_register(is_beyond));
+    each = copy.results[0];
+    context.code.add(std::move(copy));
+  }
+  return value;
+}
+
 Scalar all_equal(Context& context, Id operand) {
   const Value first = shuffle_all(context, "idx", operand, first_lane(context));
   Scalar same = truth(true);
@@ -62,6 +89,7 @@ std::optional<Value> subgroup_value(Context& context, const Inst& inst) {
   const std::size_t first = inst.op >= spv::OpGroupNonUniformElect && inst.op <= spv::OpGroupNonUniformQuadSwap ? 1 : 0;
   const auto operand = [&](std::size_t index) { return context.scalar(inst[first + index]); };
   const auto from = [&](std::string_view mode, Scalar lane) { return shuffle_all(context, mode, inst[first], lane); };
+  const auto by_operand = [&](std::string_view mode) { return shuffle_by(context, mode, inst[first], operand(1)); };
   // clang-format off
   switch (inst.op) {
     case spv::OpGroupNonUniformElect: return Value{code.compare(Compare::eq, first_lane(context), lane_index(context))};
@@ -69,12 +97,12 @@ std::optional<Value> subgroup_value(Context& context, const Inst& inst) {
     case spv::OpGroupNonUniformAny: case spv::OpSubgroupAnyKHR: return Value{vote(context, "any", operand(0))};
     case spv::OpGroupNonUniformAllEqual: case spv::OpSubgroupAllEqualKHR: return Value{all_equal(context, inst[first])};
     case spv::OpGroupNonUniformBroadcast: case spv::OpGroupNonUniformShuffle: case spv::OpSubgroupReadInvocationKHR:
-      return from("idx", operand(1));
+      return by_operand("idx");
     case spv::OpGroupNonUniformBroadcastFirst: case spv::OpSubgroupFirstInvocationKHR:
       return from("idx", first_lane(context));
-    case spv::OpGroupNonUniformShuffleXor: return from("bfly", operand(1));
-    case spv::OpGroupNonUniformShuffleUp: return from("up", operand(1));
-    case spv::OpGroupNonUniformShuffleDown: return from("down", operand(1));
+    case spv::OpGroupNonUniformShuffleXor: return by_operand("bfly");
+    case spv::OpGroupNonUniformShuffleUp: return by_operand("up");
+    case spv::OpGroupNonUniformShuffleDown: return by_operand("down");
     case spv::OpGroupNonUniformQuadBroadcast: return from("idx", lane_of_quad(context, operand(1)));
     case spv::OpGroupNonUniformQuadSwap: return from("bfly", code.integer(IntOp::add, operand(1), 1));
     case spv::OpGroupNonUniformBallot: case spv::OpSubgroupBallotKHR:

@@ -168,15 +168,16 @@ Scalar Builder::count_bits(Scalar a) {
 
 Scalar Builder::typed(std::string_view opcode, const Value& inputs) {
   const Rep rep = inputs.at(0).rep;
-  return compute(fmt::format("{}.{}", opcode, name_of(rep)), rep, inputs);
+  const bool only_moves = opcode == "selp" || opcode == "neg" || opcode == "abs";
+  return compute(fmt::format("{}{}.{}", opcode, only_moves ? "" : flush_suffix(rep), name_of(rep)), rep, inputs);
 }
 
 Scalar Builder::round(std::string_view mode, Scalar a) {
-  return typed(fmt::format("cvt.{}.{}", mode, name_of(a.rep)), {a});
+  return compute(fmt::format("cvt.{}{}.{}.{}", mode, flush_suffix(a.rep), name_of(a.rep), name_of(a.rep)), a.rep, {a});
 }
 
 Scalar Builder::fcompare(std::string_view how, Scalar a, Scalar b) {
-  return compute(fmt::format("setp.{}.{}", how, name_of(a.rep)), Rep::pred, {a, b});
+  return compute(fmt::format("setp.{}{}.{}", how, flush_suffix(a.rep), name_of(a.rep)), Rep::pred, {a, b});
 }
 
 Scalar Builder::dot(const Value& a, const Value& b) {

@@ -60,8 +60,13 @@ class Builder : public Emitter {
   /// Between a float and the bits of a 16-bit float in an i32.
   Scalar to_half_bits(Scalar a);
   Scalar from_half_bits(Scalar a);
+  /// What arithmetic makes of an operand or result: a denormal float becomes zero if `flushes_denormals`.
+  Scalar flushed(Scalar a) { return flushes_denormals && a.rep == Rep::f32 ? fmul(a, 1.0) : a; }
+
+  bool flushes_denormals = false;  ///< For 32-bit floats.
 
  private:
+  std::string_view flush_suffix(Rep rep) const { return flushes_denormals && rep == Rep::f32 ? ".ftz" : ""; }
   std::optional<Scalar> simplify(IntOp op, Scalar a, Scalar b);
   void note_bounds(Scalar result, IntOp op, Scalar a, Scalar b);
 };

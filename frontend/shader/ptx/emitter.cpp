@@ -116,6 +116,7 @@ void Emitter::erase_since(const Mark& mark) {
 std::vector<Statement> Emitter::finish() {
   std::vector<Statement> code;
   for (std::vector<Statement>& chunk : chunks_) std::ranges::move(chunk, std::back_inserter(code));
+  follow_strays(code, registers_);
   tidy(code, registers_);
   const auto located = std::ranges::find_if(code, [](const Statement& each) { return each.line != Line{}; });
   if (located != code.end()) code.front().line = located->line;

@@ -34,6 +34,15 @@ std::string register_list(const Value& values, std::string_view stem) {
   return fmt::format("({})", fmt::join(parts, ", "));
 }
 
+std::string names_section(const std::map<std::string, std::size_t>& functions) {
+  std::string text;
+  for (const auto& [name, number] : functions) {
+    text += fmt::format("$name{}:\n  .b8 {}\n", number,
+                        fmt::join(std::vector<std::uint8_t>(name.c_str(), name.c_str() + name.size() + 1), ", "));
+  }
+  return text.empty() ? "" : fmt::format(".section .debug_str\n{{\n{}}}\n", text);
+}
+
 // Prints statements, and names each register when it first appears.
 class BodyPrinter {
  public:
@@ -142,19 +151,42 @@ void KernelText::declare_function(std::string_view name, const Value& results, c
                                           register_list(arguments, "%in")));
 }
 
+std::uint32_t KernelText::add_call(const Line& site, const std::string& function) {
+  // The whole chain is printed at each change of line, so a deeper call takes the place of its caller.
+  constexpr std::size_t deepest = 16;
+  const Line kept = calls_[site.call].depth < deepest ? site : calls_[site.call].site;
+  const std::size_t number = function_numbers_.try_emplace(function, function_numbers_.size()).first->second;
+  calls_.push_back({kept, number, calls_[kept.call].depth + 1});
+  return calls_.size() - 1;
+}
+
 std::string KernelText::print(const std::vector<Statement>& code, const std::vector<RegisterInfo>& registers,
                               const std::array<std::uint32_t, 3>& block, const std::map<Id, std::string>& files) const {
   BodyPrinter printer(registers);
   std::string body, file_directives;
   std::map<Id, std::size_t> file_numbers;
   std::set<std::string> addresses;
+  const auto place_of = [&](const Line& line) {
+    const auto [file, is_new] = file_numbers.try_emplace(line.file, file_numbers.size() + 1);
+    if (is_new) file_directives += fmt::format(".file {} {}\n", file->second, string_literal(files.at(line.file)));
+    return fmt::format("{} {} 0", file->second, line.number);
+  };
+  // The outermost call comes first, since `inlined_at` means the latest `.loc` at that place.
+  const auto directives_of = [&](Line line) {
+    std::string text;
+    for (; line.call != 0; line = calls_[line.call].site) {
+      const Call& call = calls_[line.call];
+      const std::string place = place_of(line);
+      text.insert(0, fmt::format("  .loc {}, function_name $name{}, inlined_at {}\n", place, call.function,
+                                 place_of(call.site)));
+    }
+    return fmt::format("  .loc {}\n{}", place_of(line), text);
+  };
   Line line;
   for (const Statement& statement : code) {
     if (statement.kind != Statement::Kind::label && statement.line != line && files.contains(statement.line.file)) {
       line = statement.line;
-      const auto [file, is_new] = file_numbers.try_emplace(line.file, file_numbers.size() + 1);
-      if (is_new) file_directives += fmt::format(".file {} {}\n", file->second, string_literal(files.at(line.file)));
-      body += fmt::format("  .loc {} {} 0\n", file->second, line.number);
+      body += directives_of(line);
     }
     body += printer.print(statement);
     if (statement.text.starts_with("ld.local")) addresses.insert(statement.text.substr(statement.text.find('[')));
@@ -167,7 +199,7 @@ std::string KernelText::print(const std::vector<Statement>& code, const std::vec
   for (const auto& [variable, symbol] : unset_variables_) {
     if (addresses.contains('[' + symbol + ']')) text += fmt::format("  .local .b64 {};\n", symbol);
   }
-  return text + printer.declarations() + '\n' + body + "}\n";
+  return text + printer.declarations() + '\n' + body + "}\n" + names_section(function_numbers_);
 }
 
 }  // namespace warpsim::shader

@@ -27,12 +27,19 @@ class KernelText {
   void declare_function(std::string_view name, const Value& results, const Value& arguments);
   void declare_variable(std::string declaration) { variables_.push_back(std::move(declaration)); }
   void declare_parameter(std::string declaration) { parameters_.push_back(std::move(declaration)); }
+  /// A number for Line::call, for the code of `function` where it is inlined at `site`.
+  std::uint32_t add_call(const Line& site, const std::string& function);
 
   /// `files` gives the path for each Line::file.
   std::string print(const std::vector<Statement>& code, const std::vector<RegisterInfo>& registers,
                     const std::array<std::uint32_t, 3>& block, const std::map<Id, std::string>& files) const;
 
  private:
+  struct Call {
+    Line site;
+    std::size_t function = 0, depth = 0;
+  };
+
   std::set<std::string> identifiers_{"WARP_SZ"};
   std::string name_;
   std::map<std::string, std::string> strings_;
@@ -41,6 +48,8 @@ class KernelText {
   std::map<Id, std::string> unset_variables_;
   std::set<std::string> module_declarations_;
   std::vector<std::string> parameters_, variables_;
+  std::vector<Call> calls_{1};  ///< The first stands for the entry point.
+  std::map<std::string, std::size_t> function_numbers_;
 };
 
 }  // namespace warpsim::shader

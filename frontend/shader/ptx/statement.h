@@ -59,6 +59,7 @@ struct Statement {  // NOLINT(bugprone-exception-escape): moving a small_vector 
   enum class Kind : std::uint8_t {
     optional,  ///< Needed only for its results.
     move,      ///< An optional copy.
+    stray,     ///< A copy of its first input. Where its second holds, that was shuffled from beyond the subgroup.
     effect,
     jump,
     label,
@@ -81,6 +82,11 @@ struct RegisterInfo {
   Scalar base;                         ///< If set, the register is `base + addend`, without overflow.
   std::uint64_t addend = 0;
 };
+
+/// The function that reports, at the line of a shuffle, that what it fetched from beyond the subgroup has been used.
+constexpr std::string_view stray_reporter = "__warpsim_stray_shuffle";
+/// Replaces the `stray` statements with code that finds such uses. The code ends in its only `ret`.
+void follow_strays(std::vector<Statement>& code, std::vector<RegisterInfo>& registers);
 
 /// Removes unused results, needless jumps and labels, and the copies that can be made in place.
 void tidy(std::vector<Statement>& code, std::vector<RegisterInfo>& registers);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/shader/limits.h"
+#include "frontend/shader/spirv/slang_names.h"
 #include "isa/error.h"
 
 namespace warpsim::shader {
@@ -72,18 +73,9 @@ std::string Inst::text(std::size_t index) const {
   return std::string(bytes.substr(0, bytes.find('\0')));
 }
 
-Program::Program(std::string_view bytes, const std::string& file) {
-  try {
-    read(words_of(bytes, file), file);
-    index_definitions();
-    check_limits(*this, file);
-  } catch (const std::out_of_range&) {
-    malformed(file, "the file is cut short, or an operand is missing");
-  }
-}
-
-void Program::read(const std::vector<std::uint32_t>& words, const std::string& file) {
-  Function* function = nullptr;
+std::vector<Inst> decode_module(std::string_view bytes, const std::string& file) {
+  const std::vector<std::uint32_t> words = words_of(bytes, file);
+  std::vector<Inst> code;
   Line line;
   for (std::span rest = std::span(words).subspan(header_words); !rest.empty();) {
     const std::size_t length = rest[0] >> spv::WordCountShift;
@@ -92,9 +84,31 @@ void Program::read(const std::vector<std::uint32_t>& words, const std::string& f
     Inst inst = decode(rest.first(length), file);
     rest = rest.subspan(length);
     inst.line = line;
-    if (inst.op == spv::OpLine) {
+    if (inst.op != spv::OpLine) {
+      code.push_back(std::move(inst));
+    } else if (inst.operands.size() >= 2) {
       line = {inst[0], inst[1]};
-    } else if (inst.op == spv::OpFunction) {
+    } else {
+      malformed(file, "the file is cut short, or an operand is missing");
+    }
+  }
+  return code;
+}
+
+Program::Program(std::vector<Inst> code, const std::string& file) {
+  try {
+    read(std::move(code), file);
+    index_definitions();
+    check_limits(*this, file);
+  } catch (const std::out_of_range&) {
+    malformed(file, "the file is cut short, or an operand is missing");
+  }
+}
+
+void Program::read(std::vector<Inst> code, const std::string& file) {
+  Function* function = nullptr;
+  for (Inst& inst : code) {
+    if (inst.op == spv::OpFunction) {
       function = &(functions[inst.result] = {.header = inst});
     } else if (inst.op == spv::OpFunctionEnd) {
       function = nullptr;
@@ -113,9 +127,11 @@ bool Program::read_annotation(const Inst& inst) {
     case spv::OpEntryPoint: entry_points.push_back({inst[0], inst[1], inst.text(2)}); break;
     case spv::OpExecutionMode: case spv::OpExecutionModeId: execution_modes.push_back(inst); break;
     case spv::OpString: case spv::OpExtInstImport: strings[inst.result] = inst.text(0); break;
-    case spv::OpSource: is_hlsl |= inst[0] == spv::SourceLanguageHLSL; break;
-    case spv::OpName: names_[{inst[0], whole}] = inst.text(1).substr(0, limits::name_bytes); break;
-    case spv::OpMemberName: names_[{inst[0], inst[1]}] = inst.text(2).substr(0, limits::name_bytes); break;
+    case spv::OpSource:
+      is_from_slang_ |= inst[0] == source_language_slang;
+      is_hlsl |= is_from_slang_ || inst[0] == spv::SourceLanguageHLSL; break;
+    case spv::OpName: read_name(inst[0], whole, inst.text(1)); break;
+    case spv::OpMemberName: read_name(inst[0], inst[1], inst.text(2)); break;
     case spv::OpDecorate: decorations_[{inst[0], whole, inst[1]}] = operand_or_zero(2); break;
     case spv::OpMemberDecorate: decorations_[{inst[0], inst[1], inst[2]}] = operand_or_zero(3); break;
     case spv::OpNop: case spv::OpNoLine: case spv::OpExtension: case spv::OpMemoryModel: case spv::OpSourceContinued:
@@ -126,6 +142,11 @@ bool Program::read_annotation(const Inst& inst) {
   }
   // clang-format on
   return true;
+}
+
+void Program::read_name(Id id, std::uint32_t member, std::string text) {
+  if (is_from_slang_) text = member == whole ? from_slang_name(text) : from_slang_member_name(name(id), text);
+  names_[{id, member}] = text.substr(0, limits::name_bytes);
 }
 
 void Program::read_code(Inst inst, Function& function) {

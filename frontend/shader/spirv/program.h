@@ -24,6 +24,7 @@ std::string in_native_byte_order(std::string bytes);
 struct Line {
   Id file = 0;
   std::uint32_t number = 0;
+  std::uint32_t call = 0;  ///< Once lowered: the inlined call that it is in, from KernelText::add_call.
   bool operator==(const Line&) const = default;
 };
 
@@ -42,6 +43,9 @@ struct Inst {
   }
   std::string text(std::size_t index) const;
 };
+
+/// The instructions of a module, each with the line of the OpLine before it. Throws isa::InputError.
+std::vector<Inst> decode_module(std::string_view bytes, const std::string& file);
 
 struct Block {
   Id label = 0;
@@ -67,7 +71,8 @@ struct EntryPoint {
 class Program {
  public:
   /// Throws isa::InputError if the bytes are not a sequence of SPIR-V instructions, or are past a limit.
-  Program(std::string_view bytes, const std::string& file);
+  Program(std::string_view bytes, const std::string& file) : Program(decode_module(bytes, file), file) {}
+  Program(std::vector<Inst> code, const std::string& file);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
@@ -92,11 +97,13 @@ class Program {
   std::map<Id, Function> functions;
 
  private:
-  void read(const std::vector<std::uint32_t>& words, const std::string& file);
+  void read(std::vector<Inst> code, const std::string& file);
   bool read_annotation(const Inst& inst);
   void read_code(Inst inst, Function& function);
+  void read_name(Id id, std::uint32_t member, std::string text);
   void index_definitions();
 
+  bool is_from_slang_ = false;
   std::map<std::tuple<Id, std::uint32_t, std::uint32_t>, std::uint32_t> decorations_;
   std::map<std::pair<Id, std::uint32_t>, std::string> names_;
   std::unordered_map<Id, const Inst*> definitions_;

@@ -121,8 +121,7 @@ TEST_CASE("a cast to a matrix is right wherever it stands") {
 }
 
 TEST_CASE("the rows of matrices may be compared") {
-  check_all({{"float2x2 a = {1, 2, 3, UNIT}, b = a; bool same = all(a[0] == b[0]) && all(a[1] == b[1])", "same", 1},
-             {"float2x2 a = {1, 2, 3, UNIT}, b = a; int n = 0; if (a == b) n = 2", "n", 2}});
+  check_all({{"float2x2 a = {1, 2, 3, UNIT}, b = a; bool same = all(a[0] == b[0]) && all(a[1] == b[1])", "same", 1}});
 }
 
 TEST_CASE("a swizzle reads a column of a matrix") {

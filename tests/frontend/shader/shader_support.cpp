@@ -27,7 +27,7 @@ cli::LaunchFactory Project::load(const std::string& name, const std::string& tex
                                  const std::string& kernel) const {
   cli::LaunchRequest request{{write(name, text)}, kernel};
   for (const std::string& argument : arguments) request.arguments.push_back(cli::parse_assignment(argument));
-  return cli::load_shader(request, {});
+  return cli::load_shader(request, options);
 }
 
 Outcome run(const cli::LaunchFactory& factory, sim::Model model, unsigned warp_size) {
@@ -42,9 +42,15 @@ Outcome run(const std::string& name, const std::string& text, const cli::Words& 
   return run(Project().load(name, text, arguments));
 }
 
-std::string refusal(const std::string& name, const std::string& text, const cli::Words& arguments) {
+Outcome run(const cli::CudaOptions& options, const std::string& name, const std::string& text,
+            const cli::Words& arguments) {
+  return run(Project{options}.load(name, text, arguments));
+}
+
+std::string refusal(const std::string& name, const std::string& text, const cli::Words& arguments,
+                    const cli::CudaOptions& options) {
   try {
-    run(name, text, arguments);
+    run(options, name, text, arguments);
   } catch (const isa::InputError& error) {
     return std::filesystem::path(error.position().file).filename().string() + ':' +
            std::to_string(error.position().line) + ": " + error.what() + '\n' + error.help();

@@ -33,7 +33,8 @@ struct Outcome {
 
 /// Shader files in a folder of their own.
 struct Project {
-  report::TemporaryFolder folder;
+  cli::CudaOptions options;
+  report::TemporaryFolder folder{};
 
   std::string write(const std::string& name, const std::string& text) const;
   cli::LaunchFactory load(const std::string& name, const std::string& text, const cli::Words& arguments,
@@ -42,8 +43,11 @@ struct Project {
 
 Outcome run(const cli::LaunchFactory& factory, sim::Model model = sim::Model::stack, unsigned warp_size = 32);
 Outcome run(const std::string& name, const std::string& text, const cli::Words& arguments);
+Outcome run(const cli::CudaOptions& options, const std::string& name, const std::string& text,
+            const cli::Words& arguments);
 /// The message of the refusal, after its file's name and line, and then its help.
-std::string refusal(const std::string& name, const std::string& text, const cli::Words& arguments = {});
+std::string refusal(const std::string& name, const std::string& text, const cli::Words& arguments = {},
+                    const cli::CudaOptions& options = {});
 
 /// GLSL with `int results[]`, every subgroup and number extension, and `me`. `code` starts at line 1.
 std::string glsl(unsigned workgroup_size, const std::string& code);
