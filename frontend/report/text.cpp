@@ -34,6 +34,21 @@ std::size_t last_outside_brackets(std::string_view text, char wanted) {
   return std::string_view::npos;
 }
 
+/// Template arguments that are nested deeper than `levels` become `...`.
+std::string with_template_levels(std::string_view name, int levels) {
+  std::string shown;
+  int depth = 0;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    const std::string_view before = name.substr(0, at);
+    const bool is_operator = before.ends_with("operator") || before.ends_with("operator<") ||
+                             before.ends_with("operator>") || before.ends_with('-');
+    if (name[at] == '>' && !is_operator && depth > 0) --depth;
+    if (depth <= levels) shown += name[at];
+    if (name[at] == '<' && !is_operator && depth++ == levels) shown.append(3, '.');
+  }
+  return shown;
+}
+
 }  // namespace
 
 std::string terminal_safe(std::string_view text) {
@@ -88,22 +103,11 @@ std::string function_name(std::string_view symbol) {
 std::string shortened(std::string_view name) {
   constexpr std::size_t longest_name = 60;
   std::string shown(name);
-  for (int levels = 2; levels >= 0 && shown.size() > longest_name; --levels) {
-    shown.clear();
-    int depth = 0;
-    for (std::size_t at = 0; at < name.size(); ++at) {
-      const std::string_view before = name.substr(0, at);
-      const bool is_operator = before.ends_with("operator") || before.ends_with("operator<") ||
-                               before.ends_with("operator>") || before.ends_with('-');
-      if (name[at] == '>' && !is_operator && depth > 0) --depth;
-      if (depth <= levels) shown += name[at];
-      if (name[at] == '<' && !is_operator && depth++ == levels) shown += "...";
-    }
-  }
-  if (shown.size() <= longest_name) return shown;
+  for (int levels = 2; levels >= 0 && shown.size() > longest_name; --levels) shown = with_template_levels(name, levels);
   const std::size_t name_start = last_outside_brackets(shown, ':');
-  if (name_start == std::string::npos || name_start < 2) return shown;
-  return shown.substr(last_outside_brackets(std::string_view(shown).substr(0, name_start - 1), ':') + 1);
+  if (shown.size() > longest_name && name_start != std::string::npos && name_start >= 2)
+    shown.erase(0, last_outside_brackets(std::string_view(shown).substr(0, name_start - 1), ':') + 1);
+  return shown;
 }
 
 std::string variable_name(std::string_view symbol) {

@@ -194,7 +194,8 @@ class InlinedChains {
   std::uint32_t number_of(isa::CodePoint code, const isa::SourceLine& line) {
     const auto [known, is_new] = by_location_.try_emplace({program_.module->at(code).location, line.line, line.file});
     if (is_new) {
-      const Site site{.frames = isa::inlined_frames(*program_.module, code, program_.kernel)};
+      Site site;
+      site.frames = isa::inlined_frames(*program_.module, code, program_.kernel);
       known->second = numbers_.try_emplace(chain_of(site), numbers_.size()).first->second;
     }
     return known->second;

@@ -63,7 +63,7 @@ TEST_CASE("blocks that wait for each other finish on one thread, under any seed"
 TEST_CASE("a spin lock starves its own warp on the stack alone") {
   const std::string body = R"(
     LOCK: atom.global.cas.b32 %r0, [%data], 0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra LOCK;
-    ld.global.u32 %r1, [%data+4]; add.u32 %r1, %r1, 1; st.global.u32 [%data+4], %r1;
+    membar.gl; ld.global.u32 %r1, [%data+4]; add.u32 %r1, %r1, 1; st.global.u32 [%data+4], %r1;
     membar.gl; atom.global.exch.b32 %r0, [%data], 0;
     bar.sync 0; activemask.b32 %r0; st.global.u32 [%mine+8], %r0;)";
   const Run stack = run_body(body, {.grid = {3}, .block = {64}});

@@ -22,7 +22,8 @@ void check_conversion(const Tokens& tokens, const Constants& constants, std::siz
   const bool is_signed = without_shape(tokens[type]) == "int";
   if (!is_signed && without_shape(tokens[type]) != "uint") return;
   const auto check = [&](std::size_t first, std::optional<std::size_t> last) {
-    const std::optional<Constants::Number> number = last ? constants.evaluate(first, *last) : std::nullopt;
+    if (!last) return;
+    const std::optional<Constants::Number> number = constants.evaluate(first, *last);
     const double below = is_signed ? INT32_MIN - 1.0 : -1.0, above = 1.0 + (is_signed ? INT32_MAX : UINT32_MAX);
     if (!number || !number->is_real || (number->value > below && number->value < above)) return;
     refuse(tokens, first, fmt::format("a float constant outside the range of `{}`", without_shape(tokens[type])),

@@ -106,7 +106,7 @@ TEST_CASE("the claims of lesson `barrier`") {
   const Lesson lesson("barrier");
   const std::string launch = " --warp-size 4 --arg 'data=u32[8]:zeros' --draw lanes",
                     error = "error[barrier-divergence]";
-  lesson.expect("after.comp" + launch, 0, {clean, "####|####     8  barrier();"});
+  lesson.expect("after.comp" + launch, 0, {clean, "####|####     9  barrier();"});
   lesson.expect("uniform.comp" + launch, 0, {clean});
   lesson.expect("divergent.comp" + launch, 1, {error, "5 invocations"});
   lesson.expect("both_arms.comp" + launch, 1, {error, "different barriers"});

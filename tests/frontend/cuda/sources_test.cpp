@@ -39,7 +39,7 @@ struct SavedProgram : Workspace {
     CHECK(contains(whole.err, "4 |   out[threadIdx.x + 1] = LETTER;  // über\n"));
     CHECK(contains(whole.err, "`data` was allocated at mein Kérnel's 線.CU:8\n"));
     CHECK(shell("cp .cache/warpsim/builds/*/result/mein* 'built é' && warpsim exec -- './built é' 2>&1 | grep -c CU:")
-              .out == "2\n");
+              .out == "3\n");
     CHECK(run(compiler, "--block 1 --arg 'out=i32[2]:zeros' --print out").out == "out = [0, 97]\n");
 
     set_size("65");

@@ -49,7 +49,7 @@ TEST_CASE_FIXTURE(Workspace, "bash completes commands, options, values and lesso
   };
   for (const auto& [typed, word] : completions) CHECK(offered(typed) == word);
   CHECK(offered("run --model = s") == "stack");
-  CHECK(offered("run --compiler =") == "nvcc clang");
+  CHECK(offered("run --compiler =") == "nvcc clang slang");
   CHECK(offered("run --grid ''") == "");
   CHECK(offered("run -I ''") == "dirnames");
   for (const char* file : {"run sc", "run --config sc", "exec -- app --mo", "learn ./m"})

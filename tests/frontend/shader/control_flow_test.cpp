@@ -126,7 +126,9 @@ TEST_CASE("a lock that is released inside its loop does not deadlock") {
       if (me == 0) { lock = 0; total = 0; }
       barrier();
       while (true) {
-        if (atomicCompSwap(lock, 0, 1) == 0) { total += me; memoryBarrierShared(); atomicExchange(lock, 0); break; }
+        if (atomicCompSwap(lock, 0, 1) == 0) {
+          memoryBarrierShared(); total += me; memoryBarrierShared(); atomicExchange(lock, 0); break;
+        }
       }
       barrier();
       results[me] = total;
