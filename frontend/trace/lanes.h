@@ -4,7 +4,7 @@
 #include <string>
 
 #include "frontend/trace/event.h"
-#include "sim/warp/threads.h"
+#include "sim/ir/threads.h"
 
 namespace warpsim::trace {
 

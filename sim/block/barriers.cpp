@@ -1,7 +1,7 @@
 #include "sim/block/barriers.h"
 
-#include "sim/block/rendezvous.h"
-#include "sim/exec/collectives.h"
+#include "sim/exec/sync/collectives.h"
+#include "sim/run/rendezvous.h"
 
 namespace warpsim::sim {
 namespace {

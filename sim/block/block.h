@@ -7,9 +7,9 @@
 
 #include "sim/block/block_memory.h"
 #include "sim/block/monitor.h"
-#include "sim/exec/chunk.h"
-#include "sim/exec/guard.h"
-#include "sim/exec/pattern_scan.h"
+#include "sim/block/pattern_scan.h"
+#include "sim/ir/chunk.h"
+#include "sim/ir/guard_filter.h"
 #include "sim/warp/warp.h"
 
 namespace warpsim::sim {

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
+#include "sim/bits.h"
 #include "sim/limits.h"
-#include "sim/memory/round_up.h"
 
 namespace warpsim::sim {
 namespace {

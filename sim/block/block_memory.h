@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/block/launch_context.h"
-#include "sim/memory/address_pattern.h"
+#include "sim/ir/address_pattern.h"
 #include "sim/memory/tallies.h"
 
 namespace warpsim::sim {

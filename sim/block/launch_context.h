@@ -4,8 +4,8 @@
 #include <mutex>
 #include <vector>
 
-#include "sim/decode/program.h"
-#include "sim/loaded_module.h"
+#include "sim/ir/loaded_module.h"
+#include "sim/ir/program.h"
 
 namespace warpsim::sim {
 

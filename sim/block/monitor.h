@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "sim/decode/program.h"
-#include "sim/memory/address_pattern.h"
+#include "sim/ir/address_pattern.h"
+#include "sim/ir/program.h"
 #include "sim/memory/region.h"
 #include "sim/stats.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/decode/program.h"
+#include "sim/ir/program.h"
 
 namespace warpsim::sim {
 

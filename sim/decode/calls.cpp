@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "sim/exec/builtins.h"
 #include "sim/exec/effects.h"
+#include "sim/exec/libc/builtins.h"
 #include "sim/exec/moves.h"
 
 namespace warpsim::sim {

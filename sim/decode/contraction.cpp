@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "sim/exec/compute.h"
+#include "sim/exec/compute/bind.h"
 
 namespace warpsim::sim {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "isa/analysis/control_flow.h"
-#include "sim/exec/step_builder.h"
+#include "sim/decode/step_builder.h"
 
 namespace warpsim::sim {
 

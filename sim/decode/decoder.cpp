@@ -8,14 +8,14 @@
 
 #include "isa/analysis/call_graph.h"
 #include "isa/source_line.h"
+#include "sim/bits.h"
 #include "sim/decode/call_chains.h"
-#include "sim/decode/liveness.h"
 #include "sim/decode/lowering.h"
-#include "sim/decode/optimiser.h"
-#include "sim/decode/patterns.h"
-#include "sim/decode/slots.h"
+#include "sim/decode/passes/liveness.h"
+#include "sim/decode/passes/optimiser.h"
+#include "sim/decode/passes/patterns.h"
+#include "sim/decode/passes/slots.h"
 #include "sim/limits.h"
-#include "sim/memory/round_up.h"
 
 namespace warpsim::sim {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "sim/decode/program.h"
-#include "sim/loaded_module.h"
+#include "sim/ir/loaded_module.h"
+#include "sim/ir/program.h"
 
 namespace warpsim::sim {
 

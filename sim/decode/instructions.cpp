@@ -6,12 +6,12 @@
 #include <span>
 
 #include "isa/selector.h"
-#include "sim/exec/atomics.h"
-#include "sim/exec/collectives.h"
-#include "sim/exec/compute.h"
-#include "sim/exec/load_store.h"
-#include "sim/exec/matrix.h"
+#include "sim/decode/matrix.h"
+#include "sim/exec/compute/bind.h"
+#include "sim/exec/memory/atomics.h"
+#include "sim/exec/memory/load_store.h"
 #include "sim/exec/moves.h"
+#include "sim/exec/sync/collectives.h"
 
 namespace warpsim::sim {
 namespace {

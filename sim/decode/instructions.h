@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/decode/contraction.h"
-#include "sim/exec/step_builder.h"
+#include "sim/decode/step_builder.h"
 
 namespace warpsim::sim {
 

@@ -3,7 +3,7 @@
 #include "isa/analysis/control_flow.h"
 #include "sim/decode/calls.h"
 #include "sim/decode/instructions.h"
-#include "sim/decode/liveness.h"
+#include "sim/decode/passes/liveness.h"
 #include "sim/exec/effects.h"
 #include "sim/exec/moves.h"
 

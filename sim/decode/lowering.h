@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/exec/step_builder.h"
+#include "sim/decode/step_builder.h"
 
 namespace warpsim::sim {
 

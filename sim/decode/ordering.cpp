@@ -2,9 +2,9 @@
 #include "isa/analysis/ordering.h"
 
 #include "sim/decode/instructions.h"
-#include "sim/exec/async.h"
 #include "sim/exec/effects.h"
 #include "sim/exec/moves.h"
+#include "sim/exec/sync/async.h"
 
 namespace warpsim::sim {
 

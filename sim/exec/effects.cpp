@@ -2,8 +2,8 @@
 
 #include <atomic>
 
+#include "sim/bits.h"
 #include "sim/block/block.h"
-#include "sim/memory/round_up.h"
 
 namespace warpsim::sim::effects {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/exec/handler.h"
+#include "sim/ir/handler.h"
 
 // Handlers that act on the block, or tell its monitors something.
 namespace warpsim::sim::effects {

@@ -3,8 +3,8 @@
 #include <tuple>
 #include <utility>
 
-#include "sim/exec/chunk.h"
-#include "sim/exec/vector_target.h"
+#include "sim/base/vector_target.h"
+#include "sim/ir/chunk.h"
 
 // Turns a scalar function into a handler. Its parameters are the sources in written order and its result the
 // destination, or a std::tuple of them. A bool is a predicate. A parameter of type Mode, which must be the last,

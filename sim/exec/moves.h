@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/exec/step.h"
+#include "sim/ir/step.h"
 
 // Handlers for what the decoder adds around instructions.
 namespace warpsim::sim::moves {

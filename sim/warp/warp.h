@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/decode/program.h"
+#include "sim/ir/program.h"
 
 namespace warpsim::sim {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "frontend/shader/lower/context.h"
-#include "sim/memory/round_up.h"
+#include "sim/bits.h"
 
 namespace warpsim::shader {
 namespace {

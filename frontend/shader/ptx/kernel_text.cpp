@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "sim/bits.h"
 #include "sim/hardware.h"
-#include "sim/memory/round_up.h"
 
 namespace warpsim::shader {
 namespace {

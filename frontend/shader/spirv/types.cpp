@@ -6,7 +6,7 @@
 #include <array>
 #include <bit>
 
-#include "sim/memory/round_up.h"
+#include "sim/bits.h"
 
 namespace warpsim::shader {
 namespace {

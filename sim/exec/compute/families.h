@@ -1,7 +1,7 @@
 #pragma once
 
 #include "isa/instruction.h"
-#include "sim/exec/handler.h"
+#include "sim/ir/handler.h"
 
 // Each gives no handler for an instruction of another family.
 namespace warpsim::sim::compute {

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "isa/type.h"
-#include "sim/exec/handler.h"
+#include "sim/ir/handler.h"
 
 // The host's types for PTX's integers, and ways to pick one by an instruction's type.
 namespace warpsim::sim::compute {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/exec/step_builder.h"
+#include "sim/decode/step_builder.h"
 
 // The instructions that move fragments. Memory is reached by ordinary loads and stores, so every check applies.
 namespace warpsim::sim::matrix {

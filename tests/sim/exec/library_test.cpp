@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "isa/opcode.h"
-#include "sim/exec/atomic_math.h"
-#include "sim/exec/math_library.h"
+#include "sim/exec/libc/math_library.h"
+#include "sim/exec/memory/atomic_math.h"
 
 namespace warpsim::test {
 namespace {

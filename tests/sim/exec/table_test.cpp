@@ -6,8 +6,8 @@
 
 #include "isa/form.h"
 #include "isa/opcode.h"
-#include "sim/exec/atomic_math.h"
-#include "sim/exec/compute.h"
+#include "sim/exec/compute/bind.h"
+#include "sim/exec/memory/atomic_math.h"
 
 namespace warpsim::test {
 namespace {

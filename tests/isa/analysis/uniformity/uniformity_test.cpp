@@ -8,8 +8,8 @@
 
 #include "isa/ptx/parser.h"
 #include "sim/device.h"
+#include "sim/ir/threads.h"
 #include "sim/observer.h"
-#include "sim/warp/threads.h"
 
 namespace warpsim::isa {
 namespace {

@@ -1,0 +1,317 @@
+#include "sim/check/init/init_checker.h"
+
+#include <cstring>
+#include <unordered_map>
+
+#include "isa/ptx/special_registers.h"
+#include "sim/check/init/taint.h"
+
+namespace warpsim::sim {
+namespace {
+
+using isa::Space;
+
+std::uint64_t undefined_bits(const std::byte* shadow, unsigned bytes) {
+  std::uint64_t defined = ~std::uint64_t{0};
+  std::memcpy(&defined, shadow, bytes);
+  return ~defined;
+}
+
+/// Calls `visit(offset, T{})` for pieces that cover what the access touches, with an integer or vector type of their
+/// size.
+template <class T, class Visit>
+void for_each_piece(const Access& access, Visit&& visit) {
+  using Sixteen = std::uint64_t __attribute__((vector_size(16), aligned(1)));
+  const auto bytes = static_cast<int>(access.form().bytes());
+  for (const unsigned chunk : access.threads.chunks()) {
+    const std::int32_t* offsets = access.offsets + chunk * chunk_lanes;
+    ChunkMask lanes = access.threads.masks[chunk];
+    if (lanes == whole_chunk && access.shape == Shape::consecutive) {
+      for (int at = 0; at < static_cast<int>(half_chunk) * bytes; at += sizeof(Sixteen)) {
+        visit(offsets[0] + at, Sixteen{});
+        visit(offsets[half_chunk] + at, Sixteen{});
+      }
+      continue;
+    }
+    if (lanes == whole_chunk && access.shape == Shape::same) lanes = 1 | 1 << half_chunk;
+    for (const unsigned lane : SetBits{lanes}) {
+      for (int at = 0; at < bytes; at += sizeof(T)) visit(offsets[lane] + at, T{});
+    }
+  }
+}
+
+template <class Visit>
+void for_each_piece(const Access& access, Visit&& visit) {
+  if (access.form().bytes() >= 4) return for_each_piece<std::uint32_t>(access, visit);
+  for_each_piece<std::uint8_t>(access, visit);
+}
+
+bool is_all_defined(const Access& access, const std::byte* shadow) {
+  std::uint64_t undefined = 0;
+  for_each_piece(access, [&, start = shadow + access.origin](std::int32_t offset, auto piece) {
+    std::memcpy(&piece, start + offset, sizeof piece);
+    if constexpr (sizeof piece == 16) {
+      undefined |= ~(piece[0] & piece[1]);
+    } else {
+      undefined |= static_cast<decltype(piece)>(~piece);
+    }
+  });
+  return undefined == 0;
+}
+
+class InitChecker final : public Monitor {
+ public:
+  explicit InitChecker(Block& block) : block_(block), taints_(block) {
+    for (const Region& region : block.memory.shared()) shared_.push_back(std::make_unique<Definedness>(region.size));
+  }
+
+  void on_block_start() override {
+    for (const Region& region : block_.memory.shared()) {
+      shared_[region.index]->undefine_all();
+      if (isa::is_reserved_shared(region.name)) shared_[region.index]->define_all();  // The system's, not the user's.
+    }
+    for (LocalVariable& variable : local_) variable.is_current = false;
+    if (fetches_.empty()) return;
+    taints_.clear();
+    stored_.clear();
+    fetches_.clear();
+    fetch_numbers_.clear();
+  }
+
+  void on_fresh_variable(const Region& region, const ThreadSet& threads) override {
+    std::byte* shadow = definedness_of(region)->bits_to_undefine();
+    ThreadSet& begun = local_[region.index].begun;
+    threads.for_each([&](unsigned thread) {
+      // The first time it is undefined already, and its pages need not be touched.
+      if (!begun.contains(thread)) return begun.insert(thread);
+      const std::size_t start = std::size_t{thread} * region.thread_stride;
+      std::memset(shadow + start, 0, region.thread_stride);
+      for (std::size_t at = 0; at < region.size && !stored_.empty(); at += 4)
+        stored_.erase(word_of(region, start + at));
+    });
+  }
+
+  void before_step(const Step& step, const ThreadSet& active, const ThreadSet& executed) override {
+    const bool steers = !step.is_pure() && step.guard != no_value;
+    if (steers) report_uses(Cause::decides_branch, step, step.guard, active);
+    if (step.kind == Step::Kind::memory) return report_uses(Cause::forms_address, step, step.sources[0], executed);
+    if (step.handler == nullptr && !step.sources.empty())
+      report_uses(Cause::decides_branch, step, step.sources[0], executed);
+    if (step.kind == Step::Kind::effect) return taints_.define(step.results, executed);
+    if (step.flow != Flow::shuffle) taints_.propagate(step, executed);
+    if (step.is_pure() && step.guard != no_value && taints_.may_be_tainted(step.guard)) taint_by_guard(step, active);
+  }
+
+  void before_access(const Access& access) override {
+    Definedness* memory = definedness_of(access.region);
+    if (block_.watch_steps || (memory != nullptr && !memory->complete())) follow_access(access, memory);
+  }
+
+  void on_shuffle(const Step& step, const ThreadSet& threads, const std::uint32_t* sources) override {
+    std::vector<Taint> received;
+    threads.for_each([&](unsigned thread) {
+      Taint taint = taints_.of(step.sources[1], thread);
+      if (taint.bits != 0) taint = {~std::uint64_t{0}, taint.origin, true};
+      if (taint.bits == 0) taint = taints_.of(step.sources[0], sources[thread]);
+      if (!threads.contains(sources[thread])) taint = {~std::uint64_t{0}, fetch(step, thread, nullptr, 0), true};
+      received.push_back(taint);
+    });
+    auto next = received.begin();
+    threads.for_each([&](unsigned thread) { taints_.set(step.results[0], thread, *next++); });
+    taints_.define({step.results[1]}, threads);
+  }
+
+  void on_print(const Step& step, unsigned thread, const Region& region, std::uint64_t offset,
+                unsigned bytes) override {
+    Definedness* memory = definedness_of(region);
+    if (memory == nullptr || memory->complete()) return;
+    const Taint taint = taint_in(step, thread, region, *memory, offset, bytes);
+    if (taint.bits != 0) report(Cause::printed, step, thread, taint);
+  }
+
+ private:
+  struct LocalVariable {
+    std::unique_ptr<Definedness> memory;
+    std::uint64_t size = 0;
+    bool is_current = false;
+    ThreadSet begun;
+  };
+  /// Where an undefined value first entered a register.
+  struct Fetch {
+    std::uint64_t key;
+    isa::CodePoint code;
+    std::uint32_t user_call;
+    unsigned thread;
+    const Region* region;  // Null for a shuffle.
+    std::uint64_t offset;
+    AccessForm form;
+  };
+
+  Definedness* definedness_of(const Region& region) {
+    if (region.space == Space::global) return &region.allocation->definedness;
+    if (region.space == Space::shared) return shared_[region.index].get();
+    return region.space == Space::local ? definedness_of_local(region) : nullptr;
+  }
+
+  [[gnu::noinline]] Definedness* definedness_of_local(const Region& region) {
+    if (region.index >= local_.size()) local_.resize(region.index + 1);
+    LocalVariable& variable = local_[region.index];
+    if (!std::exchange(variable.is_current, true)) {
+      const std::uint64_t size = std::uint64_t{region.thread_stride} * block_.thread_count;
+      if (std::exchange(variable.size, size) != size || !variable.memory)
+        variable.memory = std::make_unique<Definedness>(size, Pages::Use::sparse);
+      variable.memory->undefine_all();
+      variable.begun.clear();
+    }
+    return variable.memory.get();
+  }
+
+  static const std::byte* word_of(const Region& region, std::uint64_t offset) { return region.bytes + offset / 4 * 4; }
+
+  std::uint32_t fetch(const Step& step, unsigned thread, const Region* region, std::uint64_t offset) {
+    const Stand stand{&step, block_.user_call, thread};
+    const auto [known, is_new] = fetch_numbers_.try_emplace({Block::key_of(stand), thread}, fetches_.size());
+    if (is_new)
+      fetches_.push_back({Block::key_of(stand), step.code, block_.user_call, thread, region, offset, step.access});
+    return known->second;
+  }
+
+  /// Of bytes in memory. If they were stored undefined, they keep the origin that they had.
+  Taint taint_in(const Step& step, unsigned thread, const Region& region, Definedness& memory, std::uint64_t offset,
+                 unsigned bytes) {
+    const std::uint64_t bits = memory.complete() ? 0 : undefined_bits(memory.bits() + offset, bytes);
+    if (bits == 0) return {};
+    const auto stored = stored_.find(word_of(region, offset + std::countr_zero(bits) / 8));
+    if (stored != stored_.end()) {
+      Taint taint = stored->second;
+      taint.bits = bits;
+      return taint;
+    }
+    constexpr std::uint64_t widest_padding = 16;
+    const std::uint64_t start = std::uint64_t{thread} * region.thread_stride, own = offset - start;
+    const std::byte* near = memory.bits() + start;
+    const bool is_isolated =
+        std::all_of(near + own - std::min(own, widest_padding), near + std::min(own + bytes, region.size),
+                    [](std::byte defined) { return defined == std::byte{0}; });
+    return {.bits = bits, .origin = fetch(step, thread, &region, own), .is_isolated = is_isolated};
+  }
+
+  [[gnu::noinline]] void follow_access(const Access& access, Definedness* memory) {
+    const AccessForm& form = access.form();
+    const Step& step = access.step;
+    const bool reads_undefined = form.action != Action::writes && form.role != AccessForm::Role::barrier_setup &&
+                                 memory != nullptr && !memory->complete() && !is_all_defined(access, memory->bits());
+    const bool writes_undefined = form.writes() && block_.watch_steps && form.role <= AccessForm::Role::async_copy &&
+                                  std::any_of(step.sources.begin() + AccessForm::first_data, step.sources.end(),
+                                              [&](Value value) { return taints_.may_be_tainted(value); });
+    if (reads_undefined || writes_undefined) [[unlikely]] {
+      return access.threads.for_each([&](unsigned thread) { follow_lane(access, *memory, thread); });
+    }
+    if (block_.watch_steps) taints_.define(step.results, access.threads);
+    if (!form.writes() || memory->complete()) return;
+    for_each_piece(access, [start = memory->bits() + access.origin](std::int32_t offset, auto piece) {
+      std::memset(start + offset, 0xff, sizeof piece);
+    });
+    if (access.region.space == Space::shared) memory->update_complete();
+  }
+
+  void follow_lane(const Access& access, Definedness& memory, unsigned thread) {
+    const AccessForm& form = access.form();
+    const Step& step = access.step;
+    const unsigned width = 8 * form.element_bytes;
+    const std::uint64_t whole = ~std::uint64_t{0} >> (64 - width);
+    std::array<Taint, 8> stored;
+    for (unsigned element = 0; element < form.elements; ++element) {
+      Taint& taint = stored[element];
+      if (form.action != Action::writes) {
+        taint = taint_in(step, thread, access.region, memory, access.offset(thread) + element * form.element_bytes,
+                         form.element_bytes);
+        Taint loaded = taint;
+        loaded.widened |= taint.bits == whole && width < 32;
+        if (form.is_signed && (taint.bits >> (width - 1)) != 0) loaded.bits |= ~whole;
+        if (element < step.results.size()) taints_.set(step.results[element], thread, loaded);
+        if (!form.writes()) continue;
+      }
+      const Taint given = taints_.of(step.sources[AccessForm::first_data + element], thread);
+      if (form.action == Action::writes || step.instruction->has("exch")) {
+        taint = given;
+      } else if ((taint.bits | given.bits) != 0) {
+        taint = {whole, taint.bits != 0 ? taint.origin : given.origin, true};
+      }
+      taint.bits &= whole;
+    }
+    if (form.writes()) store(access, memory, thread, std::span(stored).first(form.elements), whole);
+  }
+
+  /// Undefined bits that were only moved, beside defined ones or as part of a struct, are padding.
+  void store(const Access& access, Definedness& memory, unsigned thread, std::span<Taint> elements,
+             std::uint64_t whole) {
+    const AccessForm& form = access.form();
+    const bool has_defined_bits =
+        std::ranges::any_of(elements, [&](const Taint& taint) { return taint.bits != whole; });
+    std::uint64_t offset = access.offset(thread);
+    for (Taint& taint : elements) {
+      const bool is_padding = !taint.computed && ((form.struct_piece && !taint.is_isolated) ||
+                                                  (has_defined_bits && (!taint.widened || taint.bits == whole)));
+      if (taint.bits != 0 && access.region.space == Space::global && !is_padding) {
+        report(Cause::stored_to_global, access.step, thread, std::exchange(taint, {}));
+      }
+      // The host may write mapped memory unseen, so nothing there can be known to be undefined.
+      if (access.region.allocation != nullptr && access.region.allocation->owner == Allocation::Owner::mapped)
+        taint = {};
+      const std::uint64_t defined = ~taint.bits;
+      if (taint.bits != 0 || !memory.complete()) {
+        std::memcpy((taint.bits != 0 ? memory.bits_to_undefine() : memory.bits()) + offset, &defined,
+                    form.element_bytes);
+      }
+      for (unsigned at = 0; at < form.element_bytes && taint.bits != 0 && access.region.space != Space::global;
+           at += 4) {
+        stored_[word_of(access.region, offset + at)] = taint;
+      }
+      offset += form.element_bytes;
+    }
+  }
+
+  void taint_by_guard(const Step& step, const ThreadSet& active) {
+    active.for_each([&](unsigned thread) {
+      const Taint guard = taints_.of(step.guard, thread);
+      if (guard.bits == 0) return;
+      for (const Value result : step.results) taints_.set(result, thread, {~std::uint64_t{0}, guard.origin, true});
+    });
+  }
+
+  void report_uses(Cause cause, const Step& step, Value value, const ThreadSet& threads) {
+    if (!taints_.may_be_tainted(value)) return;
+    threads.for_each([&](unsigned thread) {
+      if (const Taint taint = taints_.of(value, thread); taint.bits != 0) report(cause, step, thread, taint);
+    });
+  }
+
+  void report(Cause cause, const Step& step, unsigned thread, const Taint& taint) {
+    const Fetch& origin = fetches_[taint.origin];
+    block_.report({cause, Block::key_of({&step, block_.user_call}), origin.key}, 1, [&] {
+      Site fetched = block_.site(origin.code, origin.thread, origin.user_call, block_.index);
+      fetched.action = origin.region != nullptr ? Action::reads : Action::shuffles;
+      Finding finding = block_.finding(FindingKind::uninitialized, cause, {block_.site(step, thread), fetched});
+      if (origin.region != nullptr) {
+        const unsigned element_bytes = std::max<unsigned>(origin.form.element_bytes, 1);
+        finding.place = place_in(*origin.region, origin.offset, element_bytes, element_bytes);
+      }
+      return finding;
+    });
+  }
+
+  Block& block_;
+  RegisterTaints taints_;
+  std::vector<std::unique_ptr<Definedness>> shared_;
+  std::vector<LocalVariable> local_;
+  std::unordered_map<const std::byte*, Taint> stored_;  // By word of shared and local memory.
+  std::vector<Fetch> fetches_;
+  std::map<std::pair<std::uint64_t, unsigned>, std::uint32_t> fetch_numbers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Monitor> make_init_checker(Block& block) { return std::make_unique<InitChecker>(block); }
+
+}  // namespace warpsim::sim

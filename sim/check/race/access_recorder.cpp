@@ -1,0 +1,365 @@
+#include "sim/check/race/access_recorder.h"
+
+#include <cstring>
+
+namespace warpsim::sim {
+namespace {
+
+constexpr std::size_t most_sites_kept = 8;
+
+/// Holds one lock at a time, if other CPU threads may want it.
+class LineLock {
+ public:
+  explicit LineLock(bool is_needed) : is_needed_(is_needed) {}
+  ~LineLock() { release(); }
+  LineLock(const LineLock&) = delete;
+  LineLock& operator=(const LineLock&) = delete;
+
+  void take(Line& line) {
+    if (!is_needed_ || held_ == &line) return;
+    release();
+    line.lock();
+    held_ = &line;
+  }
+
+ private:
+  void release() {
+    if (held_ != nullptr) held_->unlock();
+  }
+
+  bool is_needed_;
+  Line* held_ = nullptr;
+};
+
+Stamp bytes_of_word(std::uint64_t at, unsigned size) {
+  return size >= 4 ? Stamps::bytes : ((Stamp{1} << size) - 1) << at % 4;
+}
+
+/// The common case: the word has been touched by this thread alone, from two sites at most.
+bool record_if_private(Cell& cell, Stamp stamp, Stamp who, Stamp what) {
+  if (cell.first == 0) {
+    cell.first = stamp;
+    return true;
+  }
+  const Stamp from_first = cell.first ^ stamp, from_second = cell.second == 0 ? 0 : cell.second ^ stamp;
+  if (((from_first | from_second) & who) != 0) return false;
+  const bool repeats_first = (from_first & what) == 0;
+  if (!repeats_first && (from_second & what) != 0) return false;
+  (repeats_first ? cell.first : cell.second) = stamp;
+  return true;
+}
+
+}  // namespace
+
+void AccessRecorder::forget_shared() {
+  for (Line* line : shared_lines_) line->runs = 0;
+  shared_lines_.clear();
+  shared_lists_used_ = 0;
+}
+
+void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) {
+  const bool is_shared = access.region.space == isa::Space::shared;
+  const std::uint64_t floor = order_.write_floor(access.region.space);
+  const Job job{access,
+                *view.shadow,
+                view.skew,
+                view.skew + access.origin,
+                stamp,
+                access.form().bytes(),
+                is_shared,
+                !is_shared && block_.context.workers > 1,
+                access.lookahead / static_cast<std::int64_t>(Line::bytes / sizeof(Line)),
+                floor - std::min(floor, stamps_.lease(stamp).start)};
+  if (access.form().idiom.emulates_atomic) [[unlikely]]
+    return record_changed_bytes(job);
+  const bool has_runs = (access.shape == Shape::consecutive || access.threads.whole == 0) &&
+                        access.form().strength != AccessForm::Strength::atomic && block_.context.options.shortcuts;
+  const std::int32_t* offsets = access.offsets;
+  const std::int64_t half_bytes = std::int64_t{half_chunk} * job.bytes;
+  unsigned first = 0, end = 0;
+  std::int64_t next_offset = 0;
+  for (const unsigned chunk : access.threads.chunks()) {
+    const ChunkMask lanes = access.threads.masks[chunk];
+    if (!has_runs || lanes != whole_chunk) {
+      record_lanes(job, chunk, has_runs && !is_shared ? record_edges(job, chunk, lanes) : lanes);
+      continue;
+    }
+    for (const unsigned thread : {chunk * chunk_lanes, chunk * chunk_lanes + half_chunk}) {
+      if (thread != end || offsets[thread] != next_offset) {
+        record_consecutive(job, first, end - first);
+        first = thread;
+      }
+      end = thread + half_chunk;
+      next_offset = offsets[thread] + half_bytes;
+    }
+  }
+  record_consecutive(job, first, end - first);
+}
+
+/// At the edge of an array only a warp's first lanes take part. Cells for them would each cost a fresh page.
+/// Gives the lanes that form no run.
+ChunkMask AccessRecorder::record_edges(const Job& job, unsigned chunk, ChunkMask lanes) {
+  for (const ChunkMask half : {lanes & 0xffff, lanes & 0xffff'0000}) {
+    if (half == 0) continue;
+    const unsigned first = chunk * chunk_lanes + std::countr_zero(half),
+                   count = std::countr_one(half >> std::countr_zero(half));
+    bool is_run = count == lane_count(half);
+    for (unsigned next = 1; is_run && next < count; ++next)
+      is_run = job.access.offset(first + next) == job.access.offset(first) + next * job.bytes;
+    if (!is_run) continue;
+    record_consecutive(job, first, count);
+    lanes &= ~half;
+  }
+  return lanes;
+}
+
+void AccessRecorder::record_consecutive(const Job& job, unsigned first, unsigned count) {
+  const unsigned shift = std::countr_zero(job.bytes), end = first + count;
+  while (first != end) {
+    const std::uint64_t at = job.origin + job.access.offsets[first];
+    const unsigned lanes = std::min<unsigned>(end - first, (Shadow::locked_bytes - at % Shadow::locked_bytes) >> shift);
+    Line& lock = job.shadow.lock_of(at / Line::bytes);
+    if (job.is_contended) lock.lock();
+    const unsigned fitting = add_runs(job, at, first, lanes);
+    if (job.is_contended) {
+      commit(job, first, fitting);
+      lock.unlock();
+    }
+    first += fitting;
+    if (fitting == lanes) continue;
+    const std::uint64_t refused = at + (fitting << shift);
+    const unsigned after = std::min<unsigned>(end, first + ((Line::bytes - refused % Line::bytes) >> shift));
+    record_threads(job, std::exchange(first, after), after);
+  }
+}
+
+/// Gives how many of the threads it has entered, which is up to the first line that needs cells.
+inline unsigned AccessRecorder::add_runs(const Job& job, std::uint64_t at, unsigned first, unsigned count) {
+  const unsigned shift = std::countr_zero(job.bytes);
+  Line* line = &job.shadow.line(at / Line::bytes);
+  unsigned done = 0;
+  for (unsigned begin = at % Line::bytes; done != count; begin = 0, ++line) {
+    const unsigned lanes = std::min(count - done, (Line::bytes - begin) >> shift);
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(line) + job.lookahead), 1);
+    if (!add_run(job, *line, job.stamp | stamps_.by_thread(first + done) | shift, begin, begin + (lanes << shift)))
+      break;
+    done += lanes;
+  }
+  return done;
+}
+
+[[gnu::noinline]] void AccessRecorder::record_threads(const Job& job, unsigned begin, unsigned end) {
+  for (unsigned thread = begin, taken = 0; thread < end; thread += taken) {
+    taken = std::min(end - thread, chunk_lanes - thread % chunk_lanes);
+    record_lanes(job, thread / chunk_lanes, whole_chunk >> (chunk_lanes - taken) << thread % chunk_lanes);
+  }
+}
+
+/// False if the line needs cells: it has them, it is full, or the run may race or be stale.
+inline bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end) {
+  if (line.runs == Line::has_cells) return false;
+  if (line.runs == 0 && job.is_shared) shared_lines_.push_back(&line);
+  const unsigned shift = stamp & Stamps::bytes;
+  unsigned place = line.runs;
+  for (unsigned index = 0; index < line.runs; ++index) {
+    if (line.ends[index] <= begin || end <= line.begins[index]) continue;
+    const Stamp earlier = line.stamps[index];
+    const bool same_threads =
+        (earlier & Stamps::bytes) == shift &&
+        stamps_.thread(earlier) + (begin >> shift) == stamps_.thread(stamp) + (line.begins[index] >> shift);
+    const bool is_ordered =
+        stamps_.same_lease(earlier, stamp) && (same_threads || stamps_.time_in_lease(earlier) <= job.floor);
+    if (((earlier | stamp) & Stamps::writes) != 0 && (!is_ordered || job.access.form().is_read_only)) return false;
+    if (is_ordered && ((earlier ^ stamp) & Stamps::writes) == 0 && begin <= line.begins[index] &&
+        line.ends[index] <= end && is_same_kind(earlier, stamp))
+      place = index;
+  }
+  if (place == Line::most_runs) return false;
+  line.stamps[place] = stamp;
+  line.begins[place] = begin;
+  line.ends[place] = end;
+  line.runs = std::max<unsigned>(line.runs, place + 1);
+  return true;
+}
+
+void AccessRecorder::record_lanes(const Job& job, unsigned chunk, ChunkMask lanes) {
+  const std::int32_t* offsets = job.access.offsets + chunk * chunk_lanes;
+  // The read-only path does not see even the thread's own writes.
+  const Stamp who = stamps_.who() | (job.access.form().is_read_only ? Stamps::writes : 0);
+  const Stamp what = stamps_.what(), one_thread = stamps_.by_thread(1);
+  const Stamp base = job.stamp + stamps_.by_thread(chunk * chunk_lanes);
+  const bool may_share = job.access.form().action != Action::writes;
+  const unsigned bytes = job.bytes, words = (bytes + 3) / 4;
+  const std::uint64_t origin = job.origin;
+  Cell* cells = &job.shadow.cell(0);
+  LineLock lock(job.is_contended);
+  std::uint64_t open_line = ~std::uint64_t{0};
+  while (lanes != 0) {
+    const unsigned lane = std::countr_zero(lanes);
+    lanes &= lanes - 1;
+    const std::uint64_t at = origin + offsets[lane];
+    if (at / Line::bytes != open_line) {
+      open_line = at / Line::bytes;
+      lock.take(job.shadow.lock_of(open_line));
+      if (job.shadow.line(open_line).runs != Line::has_cells) make_cells(job, open_line);
+    }
+    const Stamp stamp = base + lane * one_thread + bytes_of_word(at, bytes);
+    if (words != 1 || !record_if_private(cells[at / 4], stamp, who, what)) [[unlikely]] {
+      // Neighbours in the warp that read the same bytes make one visit.
+      const unsigned thread = chunk * chunk_lanes + lane, own = block_.lane_of(thread);
+      Visit visit{stamp - own * one_thread, LaneMask{1} << own};
+      for (; may_share && lanes != 0; lanes &= lanes - 1) {
+        const unsigned next = std::countr_zero(lanes);
+        if (offsets[next] != offsets[lane] || own + next - lane >= block_.warp_size) break;
+        visit.lanes |= LaneMask{1} << (own + next - lane);
+      }
+      for (std::uint64_t word = at / 4; word < at / 4 + words; ++word) {
+        if (words == 1 || !std::has_single_bit(visit.lanes) || !record_if_private(cells[word], stamp, who, what))
+          record_in_word(job, word, visit);
+      }
+    }
+    if (job.is_contended) commit(job, chunk * chunk_lanes + lane, 1);
+  }
+}
+
+/// A swap that stands for a narrower atomic puts back its neighbours' bytes as they were, and does not race on them.
+void AccessRecorder::record_changed_bytes(const Job& job) {
+  const Access& access = job.access;
+  LineLock lock(job.is_contended);
+  access.threads.for_each([&](unsigned thread) {
+    const std::uint64_t at = job.origin + access.offsets[thread], line = at / Line::bytes;
+    const std::uint64_t change = block_.source(access.step, AccessForm::first_data, thread) ^
+                                 block_.source(access.step, AccessForm::first_data + 1, thread);
+    Stamp changed = 0;  // A bit for each byte, from the start of the first word.
+    for (unsigned byte = 0; byte < job.bytes; ++byte)
+      changed |= Stamp{(change >> 8 * byte & 0xff) != 0} << (at % 4 + byte);
+    lock.take(job.shadow.lock_of(line));
+    if (job.shadow.line(line).runs != Line::has_cells) make_cells(job, line);
+    for (std::uint64_t word = at / 4; changed != 0; ++word, changed >>= 4) {
+      if (const Stamp bytes = changed & Stamps::bytes; bytes != 0)
+        record_in_word(job, word, judge_.visit_of(job.stamp + stamps_.by_thread(thread) + bytes));
+    }
+  });
+}
+
+void AccessRecorder::make_cells(const Job& job, std::uint64_t line_index) {
+  Line& line = job.shadow.line(line_index);
+  Cell* cells = &job.shadow.cell(line_index * Line::words);
+  if (job.is_shared) {
+    std::fill_n(cells, Line::words, Cell{});
+    if (line.runs == 0) shared_lines_.push_back(&line);
+  }
+  const unsigned runs = std::exchange(line.runs, Line::has_cells);
+  for (unsigned index = 0; index < runs; ++index) {
+    const unsigned shift = line.stamps[index] & Stamps::bytes, size = 1U << shift, begin = line.begins[index];
+    for (unsigned at = begin; at < line.ends[index]; at += std::min(size, 4U)) {
+      const Stamp stamp =
+          line.stamps[index] - shift + stamps_.by_thread((at - begin) >> shift) + bytes_of_word(at, size);
+      Cell& cell = cells[at / 4];
+      if (cell.first != Stamps::is_list && cell.second == 0) {
+        (cell.first == 0 ? cell.first : cell.second) = stamp;
+      } else {
+        std::vector<Visit>& visits = visits_of(cell);
+        visits.push_back(judge_.visit_of(stamp));
+        keep(job, cell, visits);
+      }
+    }
+  }
+}
+
+/// The cell's list, or a copy of its stamps. `keep` must follow a change.
+std::vector<Visit>& AccessRecorder::visits_of(const Cell& cell) {
+  if (cell.first == Stamps::is_list) return *reinterpret_cast<std::vector<Visit>*>(cell.second);
+  scratch_.clear();
+  for (const Stamp stamp : {cell.first, cell.second}) {
+    if (stamp != 0) scratch_.push_back(judge_.visit_of(stamp));
+  }
+  return scratch_;
+}
+
+void AccessRecorder::keep(const Job& job, Cell& cell, std::vector<Visit>& visits) {
+  if (&visits != &scratch_) return;
+  if (visits.size() <= 2 &&
+      std::ranges::all_of(visits, [](const Visit& visit) { return (visit.lanes & (visit.lanes - 1)) == 0; })) {
+    const auto stamp_of = [&](const Visit& visit) {
+      return visit.stamp + stamps_.by_thread(std::countr_zero(visit.lanes));
+    };
+    cell = {stamp_of(visits[0]), visits.size() == 2 ? stamp_of(visits[1]) : 0};
+    return;
+  }
+  if (job.is_shared && shared_lists_used_ == shared_lists_.size()) shared_lists_.emplace_back();
+  std::vector<Visit>& list = job.is_shared ? shared_lists_[shared_lists_used_++] : global_lists_.emplace_back();
+  list = visits;
+  cell = {Stamps::is_list, reinterpret_cast<Stamp>(&list)};
+}
+
+inline bool AccessRecorder::is_same_kind(Stamp a, Stamp b) const {
+  if (((a ^ b) & stamps_.what() & ~Stamps::bytes) == 0) return true;
+  return stamps_.site(a).group == stamps_.site(b).group && stamps_.user_call(a) == stamps_.user_call(b);
+}
+
+/// Whatever would race with `earlier`, and is not ordered after `later`, races with that as badly.
+bool AccessRecorder::subsumes(Stamp later, Stamp earlier) const {
+  const AccessForm &a = stamps_.step(later).access, &b = stamps_.step(earlier).access;
+  return (a.writes() || !b.writes()) &&
+         (a.strength < b.strength || (a.strength == b.strength && a.block_scope == b.block_scope));
+}
+
+[[gnu::noinline]] void AccessRecorder::record_in_word(const Job& job, std::uint64_t word, Visit visit) {
+  Cell& cell = job.shadow.cell(word);
+  std::vector<Visit>& visits = visits_of(cell);
+  const auto word_offset = static_cast<std::int64_t>(word * 4 - job.skew);
+  const unsigned thread = stamps_.thread(visit.stamp) + std::countr_zero(visit.lanes);
+  const bool is_crowded = visits.size() >= most_sites_kept && block_.context.options.shortcuts;
+  LaneMask joined = 0;
+  for (Visit& earlier : visits) {
+    const Stamp common_bytes = earlier.stamp & visit.stamp & Stamps::bytes;
+    if (common_bytes == 0) continue;
+    if (((earlier.stamp | visit.stamp) & Stamps::writes) != 0) judge_.judge(earlier, visit, job.access, word_offset);
+    if (earlier.stamp == visit.stamp) {
+      joined |= std::exchange(earlier.lanes, 0);
+    } else if (common_bytes == (earlier.stamp & Stamps::bytes) &&
+               (is_same_kind(earlier.stamp, visit.stamp) || (is_crowded && subsumes(visit.stamp, earlier.stamp)))) {
+      if (stamps_.same_thread(earlier.stamp, visit.stamp)) earlier.lanes &= ~visit.lanes;
+      if (earlier.lanes == 0) continue;
+      earlier.lanes =
+          order_.unordered(judge_.moment_of(earlier.stamp, job.access.region, word_offset), earlier.lanes, thread);
+    }
+  }
+  std::erase_if(visits, [](const Visit& earlier) { return earlier.lanes == 0; });
+  if (visits.size() > other_warps_) thin_out(visits, visit);
+  visits.push_back({visit.stamp, visit.lanes | joined});
+  keep(job, cell, visits);
+}
+
+// With barriers alone, one other warp is enough, provided that it is of another block if any is: no later access can be
+// ordered after both it and the newest.
+void AccessRecorder::thin_out(std::vector<Visit>& visits, const Visit& newest) const {
+  unsigned others = 0;
+  auto oldest = visits.end(), oldest_in_block = visits.end();
+  for (auto visit = visits.begin(); visit != visits.end(); ++visit) {
+    if (((visit->stamp ^ newest.stamp) & Stamps::bytes) != 0 || stamps_.same_thread(visit->stamp, newest.stamp) ||
+        !is_same_kind(visit->stamp, newest.stamp))
+      continue;
+    if (others++ == 0) oldest = visit;
+    if (oldest_in_block == visits.end() && stamps_.block(visit->stamp) == block_.index) oldest_in_block = visit;
+  }
+  if (others > other_warps_) visits.erase(oldest_in_block != visits.end() ? oldest_in_block : oldest);
+}
+
+// A racing store on another CPU thread compares its value with memory, so ours must be there before the line is
+// unlocked.
+void AccessRecorder::commit(const Job& job, unsigned first, unsigned count) const {
+  const Step& step = job.access.step;
+  if (step.access.action != Action::writes || step.access.strength != AccessForm::Strength::plain) return;
+  const Slot data = step.in[AccessForm::first_data];
+  if (step.access.elements == 1 && job.bytes >= 4 && data.step != 0) {
+    std::memcpy(job.access.bytes(first), block_.registers() + data.offset + first * job.bytes, count * job.bytes);
+    return;
+  }
+  for (unsigned thread = first; thread < first + count; ++thread) {
+    std::memcpy(job.access.bytes(thread), stored_bytes(block_, step, thread).data(), job.bytes);
+  }
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,122 @@
+#include "sim/check/race/copies_in_flight.h"
+
+#include "sim/check/race/clock_keys.h"
+
+namespace warpsim::sim {
+
+using clock_key::Subject;
+
+void CopiesInFlight::clear() {
+  if (empty()) return;
+  queues_.clear();
+  std::ranges::fill(targets_, 0);
+  sources_.clear();
+  queued_ = 0;
+  has_tracked_ = false;
+}
+
+std::span<Stamp> CopiesInFlight::targets_at(const Region& region, std::uint64_t offset, unsigned bytes) {
+  const auto start = static_cast<std::uint64_t>(region.bytes - block_.memory.shared()[0].bytes);
+  return std::span(targets_).subspan((start + offset) / 4, (bytes + 3) / 4);
+}
+
+void CopiesInFlight::add(const Access& access, Stamp stamp) {
+  queues_.resize(block_.thread_count);
+  targets_.resize(block_.memory.shared_bytes() / 4);
+  const unsigned bytes = access.form().bytes();
+  access.threads.for_each([&](unsigned thread) {
+    const Operand operand{stamp + stamps_.by_thread(thread), &access.region, access.offset(thread),
+                          queues_[thread].groups};
+    queues_[thread].operands.push_back(operand);
+    ++queued_;
+    if (access.form().writes()) {
+      std::ranges::fill(targets_at(access.region, operand.offset, bytes), operand.stamp);
+    } else {
+      const Address at = access.address(thread);
+      sources_.emplace(at / piece_bytes, Source{operand.stamp, at, at + bytes});
+    }
+  });
+}
+
+bool CopiesInFlight::is_pending_for(Stamp copy, unsigned thread) const {
+  if (!has_tracked_) return true;
+  const unsigned owner = stamps_.thread(copy);
+  const auto has_ended = [&](Subject subject, unsigned index) {
+    return stamps_.time(copy) <= order_.time_known(thread, clock_key::of(block_.index, subject, index));
+  };
+  return !has_ended(Subject::copies_of_warp, block_.warp_of(owner)) && !has_ended(Subject::copies_of_thread, owner);
+}
+
+void CopiesInFlight::check(const Access& access, Stamp stamp) {
+  if (access.region.space != isa::Space::shared) {
+    if (access.form().writes() && !sources_.empty())
+      access.threads.for_each([&](unsigned thread) { check_sources(access, stamp, thread); });
+    return;
+  }
+  access.threads.for_each([&](unsigned thread) {
+    Stamp previous = 0;
+    for (const Stamp copy : targets_at(access.region, access.offset(thread), access.form().bytes())) {
+      if (copy != 0 && copy != std::exchange(previous, copy) && is_pending_for(copy, thread))
+        return judge_.report_copy_in_flight(copy, stamp, access, thread);
+    }
+  });
+}
+
+void CopiesInFlight::check_sources(const Access& access, Stamp stamp, unsigned thread) {
+  const Address begin = access.address(thread), end = begin + access.form().bytes();
+  for (Address piece = begin / piece_bytes; piece * piece_bytes < end; ++piece) {
+    for (auto [entry, last] = sources_.equal_range(piece); entry != last; ++entry) {
+      const Source& source = entry->second;
+      if (source.begin < end && begin < source.end && is_pending_for(source.stamp, thread))
+        judge_.report_copy_in_flight(source.stamp, stamp, access, thread);
+    }
+  }
+}
+
+void CopiesInFlight::commit(const ThreadSet& threads) {
+  if (!queues_.empty()) threads.for_each([&](unsigned thread) { ++queues_[thread].groups; });
+}
+
+void CopiesInFlight::track(const ThreadSet& threads) {
+  if (queued_ == 0) return;
+  has_tracked_ = true;
+  threads.for_each([&](unsigned thread) {
+    Queue& queue = queues_[thread];
+    for (const Operand& operand : queue.operands) {
+      if (queue.tracked.empty() || queue.tracked.back().group != operand.group)
+        queue.tracked.push_back({operand.group});
+      queue.tracked.back().last_time = stamps_.time(operand.stamp);
+    }
+    queued_ -= queue.operands.size();
+    queue.operands.clear();
+  });
+}
+
+std::optional<CopiesInFlight::Operand> CopiesInFlight::take_finished(unsigned thread, unsigned groups_left) {
+  Queue& queue = queues_[thread];
+  const auto is_finished = [&](const auto& entries) {
+    return !entries.empty() && entries.front().group + groups_left < queue.groups;
+  };
+  for (; is_finished(queue.tracked); queue.tracked.pop_front()) {
+    const std::uint64_t key = clock_key::of(block_.index, Subject::copies_of_thread, thread);
+    order_.acquire(thread, {.fenced = {key, queue.tracked.front().last_time}});
+  }
+  if (!is_finished(queue.operands)) return std::nullopt;
+  const Operand operand = queue.operands.front();
+  queue.operands.pop_front();
+  --queued_;
+  forget(operand);
+  return operand;
+}
+
+void CopiesInFlight::forget(const Operand& operand) {
+  if (operand.region->space == isa::Space::shared) {
+    const unsigned bytes = stamps_.step(operand.stamp).access.bytes();
+    std::ranges::replace(targets_at(*operand.region, operand.offset, bytes), operand.stamp, Stamp{0});
+    return;
+  }
+  const auto [first, last] = sources_.equal_range((operand.region->base + operand.offset) / piece_bytes);
+  sources_.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second.stamp == operand.stamp; }));
+}
+
+}  // namespace warpsim::sim

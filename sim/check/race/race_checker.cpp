@@ -1,0 +1,265 @@
+#include "sim/check/race/race_checker.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "sim/check/race/access_recorder.h"
+#include "sim/check/race/copies_in_flight.h"
+#include "sim/check/race/private_accesses.h"
+
+namespace warpsim::sim {
+namespace {
+
+using isa::Space;
+using Role = AccessForm::Role;
+using Uses = Footprint::Uses;
+
+/// How many warps' unordered accesses to a word are kept, besides the last.
+unsigned other_warps_kept(const Options& options, const Footprint& footprint) {
+  // With fences, a late access may be ordered after some earlier ones and not others.
+  constexpr unsigned with_fine_ordering = 32;
+  if (!options.shortcuts) return std::numeric_limits<unsigned>::max();
+  return footprint.has_fine_ordering() ? with_fine_ordering : 1;
+}
+
+/// Hands each event of a block to the part that keeps track of it.
+class RaceChecker final : public Monitor {
+ public:
+  RaceChecker(Block& block, RaceDetection& launch)
+      : block_(block),
+        launch_(launch),
+        stamps_(launch.stamps),
+        order_(block),
+        flags_(block, order_, launch.flags),
+        judge_(block, stamps_, order_, flags_),
+        recorder_(block, stamps_, order_, judge_, other_warps_kept(block.context.options, launch.footprint)),
+        private_(block),
+        copies_(block, stamps_, order_, judge_),
+        shared_shadow_(block.memory.shared_bytes()),
+        all_uses_(block.program.shared.size(), Footprint::anything) {}
+
+  void on_block_start() override {
+    lease_end_ = 0;
+    order_.start_block();
+    flags_.start_block();
+    judge_.start_block();
+    forget_shared();
+    copies_.clear();
+    shared_uses_ = &launch_.footprint.after(nullptr);
+  }
+
+  void on_gang(const ThreadSet& threads) override { judge_.note_gang(threads); }
+
+  void before_access(const Access& access) override {
+    const Space space = access.region.space;
+    const AccessForm& form = access.form();
+    if (access.is_first) has_ticked_ = false;
+    if (space != Space::shared && space != Space::global) return;
+    if (form.is_on_barrier()) [[unlikely]]
+      return check_memory_barrier(access);
+    if (space == Space::shared) {
+      if (needs_record(access, (*shared_uses_)[access.region.index])) check_shared(access);
+    } else if (Known& known = known_of(*access.region.allocation); needs_record(access, known.uses)) {
+      check_global(access, known);
+    }
+    if (form.strength != AccessForm::Strength::plain) flags_.before_access(access);
+  }
+
+  void after_access(const Access& access) override {
+    if (access.form().is_on_barrier()) return order_.operate_memory_barrier(access);
+    if (access.region.space == Space::shared || access.region.space == Space::global) flags_.after_access(access);
+  }
+
+  void on_release(const Allocation& allocation) override { launch_.drop_shadow(allocation); }
+
+  void on_block_barrier(unsigned /*barrier*/, std::span<const Stand> places) override {
+    const isa::OrderedMemory memory = places[0].step->instruction->orders;
+    order_.pass_block_barrier(memory);
+    judge_.pass_block_barrier();
+    if (memory.shared) forget_shared();
+    shared_uses_ = memory.shared && places.size() == 1 ? &launch_.footprint.after(places[0].step) : &all_uses_;
+  }
+
+  void on_barrier_arrival(unsigned barrier, const ThreadSet& threads) override { order_.arrive(barrier, threads); }
+
+  void on_barrier_release(unsigned barrier, const ThreadSet& waiters) override {
+    if (waiters.size() != block_.thread_count) return order_.depart(barrier, waiters);
+    order_.depart(barrier, {});
+    order_.pass_block_barrier({});
+    forget_shared();
+  }
+
+  void on_lanes_ordered(const ThreadSet& threads) override { order_.order_lanes(threads); }
+
+  void on_fence(const Step& step, const ThreadSet& threads) override {
+    order_.fence(step, threads);
+    if (step.access.acquires) flags_.locks().note_fence(threads, step.access.block_scope);
+  }
+
+  void on_copies_committed(const ThreadSet& threads) override { copies_.commit(threads); }
+
+  // A copy is recorded when it is issued and again when it is waited for, so that others need a barrier after that.
+  void on_copies_awaited(const ThreadSet& threads, unsigned groups_left) override {
+    if (copies_.empty()) return;
+    has_ticked_ = false;
+    static constexpr std::array<std::int32_t, hardware::threads_per_block> no_offsets{};
+    threads.for_each([&](unsigned thread) {
+      ThreadSet own;
+      own.insert(thread);
+      while (const auto operand = copies_.take_finished(thread, groups_left)) {
+        const Step& step = stamps_.step(operand->stamp);
+        const Access again(step, *operand->region, own, operand->offset, no_offsets.data());
+        const Stamp stamp = stamp_of(step, stamps_.user_call(operand->stamp));
+        if (again.region.space == Space::shared) {
+          record_shared(again, stamp);
+        } else {
+          recorder_.record(again, global_view(known_of(*again.region.allocation)), stamp);
+        }
+      }
+    });
+  }
+
+ private:
+  struct Known {
+    const Allocation* allocation = nullptr;
+    const Shadow* shadow = nullptr;
+    Uses uses = 0;
+  };
+
+  /// `expected` is what the footprint says of that memory. Each access tests it, so a wrong one cannot hide a race.
+  bool needs_record(const Access& access, Uses expected) const {
+    const Uses use = Footprint::use_of(access.form(), access.region.space);
+    if (!Footprint::cannot_race(expected)) return use != 0;
+    if ((use & ~expected) != 0) [[unlikely]]
+      give_up(access);
+    return false;
+  }
+
+  [[noreturn, gnu::noinline]] void give_up(const Access& access) const {
+    throw isa::InputError(
+        fmt::format("the race check cannot go on: an address has moved from another buffer into `{}`, whose earlier "
+                    "accesses were not recorded",
+                    access.region.name),
+        "run it again with `--no-shortcuts`, which records every access",
+        block_.program.module->position(access.step.instruction->line));
+  }
+
+  Known& known_of(const Allocation& allocation) {
+    const Address base = allocation.region.base;
+    Known& known = known_[(base >> address::global_window_bits ^ base >> 12) % known_.size()];
+    if (known.allocation != &allocation) known = {&allocation, nullptr, launch_.footprint.of(allocation)};
+    return known;
+  }
+
+  Stamp stamp_of(const Step& step, std::uint32_t user_call) {
+    if (!std::exchange(has_ticked_, true)) {
+      if (order_.now() == lease_end_) {
+        lease_ = stamps_.take_lease(block_.index, order_.now());
+        lease_end_ = lease_.start + stamps_.lease_length();
+      }
+      order_.tick();
+    }
+    return stamps_.make(lease_, order_.now(), user_call == 0 ? step.site : site_through(step.site, user_call),
+                        step.access.writes());
+  }
+
+  [[gnu::noinline]] std::uint32_t site_through(std::uint32_t site, std::uint32_t user_call) {
+    const auto [known, is_new] = called_sites_.try_emplace(std::uint64_t{site} << 32 | user_call);
+    if (is_new) known->second = stamps_.site_through(site, user_call);
+    return known->second;
+  }
+
+  ShadowView shared_view(const Region& region) const {
+    return {&shared_shadow_, static_cast<std::uint64_t>(region.bytes - block_.memory.shared()[0].bytes)};
+  }
+
+  ShadowView global_view(Known& known) {
+    if (known.shadow == nullptr) known.shadow = &launch_.shadow_of(*known.allocation);
+    return {known.shadow, known.allocation->region.base % Line::bytes};
+  }
+
+  void forget_shared() {
+    private_.forget();
+    recorder_.forget_shared();
+    if (!barrier_setups_.empty()) barrier_setups_.clear();
+  }
+
+  void record_shared(const Access& access, Stamp stamp) {
+    private_.release([&](const Access& held, Stamp then) { recorder_.record(held, shared_view(held.region), then); });
+    recorder_.record(access, shared_view(access.region), stamp);
+  }
+
+  /// What is common to both spaces. Gives the access's stamp.
+  Stamp note_access(const Access& access) {
+    const Stamp stamp = stamp_of(access.step, block_.user_call);
+    if (!copies_.empty()) copies_.check(access, stamp);
+    if (access.form().role != Role::data) copies_.add(access, stamp);
+    if (!flags_.locks().empty()) flags_.locks().note_access(access.threads, order_.now());
+    return stamp;
+  }
+
+  [[gnu::noinline]] void check_global(const Access& access, Known& known) {
+    recorder_.record(access, global_view(known), note_access(access));
+  }
+
+  [[gnu::noinline]] void check_shared(const Access& access) {
+    const Stamp stamp = note_access(access);
+    if (!private_.hold(access, shared_view(access.region).skew, stamp)) record_shared(access, stamp);
+  }
+
+  /// All that is done to an mbarrier is atomic, apart from its initialisation.
+  [[gnu::noinline]] void check_memory_barrier(const Access& access) {
+    const Role role = access.form().role;
+    if (role == Role::barrier_track) copies_.track(access.threads);
+    if (role != Role::barrier_setup && barrier_setups_.empty()) return;
+    const Stamp stamp = stamp_of(access.step, block_.user_call) + Stamps::bytes;
+    access.threads.for_each([&](unsigned thread) {
+      const Visit visit = judge_.visit_of(stamp + stamps_.by_thread(thread));
+      if (role == Role::barrier_setup) {
+        barrier_setups_[access.address(thread)] = visit;
+      } else if (const auto setup = barrier_setups_.find(access.address(thread)); setup != barrier_setups_.end()) {
+        judge_.judge(setup->second, visit, access, static_cast<std::int64_t>(access.offset(thread)));
+      }
+    });
+  }
+
+  Block& block_;
+  RaceDetection& launch_;
+  Stamps& stamps_;
+  HappensBefore order_;
+  Flags flags_;
+  RaceJudge judge_;
+  AccessRecorder recorder_;
+  PrivateAccesses private_;
+  CopiesInFlight copies_;
+  Shadow shared_shadow_;
+  std::unordered_map<Address, Visit> barrier_setups_;  // Since the last block barrier.
+
+  Stamps::Lease lease_{};
+  std::uint64_t lease_end_ = 0;
+  bool has_ticked_ = false;  // All the accesses of one run of a step have one time.
+  std::unordered_map<std::uint64_t, std::uint32_t> called_sites_;
+
+  const std::vector<Uses>* shared_uses_ = nullptr;
+  const std::vector<Uses> all_uses_;
+  std::array<Known, 64> known_;
+};
+
+}  // namespace
+
+std::unique_ptr<Monitor> RaceDetection::make_checker(Block& block) {
+  return std::make_unique<RaceChecker>(block, *this);
+}
+
+const Shadow& RaceDetection::shadow_of(const Allocation& allocation) {
+  const std::scoped_lock lock(mutex_);
+  return shadows_.try_emplace(&allocation, allocation.region.base % Line::bytes + allocation.region.size).first->second;
+}
+
+void RaceDetection::drop_shadow(const Allocation& allocation) {
+  const std::scoped_lock lock(mutex_);
+  shadows_.erase(&allocation);
+}
+
+}  // namespace warpsim::sim

@@ -1,0 +1,145 @@
+#include "sim/exec/sync/async.h"
+
+#include "sim/exec/lanewise.h"
+#include "sim/exec/memory/access.h"
+
+namespace warpsim::sim::async {
+namespace {
+
+/// The bytes of an mbarrier object, and the state that an arrival gives back.
+struct MemoryBarrier {
+  static constexpr std::uint32_t most = (1U << 20) - 1;
+
+  std::uint32_t pending;
+  std::uint32_t expected : 31;
+  std::uint32_t phase : 1;
+};
+
+enum class Operation : std::uint32_t {
+  init,
+  invalidate,
+  arrive,
+  arrive_and_drop,
+  attach_copies,
+  test_state,
+  test_parity
+};
+
+/// Applies the operation. The result is the instruction's, or none if the barrier cannot take it.
+std::optional<std::uint64_t> apply(Operation operation, MemoryBarrier& barrier, std::uint64_t datum) {
+  const auto before = std::bit_cast<std::uint64_t>(barrier);
+  const auto count = static_cast<std::uint32_t>(datum);
+  switch (operation) {
+    case Operation::init:
+      if (count == 0 || count > MemoryBarrier::most) return std::nullopt;
+      [[fallthrough]];
+    case Operation::invalidate:
+      barrier = {count, count, 0};
+      return 0;
+    case Operation::test_state:
+      return std::bit_cast<MemoryBarrier>(datum).phase != barrier.phase;
+    case Operation::test_parity:
+      return (count & 1) != barrier.phase;
+    case Operation::attach_copies:
+      return 0;
+    case Operation::arrive_and_drop:
+    case Operation::arrive:
+      if (count > barrier.pending) return std::nullopt;
+      if (operation == Operation::arrive_and_drop) barrier.expected -= count;
+      barrier.pending -= count;
+      if (barrier.pending == 0) barrier = {barrier.expected, barrier.expected, barrier.phase ^ 1U};
+  }
+  return before;
+}
+
+void operate(const Access& access, Block& block) {
+  const Step& step = access.step;
+  const auto operation = static_cast<Operation>(step.mode);
+  access.threads.for_each([&](unsigned thread) {
+    auto& barrier = *reinterpret_cast<MemoryBarrier*>(access.bytes(thread));
+    const unsigned phase = barrier.phase;
+    const std::uint64_t datum = block.source(step, AccessForm::first_data, thread);
+    const std::optional<std::uint64_t> result = apply(operation, barrier, datum);
+    if (!result || access.region.space != isa::Space::shared) {
+      Finding fault = block.finding(FindingKind::trap, Cause::invalid_barrier, {block.site(step, thread)});
+      fault.number = datum;
+      block.stop(std::move(fault));
+    }
+    if (!step.results.empty()) block.set_result(step, 0, thread, *result);
+    if (operation >= Operation::test_state ? *result == 0 : barrier.phase == phase) access.failed.insert(thread);
+  });
+}
+
+Operation operation_of(const isa::Instruction& instruction) {
+  if (instruction.is("mbarrier.init")) return Operation::init;
+  if (instruction.is("mbarrier.inval")) return Operation::invalidate;
+  if (instruction.is("mbarrier.arrive") || instruction.has("noinc")) return Operation::arrive;
+  if (instruction.is("mbarrier.arrive_drop")) return Operation::arrive_and_drop;
+  if (instruction.is("cp.async.mbarrier.arrive")) return Operation::attach_copies;
+  return instruction.has("parity") ? Operation::test_parity : Operation::test_state;
+}
+
+std::uint32_t pending_of(std::uint64_t state) { return std::bit_cast<MemoryBarrier>(state).pending; }
+
+void load_byte(const Access& access, Block& block) {
+  const unsigned position = access.step.mode;
+  access.threads.for_each([&](unsigned thread) {
+    auto* words = access.step.in[AccessForm::first_data + 1 + position / 4].in<std::uint32_t>(block.registers(),
+                                                                                              thread / chunk_lanes);
+    words[thread % chunk_lanes] |= std::to_integer<std::uint32_t>(*access.bytes(thread)) << 8 * (position % 4);
+  });
+}
+
+}  // namespace
+
+void commit_copies(const Operands& /*operands*/, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
+  block.notify(&Monitor::on_copies_committed, threads);
+}
+
+void await_copies(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
+  block.notify(&Monitor::on_copies_awaited, threads, operands.mode);
+}
+
+void load_short_source(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& block) {
+  const auto& whole = static_cast<const Step&>(operands);
+  const std::uint32_t size = 4 * whole.results.size();
+  for (std::uint32_t position = 0; position < size; ++position) {
+    ThreadSet reading;
+    for (const unsigned chunk : threads.chunks()) {
+      const ChunkReader<std::uint32_t> extent(whole.in[AccessForm::first_data], registers, chunk);
+      reading.put(chunk, threads.masks[chunk] & lanes_where([&](unsigned lane) {
+                           return position < extent[lane] && extent[lane] < size;
+                         }));
+    }
+    if (reading.empty()) return;
+    Step byte = whole;
+    byte.results.clear();
+    byte.mode = position;
+    byte.access.offset += position;
+    access_lane_by_lane(byte, reading, block, notify_and_move<load_byte>);
+  }
+}
+
+std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instruction) {
+  using Role = AccessForm::Role;
+  const Operation operation = operation_of(instruction);
+  const bool tests = operation >= Operation::test_state;
+  const AccessForm form{.space = instruction.space(),
+                        .action = tests ? Action::reads : Action::updates_atomically,
+                        .element_bytes = sizeof(MemoryBarrier),
+                        .strength = AccessForm::Strength::atomic,
+                        .role = tests                                        ? Role::barrier_test
+                                : operation <= Operation::invalidate         ? Role::barrier_setup
+                                : instruction.is("cp.async.mbarrier.arrive") ? Role::barrier_track
+                                                                             : Role::barrier_arrive};
+  return {{access_memory<operate>, static_cast<std::uint32_t>(operation)}, form};
+}
+
+Arrivals arrivals_at(const std::byte* barrier) {
+  const auto& state = *reinterpret_cast<const MemoryBarrier*>(barrier);
+  return {state.pending, state.expected, state.phase};
+}
+
+Binding pending_count() { return lane_by_lane<pending_of>(); }
+
+}  // namespace warpsim::sim::async

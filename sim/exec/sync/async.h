@@ -1,0 +1,27 @@
+#pragma once
+
+#include <utility>
+
+#include "sim/exec/effects.h"
+#include "sim/ir/step.h"
+
+// cp.async and mbarrier.
+namespace warpsim::sim::async {
+
+effects::Effect commit_copies;
+/// The mode is the number of groups that may stay pending.
+effects::Effect await_copies;
+/// For the lanes whose source is shorter than the copy: its data are that length, then the words that it fills.
+effects::Effect load_short_source;
+
+/// An instruction on an mbarrier object. Its one datum is the count or the state.
+std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instruction);
+Binding pending_count();
+
+/// The state of an mbarrier object.
+struct Arrivals {
+  std::uint32_t pending, expected, phase;
+};
+Arrivals arrivals_at(const std::byte* barrier);
+
+}  // namespace warpsim::sim::async

@@ -1,0 +1,354 @@
+#include "sim/run/grid.h"
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <thread>
+
+#include "sim/default_arithmetic.h"
+#include "sim/run/block_order.h"
+#include "sim/run/deadlock.h"
+#include "sim/run/warp_state.h"
+#include "sim/workers.h"
+
+namespace warpsim::sim {
+namespace {
+
+using Outcome = Interpreter::Outcome;
+using Clock = std::chrono::steady_clock;
+
+// In units of Interpreter::work. A block is probed after each slice, and gives way if it spins or has run for long.
+constexpr std::uint64_t short_slice = 1 << 12, long_slice = 1 << 20;
+constexpr std::uint64_t few_rounds = 16, work_per_probe_round = 256;
+constexpr std::uint64_t largest_batch = 256;
+
+struct Resident {
+  explicit Resident(LaunchContext& context) : interpreter(context) {}
+
+  Interpreter interpreter;
+  Suspect suspect{interpreter};
+  bool spins = false;
+  std::uint64_t probe_rounds = few_rounds, next_long_probe = 0;
+};
+
+/// Positions in the order of starting.
+struct Batch {
+  std::uint64_t begin = 0, end = 0;
+};
+
+class Grid {
+ public:
+  Grid(LaunchContext& context, const std::function<void(Interpreter&)>& equip)
+      : context_(context),
+        equip_(equip),
+        blocks_(context.launch.grid.volume()),
+        order_(blocks_, context.resident_blocks, context.options.seed),
+        host_wait_(context.options) {}
+
+  /// False if it has left at the deadline, with work still to do.
+  bool work(Clock::time_point deadline) {
+    const DefaultArithmetic arithmetic;
+    context_.warming.share();
+    Resident* own = nullptr;  // Kept from batch to batch, since its registers are in this worker's cache.
+    std::unique_lock lock(mutex_);
+    try {
+      for (bool has_finished = false; !is_over();) {
+        if (Clock::now() > deadline) return false;
+        if (!parked_.empty() && (has_finished || !can_start()) && !all_spin()) {
+          has_finished = false;
+          resume(lock);
+        } else if (can_start()) {
+          has_finished = start_batch(lock, own);
+        } else if (busy_ == 0) {
+          seek_deadlock();
+        } else {
+          changed_.wait(lock);
+        }
+      }
+    } catch (...) {
+      if (!lock) lock.lock();
+      stop_from(0);
+      changed_.notify_all();
+      throw;
+    }
+    changed_.notify_all();
+    return true;
+  }
+
+  LaunchResult result() {
+    LaunchResult result;
+    for (const auto& resident : residents_) {
+      resident->interpreter.add_to(result.stats);
+      resident->interpreter.block().memory.tallies().add_to_allocations();
+      for (auto& [key, finding] : resident->interpreter.block().findings) result.findings.push_back(std::move(finding));
+    }
+    if (!stuck_.empty()) fault_ = explain_deadlock();
+    if (fault_) {
+      result.end = LaunchResult::End::stopped_by_finding;
+      result.findings.push_back(std::move(*fault_));
+    } else if (finished_ != blocks_) {
+      result.end = LaunchResult::End::interrupted;
+      for (Resident* resident : parked_) list_warps(resident->interpreter, result.running_warps);
+    }
+    merge_findings(result.findings);
+    return result;
+  }
+
+ private:
+  bool is_over() const { return finished_ == blocks_ || context_.stop_position != ~std::uint64_t{0}; }
+  // A block that a worker has claimed counts as resident, so that it is sure of a place.
+  bool can_start() const {
+    return !returned_.empty() || (claimed_ < blocks_ && claimed_ - finished_ < context_.resident_blocks);
+  }
+  bool all_spin() const { return spins_in_a_row_ >= parked_.size() && !can_start(); }
+  void stop_from(std::uint64_t position) { context_.stop_position = std::min(context_.stop_position.load(), position); }
+
+  Batch claim() {
+    if (!returned_.empty()) {
+      const Batch batch = returned_.front();
+      returned_.pop_front();
+      return batch;
+    }
+    const std::uint64_t share = std::min((blocks_ - claimed_) / 4, context_.resident_blocks) / context_.workers;
+    // Batches start small, since nothing is known yet of how long a block takes.
+    const std::uint64_t size =
+        std::min({share, claimed_ / 8, largest_batch, context_.resident_blocks - (claimed_ - finished_)});
+    const std::uint64_t begin = claimed_;
+    return {begin, claimed_ += std::max<std::uint64_t>(size, 1)};
+  }
+
+  /// True if every block of the batch has finished.
+  bool start_batch(std::unique_lock<std::mutex>& lock, Resident*& own) {
+    Batch batch = claim();
+    if (own == nullptr && !idle_.empty()) {
+      own = idle_.back();
+      idle_.pop_back();
+    }
+    ++busy_;
+    lock.unlock();
+    if (own == nullptr) own = &new_resident();
+    Resident& resident = *own;
+    Outcome outcome = Outcome::finished;
+    std::uint64_t finished = 0;
+    for (; batch.begin != batch.end && outcome == Outcome::finished; ++batch.begin) {
+      resident.interpreter.start(order_[batch.begin], batch.begin);
+      resident.suspect.clock_watch.reset();
+      resident.probe_rounds = few_rounds;
+      resident.next_long_probe = 0;
+      outcome = run_slices(resident);
+      finished += outcome == Outcome::finished ? 1 : 0;
+    }
+    lock.lock();
+    --busy_;
+    if (batch.begin != batch.end) returned_.push_back(batch);
+    count_finished(finished);
+    if (outcome != Outcome::finished) settle(*std::exchange(own, nullptr), outcome);
+    return outcome == Outcome::finished;
+  }
+
+  Resident& new_resident() {
+    auto resident = std::make_unique<Resident>(context_);
+    equip_(resident->interpreter);
+    const std::scoped_lock lock(mutex_);
+    return *residents_.emplace_back(std::move(resident));
+  }
+
+  void resume(std::unique_lock<std::mutex>& lock) {
+    Resident& resident = *parked_.front();
+    parked_.pop_front();
+    ++busy_;
+    lock.unlock();
+    const Outcome outcome = run_slices(resident);
+    lock.lock();
+    --busy_;
+    settle(resident, outcome);
+  }
+
+  const RepetitionProbe& probe() {
+    std::call_once(probe_made_, [&] { probe_.emplace(context_.program); });
+    return *probe_;
+  }
+
+  Outcome run_slices(Resident& resident) {
+    Interpreter& interpreter = resident.interpreter;
+    resident.spins = false;
+    for (std::uint64_t slice = short_slice; slice <= long_slice; slice *= 2) {
+      if (const Outcome outcome = interpreter.run(slice); outcome != Outcome::paused) return outcome;
+      // Long cycles need long probes, which are made only as often as the block's work doubles.
+      std::uint64_t rounds = resident.probe_rounds;
+      if (interpreter.work() >= resident.next_long_probe) {
+        rounds = std::max(rounds, interpreter.work() / work_per_probe_round);
+        resident.next_long_probe = 2 * interpreter.work();
+      }
+      const RepetitionProbe::Verdict verdict = probe().run(resident.suspect, rounds);
+      resident.spins = verdict.repeats;
+      resident.probe_rounds = verdict.repeats ? rounds : few_rounds;
+      if (verdict.repeats || verdict.outcome != Outcome::paused) return verdict.outcome;
+    }
+    return Outcome::paused;
+  }
+
+  void count_finished(std::uint64_t count) {
+    if (count == 0) return;
+    if (context_.options.progress != nullptr) context_.options.progress->finished_blocks = finished_ + count;
+    finished_ += count;
+    changed_.notify_all();
+    spins_in_a_row_ = 0;
+  }
+
+  void settle(Resident& resident, Outcome outcome) {
+    Interpreter& interpreter = resident.interpreter;
+    changed_.notify_all();
+    if (!resident.spins) host_wait_.end();
+    if (outcome == Outcome::finished) {
+      idle_.push_back(&resident);
+      return count_finished(1);
+    }
+    parked_.push_back(&resident);
+    spins_in_a_row_ = resident.spins ? spins_in_a_row_ + 1 : 0;
+    if (outcome == Outcome::paused || outcome == Outcome::gave_way || interpreter.position() >= context_.stop_position)
+      return;
+    // Earlier blocks go on, so that the fault that is reported does not depend on the number of threads.
+    stop_from(interpreter.position());
+    fault_ = std::move(interpreter.block().fault);
+    stuck_.clear();
+    if (outcome == Outcome::all_waiting) stuck_.push_back({&resident.suspect});
+  }
+
+  /// Nothing else runs now. It is a deadlock if the blocks are stuck, and neither the host nor time can free them.
+  void seek_deadlock() {
+    spins_in_a_row_ = 0;
+    std::vector<StuckBlock> stuck = stuck_blocks();
+    if (stuck.empty() || awaits_host(stuck)) return;
+    if (probe().reads_clock()) {
+      if (time_brings_progress()) return;
+      const std::uint64_t news = news_of_all();
+      stuck = stuck_blocks();
+      if (stuck.empty() || news_of_all() != news) return;
+    }
+    stuck_ = std::move(stuck);
+    std::ranges::sort(stuck_, {}, [](const StuckBlock& block) { return block.interpreter().block().index; });
+    stop_from(~std::uint64_t{0} - 1);
+  }
+
+  /// All the blocks, if each repeats and none changes what another reads. Otherwise none.
+  std::vector<StuckBlock> stuck_blocks() {
+    std::vector<StuckBlock> stuck;
+    constexpr std::size_t several = ~std::size_t{0};
+    std::unordered_map<const std::byte*, std::size_t> readers, writers;
+    const auto note = [&](auto& users, const std::unordered_set<const std::byte*>& bytes) {
+      for (const std::byte* at : bytes) {
+        if (const auto [user, is_new] = users.try_emplace(at, stuck.size()); !is_new) user->second = several;
+      }
+    };
+    for (Resident* resident : parked_) {
+      std::optional<Journal> journal(resident->interpreter.block());
+      RepetitionProbe::Verdict verdict = probe().run(resident->suspect, 2 * resident->probe_rounds);
+      journal->flush();
+      note(readers, verdict.reads.global);
+      note(writers, journal->changed);
+      journal.reset();
+      if (!verdict.repeats) {
+        acquit(*resident, verdict.outcome);
+        return {};
+      }
+      stuck.push_back({&resident->suspect, std::move(verdict.reads)});
+    }
+    for (const auto& [at, writer] : writers) {
+      const auto reader = readers.find(at);
+      if (reader != readers.end() && (reader->second != writer || writer == several)) return {};
+    }
+    return stuck;
+  }
+
+  /// For a parked block that was taken to spin, and has moved on.
+  void acquit(Resident& resident, Outcome outcome) {
+    parked_.erase(std::ranges::find(parked_, &resident));
+    resident.spins = false;
+    settle(resident, outcome);
+  }
+
+  /// Meanwhile the blocks' clocks keep real time, so that a wait with a time-out gives the host as long as on a GPU.
+  bool awaits_host(const std::vector<StuckBlock>& stuck) {
+    HostPoll poll = HostPoll::none;
+    for (const StuckBlock& block : stuck) poll = std::max(poll, block.reads.host);
+    const std::optional<std::uint64_t> nanoseconds = host_wait_.wait(poll);
+    for (Resident* resident : parked_) resident->interpreter.block().clock += nanoseconds.value_or(0);
+    return nanoseconds.has_value();
+  }
+
+  /// Lets months pass. All clocks leap together, and only a little further each time, so that the shortest wait ends
+  /// first: others may be time-outs that wait for it. The leaps' low bits vary too, since a kernel may keep only those.
+  bool time_brings_progress() {
+    constexpr std::uint64_t hour = 3'600'000'000'000, last_leap = std::uint64_t{1} << 52;
+    bool has_progress = false;
+    for (std::uint64_t leap = 1024; leap < last_leap && !has_progress; leap += leap < hour ? leap / 3 : 3 * leap + 1) {
+      for (Resident* resident : std::deque(parked_)) {
+        const RepetitionProbe::Verdict verdict = probe().leap(resident->suspect, leap);
+        if (!verdict.repeats) acquit(*resident, verdict.outcome);
+        has_progress |= !verdict.repeats;
+      }
+    }
+    return has_progress;
+  }
+
+  std::uint64_t news_of_all() const {
+    std::uint64_t news = 0;
+    for (const Resident* resident : parked_) news += resident->suspect.clock_watch->news();
+    return news;
+  }
+
+  Finding explain_deadlock() {
+    Finding deadlock = describe_deadlock(stuck_, blocks_ - claimed_);
+    stuck_.front().interpreter().block().announce(deadlock);
+    if (deadlock.other_model_finishes) return deadlock;
+    deadlock.other_model_finishes = finishes_independently(stuck_, probe());
+    const bool may_wait_for_grid = deadlock.cause == Cause::not_resident && !deadlock.other_model_finishes.has_value();
+    if (deadlock.other_model_finishes.value_or(true) && !may_wait_for_grid) deadlock.cause = Cause::starved_lanes;
+    return deadlock;
+  }
+
+  static void list_warps(Interpreter& interpreter, std::vector<WarpState>& states) {
+    const Block& block = interpreter.block();
+    for (unsigned warp = 0; warp < block.warps.size(); ++warp) {
+      if (block.warps[warp].live() != 0) states.push_back(describe_warp(block, interpreter.barriers(), warp));
+    }
+  }
+
+  LaunchContext& context_;
+  const std::function<void(Interpreter&)>& equip_;
+  const std::uint64_t blocks_;
+  const BlockOrder order_;
+  HostWait host_wait_;
+  std::once_flag probe_made_;
+  std::optional<RepetitionProbe> probe_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::uint64_t claimed_ = 0, finished_ = 0;
+  std::size_t busy_ = 0, spins_in_a_row_ = 0;
+  std::deque<Batch> returned_;  // Claimed, but left when an earlier block of the batch gave way.
+  std::vector<std::unique_ptr<Resident>> residents_;
+  std::vector<Resident*> idle_;
+  std::deque<Resident*> parked_;
+  std::optional<Finding> fault_;
+  std::vector<StuckBlock> stuck_;
+};
+
+}  // namespace
+
+LaunchResult run_grid(LaunchContext& context, const std::function<void(Interpreter&)>& equip) {
+  Grid grid(context, equip);
+  // What the calling thread allocates lies between the pieces of the decoded kernel, so its writes would take cache
+  // lines from every other worker. Once the launch has proved long enough to pay for it, a new thread takes its place.
+  const Clock::time_point handover = Clock::now() + std::chrono::milliseconds(1);
+  run_workers(context.workers, [&, caller = std::this_thread::get_id()] {
+    const bool hands_over = context.workers > 1 && std::this_thread::get_id() == caller;
+    if (!grid.work(hands_over ? handover : Clock::time_point::max()))
+      std::async([&] { grid.work(Clock::time_point::max()); }).get();
+  });
+  return grid.result();
+}
+
+}  // namespace warpsim::sim

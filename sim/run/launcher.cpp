@@ -1,0 +1,143 @@
+#include "sim/run/launcher.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "isa/analysis/call_graph.h"
+#include "isa/ptx/special_registers.h"
+#include "sim/check/init/init_checker.h"
+#include "sim/check/profile/memory_profile.h"
+#include "sim/check/race/race_checker.h"
+#include "sim/check/sync/sync_checker.h"
+#include "sim/run/grid.h"
+#include "sim/run/launch_validation.h"
+#include "sim/run/worker_plan.h"
+#include "sim/workers.h"
+
+namespace warpsim::sim {
+namespace {
+
+using isa::InputError;
+
+std::uint64_t shared_bytes(const Launch& launch, const Program& program) {
+  std::uint64_t bytes = std::min<std::uint64_t>(launch.dynamic_shared_bytes, std::uint64_t{1} << 62);
+  for (const Window& window : program.shared) bytes += isa::is_reserved_shared(window.name) ? 0 : window.size;
+  if (bytes > hardware::shared_bytes_per_block) {
+    throw InputError(fmt::format("a block needs {} bytes of shared memory, past the H100's limit of {}", bytes,
+                                 hardware::shared_bytes_per_block));
+  }
+  return bytes;
+}
+
+/// Only cooperative groups use the reserved shared memory. They let all lanes store one result there, and rely on a
+/// shuffle to order accesses. That is meant, and not the user's to mend.
+bool is_system_race(const Finding& finding) {
+  return (finding.kind == FindingKind::race || finding.kind == FindingKind::lockstep_race) && finding.place &&
+         isa::is_reserved_shared(finding.place->name);
+}
+
+std::vector<std::byte> pack_arguments(const Launch& launch, const Program& program) {
+  const isa::Function& kernel = program.module->functions[launch.kernel];
+  if (launch.arguments.size() != kernel.parameters.size()) {
+    throw InputError(
+        fmt::format("`{}` takes {} arguments, not {}", kernel.name, kernel.parameters.size(), launch.arguments.size()));
+  }
+  // Whole words, since a parameter may be passed on in words.
+  std::vector<std::byte> packed((program.parameter_bytes + 7) / 8 * 8);
+  for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+    const isa::Variable& parameter = program.module->variables[kernel.parameters[index].index];
+    if (launch.arguments[index].size() != parameter.size) {
+      throw InputError(
+          fmt::format("`{}` takes {} bytes, not {}", parameter.name, parameter.size, launch.arguments[index].size()));
+    }
+    std::ranges::copy(launch.arguments[index], packed.begin() + program.parameter_offsets[index]);
+  }
+  return packed;
+}
+
+unsigned worker_count(const Launch& launch, const Options& options, std::uint64_t resident_blocks) {
+  const std::uint64_t useful = std::min(launch.grid.volume(), resident_blocks);
+  if (!options.observers.empty() || useful == 1) return 1;
+  return std::min<std::uint64_t>(thread_count(options.threads), useful);
+}
+
+/// Adds up what the blocks have counted of each instruction.
+void finish_profile(Stats& stats) {
+  std::map<isa::CodePoint, InstructionCounts> totals;
+  MemoryCounts memory;
+  for (const InstructionCounts& counts : stats.instructions) {
+    InstructionCounts& total = totals[counts.code];
+    total.code = counts.code;
+    total.flow += counts.flow;
+    total.memory += counts.memory;
+    memory += counts.memory;
+  }
+  stats.memory = memory;
+  stats.instructions.clear();
+  for (const auto& [code, total] : totals) stats.instructions.push_back(total);
+}
+
+LaunchResult run_checked(LaunchContext& context) {
+  const Options& options = context.options;
+  std::optional<RaceDetection> races;
+  if (options.checks.race) races.emplace(context);
+  if (context.workers > 1 && options.shortcuts) plan_for_workers(context, races ? &*races : nullptr);
+  return run_grid(context, [&](Interpreter& interpreter) {
+    Block& block = interpreter.block();
+    if (options.checks.init) interpreter.add_monitor(make_init_checker(block));
+    if (races) interpreter.add_monitor(races->make_checker(block));
+    if (options.checks.sync) interpreter.add_monitor(make_sync_checker(block));
+    if (options.profile) interpreter.add_monitor(make_memory_profile(block));
+  });
+}
+
+}  // namespace
+
+std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kernel) {
+  std::uint64_t bytes = 0;
+  for (const std::uint32_t variable : isa::CallGraph(module, kernel).variables) {
+    const isa::Variable& declared = module.variables[variable];
+    if (declared.space == isa::Space::shared && !isa::is_reserved_shared(declared.name)) bytes += declared.size;
+  }
+  return bytes;
+}
+
+LaunchResult launch_kernel(GlobalMemory& memory, const Launch& launch, const Options& options) {
+  const auto started = std::chrono::steady_clock::now();
+  const isa::Module& module = launch.module->module();
+  validate(launch, options);
+  const unsigned chunks = (launch.block.volume() + chunk_lanes - 1) / chunk_lanes;
+  const Decoding decoding = options.shortcuts && options.observers.empty() ? Decoding::optimised : Decoding::literal;
+  const Program& program = launch.module->program(launch.kernel, chunks, decoding);
+  if (program.needs_warps_of_32 && options.warp_size != chunk_lanes) {
+    throw InputError("matrix instructions need warps of 32 lanes", {},
+                     module.position(module.functions[launch.kernel].line));
+  }
+
+  LaunchContext context{program, launch, options, memory};
+  const std::uint64_t fitting = std::uint64_t{hardware::multiprocessors} *
+                                hardware::occupancy(launch.block.volume(), shared_bytes(launch, program));
+  context.resident_blocks = options.resident_blocks.value_or(fitting);
+  context.workers = worker_count(launch, options, context.resident_blocks);
+  context.parameters = pack_arguments(launch, program);
+  Allocation* workspace = nullptr;
+  if (launch.cooperative) {
+    constexpr std::uint64_t workspace_bytes = 64;
+    workspace = &memory.allocate(workspace_bytes, "grid barrier", 4, Allocation::Owner::module);
+    workspace->definedness.define_all();
+    context.grid_workspace = workspace->region.base;
+  }
+  if (options.progress != nullptr) options.progress->finished_blocks = 0;
+
+  LaunchResult result = run_checked(context);
+  std::erase_if(result.findings, is_system_race);
+  if (options.profile) finish_profile(result.stats);
+  result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  if (workspace != nullptr) memory.free(*workspace);
+  memory.release_freed();
+  memory.settle_definedness(options.checks.init);
+  return result;
+}
+
+}  // namespace warpsim::sim
