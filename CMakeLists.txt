@@ -17,8 +17,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   set(warpsim_is_release $<CONFIG:Release>)
-  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-pragmas>
-                      $<$<BOOL:${WARPSIM_WERROR}>:-Werror>)
+  add_compile_options(-Wall -Wextra -Werror=switch -Wno-missing-field-initializers
+                      $<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-pragmas> $<$<BOOL:${WARPSIM_WERROR}>:-Werror>)
   include(GNUInstallDirs)
 else()
   # Another project gets the library alone. Its build type, warnings and arithmetic must not make that slow or wrong.
@@ -34,6 +34,7 @@ endif()
 if(NOT TARGET TBB::tbb)
   find_package(TBB REQUIRED)
 endif()
+include(cmake/folders.cmake)
 include(cmake/layers.cmake)
 
 find_package(Boost REQUIRED)
@@ -50,4 +51,3 @@ if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(tests)
   endif()
 endif()
-warpsim_precompile_headers(${PROJECT_SOURCE_DIR})

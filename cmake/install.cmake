@@ -11,11 +11,11 @@ set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/warpsim)
 install(TARGETS warpsim_library warpsim_wording warpsim_sim warpsim_isa EXPORT warpsim
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${header_folder})
 install(DIRECTORY frontend/library/include/ TYPE INCLUDE)
-file(GLOB isa_headers CONFIGURE_DEPENDS isa/*.h)
+file(GLOB isa_headers CONFIGURE_DEPENDS isa/*.h isa/*.def)
 install(FILES ${isa_headers} DESTINATION ${header_folder}/isa)
 install(FILES isa/ptx/parser.h isa/ptx/printer.h DESTINATION ${header_folder}/isa/ptx)
-install(FILES sim/device.h sim/finding.h sim/hardware.h sim/launch.h sim/observer.h sim/stats.h sim/workers.h
-        DESTINATION ${header_folder}/sim)
+file(GLOB sim_headers CONFIGURE_DEPENDS sim/*.h sim/*.def)
+install(FILES ${sim_headers} DESTINATION ${header_folder}/sim)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/warpsim)
 install(EXPORT warpsim NAMESPACE warpsim:: FILE warpsim-targets.cmake DESTINATION ${config_folder})

@@ -1,5 +1,9 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(warpsim_isa STATIC ${sources})
-warpsim_expose_layer(warpsim_isa)
-target_link_libraries(warpsim_isa PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
-target_compile_options(warpsim_isa PRIVATE $<${warpsim_is_release}:-O2>)
+add_compile_options($<${warpsim_is_release}:-O2>)
+
+warpsim_folder(.)
+warpsim_folder(ptx USES warpsim.isa)
+warpsim_folder(analysis USES warpsim.isa)
+
+set(folders warpsim.isa warpsim.isa.ptx warpsim.isa.analysis)
+warpsim_archive(warpsim_isa FOLDERS ${folders} OFFERS ${folders})
+target_link_libraries(warpsim_isa PRIVATE fmt::fmt)

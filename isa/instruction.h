@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <concepts>
+#include "isa/op.h"
 #include "isa/type.h"
 
 namespace warpsim::isa {
@@ -38,6 +40,11 @@ struct Mnemonic {
   std::vector<std::string> modifiers;  ///< In written order, without dots or types: `global`, `v2`.
   std::vector<Type> types;             ///< In written order.
   Space space = Space::generic;        ///< The first state space named.
+  // The same again, as enumerators and bits.
+  Op op = op_named(name);
+  Modifiers modifier_bits = modifiers_among(modifiers);
+  Scope scope = scope_among(modifiers);
+  MatrixForm matrix = matrix_form_among(modifiers);
 };
 
 // clang-format off
@@ -101,6 +108,15 @@ struct Instruction {
   std::vector<RawName> raw_names{};  ///< In order.
   OrderedMemory orders{};
 
+  Op op() const { return mnemonic->op; }
+  /// Whether it is any of these.
+  bool is(std::same_as<Op> auto... ops) const { return ((op() == ops) || ...); }
+  bool has(Modifier modifier) const { return mnemonic->modifier_bits[static_cast<std::size_t>(modifier)]; }
+  Scope scope() const { return mnemonic->scope; }
+  /// Whether it adds the carry flag, which a `.cc` instruction has set.
+  bool reads_carry() const { return is(Op::addc, Op::subc, Op::madc); }
+
+  // By spelling, for tools that take names from their users.
   bool is(std::string_view name) const { return mnemonic->name == name; }
   bool has(std::string_view modifier) const {
     return std::ranges::find(mnemonic->modifiers, modifier) != mnemonic->modifiers.end();

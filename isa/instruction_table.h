@@ -15,10 +15,15 @@ struct InstructionRow {
   std::string_view summary;
   /// In the notation that isa/form.h describes. A row of Category::unsupported has none.
   std::vector<std::string_view> forms;
+  Op op = Op::unknown;
+  DataFlow data_flow{};
 };
 
-/// Every instruction that is known, family by family; those that are refused come last.
+/// Every instruction that is known, in the order of Op. The rows are written in isa/instructions.def.
 std::span<const InstructionRow> instruction_table();
+
+/// That of its row, as far as its types and modifiers leave that true.
+DataFlow data_flow_of(const Instruction& instruction);
 
 /// A line for each form that runs, such as `mul.(lo|hi).(u32|s32) d, a, b`. Braces hold what may be left out.
 std::vector<std::string> syntax_of(const InstructionRow& row);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
 
 #include "isa/error.h"
@@ -61,17 +60,18 @@ const Entry& entry_of(std::string_view spelling) {
 }
 
 Mnemonic mnemonic_of(std::string_view spelling, const InstructionRow& row, const Words& words) {
-  Mnemonic mnemonic{std::string(spelling), std::string(row.name), row.category};
+  std::vector<std::string> modifiers;
+  std::vector<Type> types;
+  Space space = Space::generic;
   for (const std::string_view word : words) {
     if (const auto type = type_named(word)) {
-      mnemonic.types.push_back(*type);
+      types.push_back(*type);
       continue;
     }
-    mnemonic.modifiers.emplace_back(word);
-    if (mnemonic.space == Space::generic)
-      mnemonic.space = space_named(word.substr(0, word.find(':'))).value_or(Space::generic);
+    modifiers.emplace_back(word);
+    if (space == Space::generic) space = space_named(word.substr(0, word.find(':'))).value_or(Space::generic);
   }
-  return mnemonic;
+  return {std::string(spelling), std::string(row.name), row.category, std::move(modifiers), std::move(types), space};
 }
 
 bool fits(const Form& form, const Mnemonic& mnemonic) {
@@ -89,15 +89,6 @@ bool fits(const Form& form, const Mnemonic& mnemonic) {
   return left.empty() && types == mnemonic.types.size();
 }
 
-/// The number that follows `letter` in a shape such as `m16n8k8`.
-unsigned extent(const Mnemonic& mnemonic, char letter) {
-  const auto is_shape = [](const std::string& word) { return word.starts_with('m'); };
-  const std::string& shape = *std::ranges::find_if(mnemonic.modifiers, is_shape);
-  unsigned value = 0;
-  std::from_chars(shape.data() + shape.find(letter) + 1, shape.data() + shape.size(), value);
-  return value;
-}
-
 /// Turns a rule for one element of matrix `A`, `B` or `C` into that for a lane's share of the matrix.
 void make_fragment(OperandRule& rule, const Mnemonic& mnemonic, char matrix) {
   constexpr unsigned lanes = 32;
@@ -105,8 +96,9 @@ void make_fragment(OperandRule& rule, const Mnemonic& mnemonic, char matrix) {
   if (element == Type::f16) rule.type = Type::f16x2;
   if (element == Type::bf16) rule.type = Type::bf16x2;
   if (bits_of(element) <= 8) rule.type = Type::b32;
-  const unsigned rows = extent(mnemonic, matrix == 'B' ? 'k' : 'm');
-  const unsigned columns = matrix == 'S' ? extent(mnemonic, 'k') / 2 : extent(mnemonic, matrix == 'A' ? 'k' : 'n');
+  const MatrixForm& shape = mnemonic.matrix;
+  const unsigned rows = matrix == 'B' ? shape.k : shape.m;
+  const unsigned columns = matrix == 'S' ? shape.k / 2 : matrix == 'A' ? shape.k : shape.n;
   const unsigned elements = rows * columns;
   rule.shape = Shape::vector;
   rule.length = elements * bits_of(element) / bits_of(rule.type) / lanes;

@@ -28,8 +28,10 @@ inline Selector selector_of(const Operand& operand) {
 
 /// How many fields of a word a video instruction works on: 1, 2 or 4. It is 0 for all other instructions.
 inline unsigned video_fields(const Mnemonic& mnemonic) {
-  if (mnemonic.category != Category::compute || !mnemonic.name.starts_with('v')) return 0;
-  return mnemonic.name.ends_with('4') ? 4 : mnemonic.name.ends_with('2') ? 2 : 1;
+  // The table has them in three runs.
+  const Op op = mnemonic.op;
+  if (mnemonic.category != Category::compute || op < Op::vadd || op > Op::vset4) return 0;
+  return op >= Op::vadd4 ? 4 : op >= Op::vadd2 ? 2 : 1;
 }
 
 }  // namespace warpsim::isa

@@ -9,6 +9,7 @@
 
 #include "isa/module.h"
 #include "sim/finding.h"
+#include "sim/hardware.h"
 #include "sim/launch.h"
 #include "sim/stats.h"
 
@@ -43,9 +44,12 @@ struct LaunchResult {
 class Device {
  public:
   Device();
+  explicit Device(Hardware model);
   ~Device();
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
+
+  const Hardware& hardware() const { return hardware_; }
 
   /// Uninitialised, as cudaMalloc leaves it. `element_bytes` is for findings; 0 if unknown. Throws std::bad_alloc.
   Address allocate(std::uint64_t size, std::string label, unsigned element_bytes = 0);
@@ -81,11 +85,16 @@ class Device {
   LaunchResult launch(const Launch& launch, const Options& options);
 
  private:
+  Hardware hardware_;
   std::unique_ptr<GlobalMemory> memory_;
   std::vector<std::unique_ptr<LoadedModule>> modules_;
 };
 
 /// The bytes of `.shared` variables that a kernel and the functions that it may call declare.
 std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kernel);
+
+/// Whether the kernel, or a function that it may call, asks for the workspace of grid-wide synchronisation. Where no
+/// host code says how to launch it, such a kernel needs Launch::cooperative.
+bool uses_grid_workspace(const isa::Module& module, std::uint32_t kernel);
 
 }  // namespace warpsim::sim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,18 +15,13 @@ namespace warpsim::sim {
 enum class Severity : std::uint8_t { error, warning };
 
 enum class FindingKind : std::uint8_t {
-  race,
-  lockstep_race,
-  barrier_divergence,
-  deadlock,
-  warp_sync,
-  uninitialized,
-  out_of_bounds,
-  misaligned,
-  trap,
-  step_limit,
-  stale_read,
-  undefined,
+#define WARPSIM_KIND(name, text) name,
+#include "sim/checks.def"
+};
+
+inline constexpr std::array finding_kinds{
+#define WARPSIM_KIND(name, text) FindingKind::name,
+#include "sim/checks.def"
 };
 
 /// As the report spells it: `lockstep-race`.

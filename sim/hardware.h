@@ -2,9 +2,11 @@
 
 #include <cstdint>
 
+#include <string>
+
 #include "sim/launch.h"
 
-/// The limits of the GPU that is modelled, an NVIDIA H100.
+/// The limits of an NVIDIA H100. Those that differ from GPU to GPU are also fields of Hardware, below.
 namespace warpsim::sim::hardware {
 
 constexpr unsigned multiprocessors = 132;
@@ -24,3 +26,22 @@ constexpr Dim3 largest_grid{0x7fffffff, 65535, 65535};
 unsigned occupancy(std::uint64_t block_threads, std::uint64_t shared_bytes);
 
 }  // namespace warpsim::sim::hardware
+
+namespace warpsim::sim {
+
+/// The GPU that a Device models. By default it is an H100.
+struct Hardware {
+  std::string name = "H100";
+  unsigned multiprocessors = hardware::multiprocessors;
+  unsigned blocks_per_multiprocessor = hardware::blocks_per_multiprocessor;
+  unsigned threads_per_multiprocessor = hardware::threads_per_multiprocessor;
+  unsigned shared_bytes_per_multiprocessor = hardware::shared_bytes_per_multiprocessor;
+  unsigned reserved_shared_bytes_per_block = hardware::reserved_shared_bytes_per_block;
+  unsigned shared_bytes_per_block = hardware::shared_bytes_per_block;
+  std::uint64_t memory_bytes = std::uint64_t{80} << 30;
+
+  /// As hardware::occupancy.
+  unsigned occupancy(std::uint64_t block_threads, std::uint64_t shared_bytes) const;
+};
+
+}  // namespace warpsim::sim

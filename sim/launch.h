@@ -43,10 +43,11 @@ struct Launch {
 
 enum class Model : std::uint8_t { stack, independent };
 
+/// A switch for each row of checks.def: `race`, `sync`, `init` and so on.
 struct Checks {
-  bool race = true, sync = true, init = true;
-  bool acquire =
-      false;  ///< With `race`: ask for an acquiring fence after every flag and counter, not only after locks.
+#define WARPSIM_CHECKER(name, is_default) bool name = is_default;
+#define WARPSIM_STRICTER(name, checker) bool name = false;
+#include "sim/checks.def"
 };
 
 /// Shared with another thread or a signal handler while a launch runs.

@@ -6,6 +6,7 @@
 /// The simulator's own limits. Those of the modelled GPU are in hardware.h.
 namespace warpsim::sim::limits {
 
+constexpr std::uint64_t allocation_bytes = std::uint64_t{32} << 30;
 constexpr std::uint32_t call_depth = 4096;
 constexpr std::size_t register_bytes_per_block = std::size_t{256} << 20;
 constexpr std::size_t parameter_bytes = 32764;

@@ -7,7 +7,7 @@
 
 #include "frontend/cli/elements.h"
 #include "frontend/report/text.h"
-#include "sim/memory/address.h"
+#include "sim/limits.h"
 
 namespace warpsim::cli {
 namespace {
@@ -42,8 +42,8 @@ std::span<std::byte> Buffer::writable(sim::Device& device) const {
 std::uint64_t checked_bytes(isa::Type type, const std::vector<std::uint64_t>& shape) {
   std::uint64_t bytes = isa::bytes_of(type);
   for (const std::uint64_t length : shape) {
-    if (__builtin_mul_overflow(bytes, length, &bytes) || bytes > sim::address::largest_allocation) {
-      throw isa::InputError(fmt::format("a buffer may have {} GiB at most", sim::address::largest_allocation >> 30));
+    if (__builtin_mul_overflow(bytes, length, &bytes) || bytes > sim::limits::allocation_bytes) {
+      throw isa::InputError(fmt::format("a buffer may have {} GiB at most", sim::limits::allocation_bytes >> 30));
     }
   }
   return bytes;

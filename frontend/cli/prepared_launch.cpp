@@ -8,7 +8,7 @@
 #include "frontend/cli/values.h"
 #include "frontend/report/kernels.h"
 #include "frontend/report/text.h"
-#include "sim/grid_sync.h"
+#include "sim/device.h"
 
 namespace warpsim::cli {
 namespace {

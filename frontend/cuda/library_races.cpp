@@ -14,7 +14,8 @@ bool is_in_library(const sim::Site& site) {
 
 bool can_poll(const isa::Instruction& instruction) {
   return instruction.category() == isa::Category::load &&
-         (instruction.has("volatile") || instruction.has("relaxed") || instruction.has("acquire"));
+         (instruction.has(isa::Modifier::volatile_) || instruction.has(isa::Modifier::relaxed) ||
+          instruction.has(isa::Modifier::acquire));
 }
 
 }  // namespace

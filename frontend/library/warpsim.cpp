@@ -12,7 +12,7 @@
 #include "frontend/report/render.h"
 #include "frontend/report/text.h"
 #include "sim/default_arithmetic.h"
-#include "sim/grid_sync.h"
+#include "sim/device.h"
 
 namespace warpsim {
 

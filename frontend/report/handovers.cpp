@@ -13,7 +13,8 @@ using isa::Category;
 using isa::CodePoint;
 
 bool is_swap(const isa::Instruction& instruction) {
-  return instruction.category() == Category::atomic && (instruction.has("cas") || instruction.has("exch"));
+  return instruction.category() == Category::atomic &&
+         (instruction.has(isa::Modifier::cas) || instruction.has(isa::Modifier::exch));
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ isa::Type type_in_use(const isa::Function& function, std::uint32_t variable, isa
   using Kind = isa::Operand::Kind;
   std::set<std::uint32_t> holders;
   for (const isa::Instruction& instruction : function.body) {
-    const bool copies = instruction.is("ld") || instruction.is("mov");
+    const bool copies = instruction.is(isa::Op::ld, isa::Op::mov);
     for (const isa::Operand& operand : instruction.operands) {
       const isa::Operand& source = operand.kind == Kind::address ? operand.parts.front() : operand;
       const bool is_value = operand.kind == Kind::address

@@ -123,7 +123,9 @@ void explain_flag(Wording& w, const Handover& handover) {
 
 bool on_one_line(const Wording& w) { return is_same_line(w.site(0).source, w.site(1).source); }
 
-bool involves_copy(const Wording& w) { return w.instruction(0).is("cp.async") || w.instruction(1).is("cp.async"); }
+bool involves_copy(const Wording& w) {
+  return w.instruction(0).is(isa::Op::cp_async) || w.instruction(1).is(isa::Op::cp_async);
+}
 
 bool advise_on_handover(Wording& w) {
   const Handovers& handovers = sync_lines(w).handovers();

@@ -11,7 +11,7 @@ namespace {
 std::optional<SyncLines::Kind> kind_of(const isa::Instruction& instruction) {
   if (instruction.category() == isa::Category::barrier) return SyncLines::Kind::barrier;
   if (instruction.category() == isa::Category::fence) return SyncLines::Kind::fence;
-  return instruction.is("bar.warp.sync") ? std::optional(SyncLines::Kind::warp_barrier) : std::nullopt;
+  return instruction.is(isa::Op::bar_warp_sync) ? std::optional(SyncLines::Kind::warp_barrier) : std::nullopt;
 }
 
 /// By instruction. Any argument of a device function may differ between threads, so its branches do not tell.

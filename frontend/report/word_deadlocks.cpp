@@ -18,7 +18,7 @@ void word_stuck_phase(Wording& w) {
         "and let every {thread} that is counted arrive before it waits or exits");
   }
   w.note("the phase that they name has had no arrival, of the {} that it takes", grouped(expected));
-  if (!w.instruction(0).has("parity"))
+  if (!w.instruction(0).has(isa::Modifier::parity))
     return w.help("wait with the token from this phase's own arrival, before a later phase can complete");
   w.note("a parity names the current phase or the one before it, so a stale one names a phase that has yet to end");
   w.help(

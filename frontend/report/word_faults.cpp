@@ -63,13 +63,13 @@ void word_overrun(Wording& w, const sim::MemoryPlace& place) {
 
 void advise_alignment(Wording& w) {
   const isa::Instruction& instruction = w.instruction(0);
-  if (instruction.mnemonic->name.starts_with("wmma")) {
+  if (instruction.is(isa::Op::wmma_load, isa::Op::wmma_store)) {
     w.help("align the array to {0} bytes, as `__align__({0})` does, and start each tile at a multiple of that",
            w.finding.number);
   } else if (instruction.category() == isa::Category::matrix) {
     w.help("start each row at a multiple of {0} bytes: align the array to {0}, and pad its rows by multiples of {0}",
            w.finding.number);
-  } else if (instruction.mnemonic->name.starts_with("cp.async")) {
+  } else if (instruction.is(isa::Op::cp_async)) {
     w.help("align both the source and the destination to the size of the copy, or copy less at a time");
   } else {
     w.help("cast a pointer to a wider type only where it is aligned to that type; elsewhere use single elements");

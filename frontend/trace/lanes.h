@@ -4,7 +4,7 @@
 #include <string>
 
 #include "frontend/trace/event.h"
-#include "sim/ir/threads.h"
+#include "sim/bits.h"
 
 namespace warpsim::trace {
 

@@ -18,7 +18,8 @@ bool continues(const StackEntry& before, const StackEntry& now) {
 void add_accesses(const sim::WarpEvent& event, std::uint32_t part, std::vector<Access>& accesses) {
   const sim::BlockView& block = event.block;
   const sim::LaneAccesses& touched = event.accesses[part];
-  const bool is_of_mbarrier = event.instruction.mnemonic->name.find("mbarrier") != std::string::npos;
+  const bool is_of_mbarrier =
+      event.instruction.category() == isa::Category::async && !event.instruction.is(isa::Op::cp_async);
   for (sim::LaneMask left = touched.lanes; left != 0; left &= ~accesses.back().lanes) {
     const sim::Address first = touched.addresses[*lanes_of(left)];
     const sim::MemoryPlace place =
@@ -98,7 +99,7 @@ bool LaunchRecorder::may_wait(const sim::WarpEvent& event, const Warp& warp) con
   if (category != isa::Category::collective && category != isa::Category::matrix) return false;
   sim::LaneMask elsewhere = 0;
   for (const StackEntry& entry : warp.stack) elsewhere |= entry.mask & ~event.active;
-  if (event.instruction.is("activemask")) return false;
+  if (event.instruction.is(isa::Op::activemask)) return false;
   const isa::Operand& members = event.instruction.operands.back();
   if (category == isa::Category::matrix || launch_.warp_size > 32) return elsewhere != 0;
   for (const unsigned lane : lanes_of(elsewhere != 0 ? event.executed : 0)) {

@@ -80,7 +80,7 @@ ProgramIndex::ProgramIndex(const isa::Module& module, std::uint32_t kernel, repo
                     .ptx_line = instruction.line,
                     .file = file_index(program, source, sources),
                     .line = source.line,
-                    .is_branch = instruction.is("bra") && instruction.guard};
+                    .is_branch = instruction.is(isa::Op::bra) && instruction.guard};
       add_results(function, instruction, line.results, result_sources.emplace_back());
       program.code.push_back(std::move(line));
     }

@@ -54,7 +54,7 @@ void connect(const Function& function, ControlFlowGraph& graph) {
 void mark_bare_exits(const Function& function, Blocks& blocks) {
   const auto is_lone = [&](const BasicBlock& block) {
     const Instruction& first = function.body[block.begin];
-    return ends_block(first) && !first.guard && !first.is("brx.idx");
+    return ends_block(first) && !first.guard && !first.is(Op::brx_idx);
   };
   std::vector<std::uint32_t> pending;
   for (std::uint32_t index = 0; index < blocks.size(); ++index) {

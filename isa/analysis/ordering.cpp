@@ -5,7 +5,7 @@ namespace {
 
 // An alias fence orders two addresses of one memory, and here no memory has two.
 bool is_memory_fence(const Instruction& instruction) {
-  return instruction.category() == Category::fence && !instruction.has("alias");
+  return instruction.category() == Category::fence && !instruction.has(Modifier::alias);
 }
 
 }  // namespace
@@ -18,24 +18,25 @@ bool is_data_access(const Instruction& instruction) {
 }
 
 bool is_strong(const Instruction& instruction) {
-  return is_data_access(instruction) && (instruction.category() == Category::atomic || instruction.has("volatile") ||
-                                         instruction.has("relaxed") || releases(instruction) || acquires(instruction));
+  return is_data_access(instruction) &&
+         (instruction.category() == Category::atomic || instruction.has(Modifier::volatile_) ||
+          instruction.has(Modifier::relaxed) || releases(instruction) || acquires(instruction));
 }
 
 bool is_compare_and_swap(const Instruction& instruction) {
-  return instruction.category() == Category::atomic && instruction.has("cas");
+  return instruction.category() == Category::atomic && instruction.has(Modifier::cas);
 }
 
 bool releases(const Instruction& instruction) {
-  if (is_memory_fence(instruction)) return !instruction.has("acquire");
-  return is_data_access(instruction) && (instruction.has("release") || instruction.has("acq_rel"));
+  if (is_memory_fence(instruction)) return !instruction.has(Modifier::acquire);
+  return is_data_access(instruction) && (instruction.has(Modifier::release) || instruction.has(Modifier::acq_rel));
 }
 
 bool acquires(const Instruction& instruction) {
-  if (is_memory_fence(instruction)) return !instruction.has("release");
-  return is_data_access(instruction) && (instruction.has("acquire") || instruction.has("acq_rel"));
+  if (is_memory_fence(instruction)) return !instruction.has(Modifier::release);
+  return is_data_access(instruction) && (instruction.has(Modifier::acquire) || instruction.has(Modifier::acq_rel));
 }
 
-bool has_block_scope(const Instruction& instruction) { return instruction.has("cta"); }
+bool has_block_scope(const Instruction& instruction) { return instruction.scope() == Scope::block; }
 
 }  // namespace warpsim::isa

@@ -46,11 +46,11 @@ class Paths::Walk {
       });
     } else if (const std::optional<std::uint32_t> callee = callee_of(module_, instruction)) {
       enter(*callee, at);
-    } else if (instruction.is("ret") && !module_.functions[at.code.function].is_kernel) {
+    } else if (instruction.is(Op::ret) && !module_.functions[at.code.function].is_kernel) {
       go_back(at);
-    } else if (instruction.is("ret") || instruction.is("exit")) {
+    } else if (instruction.is(Op::ret, Op::exit)) {
       reaches_end_ = true;
-    } else if (!instruction.is("trap")) {
+    } else if (!instruction.is(Op::trap)) {
       reach_next(at);
     }
   }

@@ -23,8 +23,8 @@ bool differs_by_lane(SpecialRegister special) {
 
 /// Whether every lane gets one answer, given one member mask, whatever it brings.
 bool agrees_across_lanes(const Instruction& instruction) {
-  return instruction.category() == Category::barrier || instruction.is("vote") || instruction.is("redux") ||
-         instruction.is("activemask") || (instruction.is("match") && instruction.has("all"));
+  return instruction.category() == Category::barrier || instruction.is(Op::vote, Op::redux, Op::activemask) ||
+         (instruction.is(Op::match) && instruction.has(Modifier::all));
 }
 
 std::optional<Source> source_of_operand(const Module& module, const Function& function, const Operand& leaf) {
@@ -62,7 +62,7 @@ struct Effects {
   Effects(const Module& module, const Function& function, const Instruction& instruction) {
     const auto carry = static_cast<std::uint32_t>(function.registers.size());
     for (const Operand& operand : instruction.operands) {
-      const bool is_member_mask = instruction.has("sync") && &operand == &instruction.operands.back();
+      const bool is_member_mask = instruction.has(Modifier::sync) && &operand == &instruction.operands.back();
       const bool matters = !agrees_across_lanes(instruction) ||
                            (is_member_mask && instruction.category() == Category::collective) ||
                            (instruction.category() == Category::barrier && operand.type != Type::pred);
@@ -73,8 +73,8 @@ struct Effects {
         if (!source) source = source_of_operand(module, function, leaf);
       });
     }
-    if (instruction.is("addc") || instruction.is("subc") || instruction.is("madc")) add_input(carry);
-    if (instruction.has("cc")) written.push_back(carry);
+    if (instruction.reads_carry()) add_input(carry);
+    if (instruction.has(Modifier::cc)) written.push_back(carry);
     if (instruction.guard) add_input(instruction.guard->index);
     if (const std::optional<Source> own = source_of_results(instruction)) source = own;
   }
@@ -236,7 +236,7 @@ void find_barriers_under_branches(const Indices& barriers, const Function& funct
 bool is_decision(const Instruction& instruction) {
   switch (instruction.category()) {
     case Category::branch:
-      return instruction.guard || !instruction.is("bra");
+      return instruction.guard || !instruction.is(Op::bra);
     case Category::call:
       return instruction.guard || instruction.operands[1].kind == Kind::reg;
     default:

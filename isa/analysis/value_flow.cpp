@@ -44,8 +44,8 @@ const Operand& address_of(const Instruction& instruction) {
 
 /// The constant that an instruction adds to its first source, if it does no more than that.
 std::optional<std::uint64_t> constant_added(const Instruction& instruction) {
-  if (instruction.is("mov") || instruction.is("cvta")) return 0;
-  const bool adds = instruction.is("add") && instruction.operands[2].kind == Kind::immediate;
+  if (instruction.is(Op::mov, Op::cvta)) return 0;
+  const bool adds = instruction.is(Op::add) && instruction.operands[2].kind == Kind::immediate;
   return adds && !is_float(instruction.type()) ? std::optional(instruction.operands[2].value) : std::nullopt;
 }
 

@@ -15,7 +15,7 @@ bool can_run_off_end(const Function& function) {
   if (function.body.empty()) return true;
   if (!function.labels.empty() && function.labels.back().instruction == function.body.size()) return true;
   const Instruction& last = function.body.back();
-  return last.guard || !(last.category() == Category::branch || last.is("ret") || last.is("exit"));
+  return last.guard || !(last.category() == Category::branch || last.is(Op::ret, Op::exit));
 }
 
 Symbol register_symbol(const Declaration& declaration) {

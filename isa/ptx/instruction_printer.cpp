@@ -41,7 +41,7 @@ std::string InstructionPrinter::print(const Instruction& instruction, const std:
 std::string InstructionPrinter::print_operands(const Instruction& instruction, const std::string& list) const {
   const std::vector<Operand>& operands = instruction.operands;
   if (instruction.category() == Category::unsupported) return print_raw_operands(instruction);
-  if (instruction.is("brx.idx") && !list.empty()) return fmt::format("{}, {}", print(operands[0]), list);
+  if (instruction.is(Op::brx_idx) && !list.empty()) return fmt::format("{}, {}", print(operands[0]), list);
   if (instruction.category() != Category::call) return print_all(operands);
   const std::string results = operands[0].parts.empty() ? std::string() : print(operands[0]) + ", ";
   return fmt::format("{}{}, {}{}{}", results, print(operands[1]), print(operands[2]), list.empty() ? "" : ", ", list);

@@ -138,7 +138,7 @@ class FunctionPrinter {
   std::string print_list_for(const Instruction& instruction) {
     const std::vector<Operand>& operands = instruction.operands;
     std::string name;
-    if (instruction.category() == Category::branch && instruction.is("brx.idx")) {
+    if (instruction.category() == Category::branch && instruction.is(Op::brx_idx)) {
       name = names_.claim("$targets");
       out_ += fmt::format("{}: .branchtargets {};\n", name, printer_.print_all(operands[1].parts));
     } else if (instruction.category() == Category::call && operands[1].kind == Kind::reg) {

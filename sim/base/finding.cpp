@@ -28,9 +28,10 @@ std::tuple<Severity, std::ptrdiff_t, Cause> rank_of(const Finding& finding) {
 }  // namespace
 
 std::string_view name_of(FindingKind kind) {
-  constexpr std::array names{"race",      "lockstep-race", "barrier-divergence", "deadlock",
-                             "warp-sync", "uninitialized", "out-of-bounds",      "misaligned",
-                             "trap",      "step-limit",    "stale-read",         "undefined"};
+  constexpr std::array names{
+#define WARPSIM_KIND(name, text) text,
+#include "sim/checks.def"
+  };
   return names[static_cast<std::size_t>(kind)];
 }
 

@@ -6,10 +6,10 @@
 // by reference, since how they are passed by value depends on the instruction set.
 namespace warpsim::sim {
 
-using Eight = std::uint32_t __attribute__((vector_size(32)));
-using SignedEight = std::int32_t __attribute__((vector_size(32)));
+using U32x8 = std::uint32_t __attribute__((vector_size(32)));
+using S32x8 = std::int32_t __attribute__((vector_size(32)));
 
-inline constexpr Eight eight_lanes{0, 1, 2, 3, 4, 5, 6, 7}, eight_bits{1, 2, 4, 8, 16, 32, 64, 128};
+inline constexpr U32x8 lane_numbers{0, 1, 2, 3, 4, 5, 6, 7}, lane_flags{1, 2, 4, 8, 16, 32, 64, 128};
 
 /// All the lanes made into one by `combine(kept, other)`.
 template <class Vector, class Combine>
@@ -24,14 +24,14 @@ auto fold(const Vector& lanes, Combine&& combine) {
 inline constexpr auto keep_lesser = [](auto& kept, const auto& other) { kept = other < kept ? other : kept; };
 inline constexpr auto keep_greater = [](auto& kept, const auto& other) { kept = other > kept ? other : kept; };
 
-inline std::uint32_t bits_in_any(const Eight& lanes) {
-  return fold(lanes, [](Eight& kept, const Eight& other) { kept |= other; });
+inline std::uint32_t bits_in_any(const U32x8& lanes) {
+  return fold(lanes, [](U32x8& kept, const U32x8& other) { kept |= other; });
 }
 
 /// Zeroes the lanes that `mask`, the same in all eight, does not have in its byte number `group`.
-inline void keep_lanes(Eight& lanes, const Eight& mask, unsigned group) {
-  const Eight bits = eight_bits << 8 * group;
-  lanes &= reinterpret_cast<Eight>((mask & bits) == bits);
+inline void keep_lanes(U32x8& lanes, const U32x8& mask, unsigned group) {
+  const U32x8 bits = lane_flags << 8 * group;
+  lanes &= reinterpret_cast<U32x8>((mask & bits) == bits);
 }
 
 }  // namespace warpsim::sim

@@ -1,8 +1,5 @@
 #include "sim/block/barriers.h"
 
-#include "sim/exec/sync/collectives.h"
-#include "sim/run/rendezvous.h"
-
 namespace warpsim::sim {
 namespace {
 
@@ -10,7 +7,7 @@ BarrierForm form_of(const Step& step) { return std::bit_cast<BarrierForm>(step.m
 
 }  // namespace
 
-bool is_same_place(const Program& program, const Stand& a, const Stand& b) {
+bool is_same_place(const Program& program, const ThreadPosition& a, const ThreadPosition& b) {
   return a.step == b.step && (a.user_call == b.user_call || program.sites[a.step->site].in_user_code);
 }
 
@@ -26,27 +23,20 @@ bool Barriers::pass_together(const Step& step, const ThreadSet& threads, unsigne
       !form_of(step).waits) {
     return false;
   }
-  const Stand place{&step, block_.user_call, threads.first()};
-  block_.notify(&Monitor::on_block_barrier, first(id), std::span<const Stand>(&place, 1));
+  const ThreadPosition place{&step, block_.user_call, threads.first()};
+  block_.notify(&Monitor::on_block_barrier, first(id), std::span<const ThreadPosition>(&place, 1));
   return true;
 }
 
-void Barriers::arrive(const Step& step, const ThreadSet& threads) {
-  for (const unsigned chunk : threads.chunks()) {
-    const ChunkReader<std::uint32_t> ids(step.in[BarrierForm::id_source], block_.registers(), chunk);
-    for (ChunkMask rest = threads.masks[chunk]; rest != 0;) {
-      const std::uint32_t id = ids[std::countr_zero(rest)];
-      ThreadSet group;
-      group.put(chunk, rest & lanes_where([&](unsigned lane) { return ids[lane] == id; }));
-      rest &= ~group.masks[chunk];
-      admit(id, step, group);
-      complete_if_full(id);
-    }
-    // Lanes at a matrix instruction may have been waiting for these, which will now never come.
-    if (block_.program.needs_warps_of_32 && block_.warps[chunk].waits().size() > 1) {
-      release_whole_groups(block_, chunk);
-      block_.warps[chunk].settle();
-    }
+void Barriers::arrive(const Step& step, unsigned chunk, ChunkMask lanes) {
+  const ChunkReader<std::uint32_t> ids(step.in[BarrierForm::id_source], block_.registers(), chunk);
+  while (lanes != 0) {
+    const std::uint32_t id = ids[std::countr_zero(lanes)];
+    ThreadSet group;
+    group.put(chunk, lanes & lanes_where([&](unsigned lane) { return ids[lane] == id; }));
+    lanes &= ~group.masks[chunk];
+    admit(id, step, group);
+    complete_if_full(id);
   }
 }
 
@@ -65,8 +55,8 @@ void Barriers::admit(unsigned id, const Step& step, const ThreadSet& threads) {
     if (expected != 0) block_.notify(&Monitor::on_barrier_arrival, id, barrier.arriving);
     if (expected == 0) expected = block_.program.chunks * chunk_lanes;
   }
-  const Stand stand{&step, block_.user_call, leader};
-  block_.notify(&Monitor::on_barrier_reached, id, stand, lanes, expected);
+  const ThreadPosition position{&step, block_.user_call, leader};
+  block_.notify(&Monitor::on_barrier_reached, id, position, lanes, expected);
   in_use_ |= 1U << id;
   barrier.expected = expected;
   barrier.arriving.add(chunk, lanes);
@@ -77,8 +67,8 @@ void Barriers::admit(unsigned id, const Step& step, const ThreadSet& threads) {
     barrier.noes += std::popcount(lanes & ~votes);
   }
   if (expected != 0) return block_.notify(&Monitor::on_barrier_arrival, id, threads);
-  const auto is_here = [&](const Stand& place) { return is_same_place(block_.program, place, stand); };
-  if (std::ranges::none_of(barrier.places, is_here)) barrier.places.push_back(stand);
+  const auto is_here = [&](const ThreadPosition& place) { return is_same_place(block_.program, place, position); };
+  if (std::ranges::none_of(barrier.places, is_here)) barrier.places.push_back(position);
 }
 
 void Barriers::recheck() {
@@ -115,7 +105,8 @@ void Barriers::release(unsigned id) {
     barrier.waiters.remove(chunk, whole_chunk);
   }
   if (barrier.expected != 0) block_.notify(&Monitor::on_barrier_release, id, released);
-  if (barrier.expected == 0) block_.notify(&Monitor::on_block_barrier, id, std::span<const Stand>(barrier.places));
+  if (barrier.expected == 0)
+    block_.notify(&Monitor::on_block_barrier, id, std::span<const ThreadPosition>(barrier.places));
 
   block_.for_each_warp(released, [&](unsigned index, LaneMask lanes) {
     Warp& warp = block_.warps[index];

@@ -8,7 +8,7 @@
 namespace warpsim::sim {
 
 /// Whether two threads are at one barrier of the user's code. A barrier in a library's function is where it is called.
-bool is_same_place(const Program& program, const Stand& a, const Stand& b);
+bool is_same_place(const Program& program, const ThreadPosition& a, const ThreadPosition& b);
 
 /// The named barriers of a block. One with a thread count counts in groups of 32 threads, as the hardware does.
 class Barriers {
@@ -18,8 +18,8 @@ class Barriers {
   void reset();
   /// Lets all live threads through at once if they all stand at this plain barrier. They have not moved in between.
   bool pass_together(const Step& step, const ThreadSet& threads, unsigned count);
-  /// The threads arrive. Those that wait must already be blocked in their warps.
-  void arrive(const Step& step, const ThreadSet& threads);
+  /// Lanes of one chunk arrive. Those that wait must already be blocked in their warps.
+  void arrive(const Step& step, unsigned chunk, ChunkMask lanes);
   /// Threads have exited, which may complete a barrier.
   void recheck();
 
@@ -33,7 +33,7 @@ class Barriers {
     ThreadSet waiters;
     unsigned arrived = 0, expected = 0;  // `expected` is 0 if every thread takes part.
     unsigned ayes = 0, noes = 0;
-    std::vector<Stand> places;
+    std::vector<ThreadPosition> places;
   };
 
   void admit(unsigned id, const Step& step, const ThreadSet& threads);

@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "sim/block/special_registers.h"
-#include "sim/observer.h"
 
 namespace warpsim::sim {
 namespace {
@@ -24,6 +23,7 @@ Block::Block(LaunchContext& shared)
       warp_shift(std::countr_zero(warp_size)),
       warps((thread_count + warp_size - 1) / warp_size),
       memory(shared),
+      findings(shared),
       registers_(program.register_bytes) {
   for (unsigned thread = 0; thread < thread_count; ++thread) all_threads.insert(thread);
   for (const Value input : program.inputs) {
@@ -49,7 +49,7 @@ void Block::reset(std::uint64_t block_index, bool warps_have_moved) {
     const Slot slot = program.values[value].slot;
     std::memset(registers() + slot.offset, 0, std::size_t{slot.step} * program.chunks);
   }
-  notify(&Monitor::on_block_start);
+  consult(&Monitor::on_block_start);
 }
 
 void Block::fill_input(const ValueInfo& value) {
@@ -130,13 +130,13 @@ Finding Block::finding(FindingKind kind, Cause cause, std::vector<Site> sites, S
 
 void Block::stop(Finding reason) {
   fault = std::move(reason);
-  announce(*fault);
+  findings.announce(*fault);
   throw LaunchStopped{};
 }
 
-void Block::announce(const Finding& news) const {
-  if (context.is_trial) return;
-  for (Observer* observer : context.options.observers) observer->on_finding(news);
+void Block::evaluate(const Step& step, const ThreadSet& threads, std::byte* scratch) const {
+  // Every handler takes the block, but those of such steps never use it.
+  step.handler(step, threads, scratch, const_cast<Block&>(*this));
 }
 
 }  // namespace warpsim::sim

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/block/block_memory.h"
+#include "sim/block/findings.h"
 #include "sim/block/monitor.h"
 #include "sim/block/pattern_scan.h"
 #include "sim/ir/chunk.h"
@@ -32,7 +33,7 @@ inline void write_value(Slot slot, Width width, std::byte* registers, unsigned t
 /// Ends the launch, once the finding has been recorded in Block::fault.
 struct LaunchStopped {};
 
-/// The state of one resident block, as handlers and monitors see it. It is reused for block after block.
+/// The state of one resident block, which handlers change and monitors only read. It is reused for block after block.
 class Block {
  public:
   explicit Block(LaunchContext& shared);
@@ -42,10 +43,11 @@ class Block {
   /// Makes this the block with that linear index, before its first instruction.
   void reset(std::uint64_t block_index, bool warps_have_moved);
 
-  std::byte* registers() const { return registers_.data(); }
+  std::byte* registers() { return registers_.data(); }
+  const std::byte* registers() const { return registers_.data(); }
   /// A thread's bits of a value of that width.
   std::uint64_t read(Slot slot, Width width, unsigned thread) const {
-    return read_value(slot, width, registers(), thread);
+    return read_value(slot, width, registers_.data(), thread);
   }
   std::uint64_t source(const Step& step, unsigned position, unsigned thread) const {
     return read(step.in[position], program.values[step.sources[position]].width, thread);
@@ -59,7 +61,7 @@ class Block {
   ThreadSet passing(const Step& step, const ThreadSet& active) const {
     if (step.guard == no_value) return active;
     ThreadSet result;
-    sieve(active, step.guard_slot, step.guard_flip, registers(), result);
+    filter(active, step.guard_slot, step.guard_flip, registers_.data(), result);
     return result;
   }
   void run(const Step& step, const ThreadSet& active) {
@@ -69,6 +71,9 @@ class Block {
       run_guarded(step, active);
     }
   }
+
+  /// Runs a step that only computes on registers of the caller's own, and so leaves the block as it is.
+  void evaluate(const Step& step, const ThreadSet& threads, std::byte* scratch) const;
 
   unsigned warp_of(unsigned thread) const { return thread >> warp_shift; }
   unsigned lane_of(unsigned thread) const { return thread & (warp_size - 1); }
@@ -109,45 +114,32 @@ class Block {
     for (Monitor* monitor : monitors) (monitor->*event)(arguments...);
   }
 
+  /// For an event after which a monitor may want to see every step.
+  template <class... Parameters, class... Arguments>
+  void consult(void (Monitor::*event)(Parameters...), const Arguments&... arguments) {
+    for (Monitor* monitor : monitors) {
+      (monitor->*event)(arguments...);
+      if (monitor->wants_steps()) [[unlikely]]
+        watch_steps = true;
+    }
+  }
+
   /// A thread of this block, or of the one with linear index `in_block`, at `code`, reached through `through_call`.
   Site site(isa::CodePoint code, unsigned thread, std::uint32_t through_call, std::uint64_t in_block) const;
   /// A thread of the running gang.
   Site site(const Step& step, unsigned thread) const;
-  Site site(const Stand& stand) const { return site(stand.step->code, stand.thread, stand.user_call, index); }
+  Site site(const ThreadPosition& position) const {
+    return site(position.step->code, position.thread, position.user_call, index);
+  }
   Finding finding(FindingKind kind, Cause cause, std::vector<Site> sites, Severity severity = Severity::error) const;
 
-  /// Tells findings of one cause apart: two numbers that stand for their sites.
-  struct FindingKey {
-    Cause cause;
-    std::uint64_t first = 0, second = 0;
-    auto operator<=>(const FindingKey&) const = default;
-  };
-  /// A step, with the chain of calls that led to it.
-  static std::uint64_t key_of(const Stand& stand) {
-    return std::uint64_t{stand.step->code.function} << 48 ^ std::uint64_t{stand.step->code.instruction} << 24 ^
-           stand.user_call;
-  }
-  /// Counts `count` occurrences. Only the first is described.
-  template <class Describe>
-  void report(FindingKey key, std::uint64_t count, Describe&& describe) {
-    if (context.is_trial) return;
-    const auto [known, is_new] = findings.try_emplace(key);
-    if (is_new) {
-      known->second = describe();
-      known->second.count = count;
-      announce(known->second);
-    } else {
-      known->second.count += count;
-    }
-  }
   [[noreturn]] void stop(Finding reason);
-  void announce(const Finding& news) const;
 
   LaunchContext& context;
   const Program& program;
   const unsigned thread_count, warp_size, warp_shift;
   ThreadSet all_threads;
-  const Sieve sieve = guard_sieve();
+  const GuardFilter filter = guard_filter();
   const PatternScans scans = pattern_scans();
 
   std::uint64_t index = 0;
@@ -159,9 +151,9 @@ class Block {
   BlockMemory memory;
 
   std::vector<Monitor*> monitors;
-  bool watch_steps = false;
-  unsigned journals = 0;                   ///< Among the monitors.
-  std::map<FindingKey, Finding> findings;  ///< Of all the blocks that this has been.
+  bool watch_steps = false;  ///< Some monitor wants them.
+  unsigned journals = 0;     ///< Among the monitors.
+  Findings findings;
   std::optional<Finding> fault;
 
  private:

@@ -17,7 +17,6 @@ std::atomic<std::uint64_t> last_id = 0;
 BlockMemory::BlockMemory(LaunchContext& context)
     : context_(context),
       id_(++last_id),
-      tallies_(context.tallied),
       parameters_{.space = Space::param,
                   .base = address::generic_base(Space::param) + address::parameters,
                   .size = context.parameters.size(),

@@ -6,7 +6,6 @@
 
 #include "sim/block/launch_context.h"
 #include "sim/ir/address_pattern.h"
-#include "sim/memory/tallies.h"
 
 namespace warpsim::sim {
 
@@ -52,7 +51,6 @@ class BlockMemory {
   /// For an access that its own pattern does not serve.
   AddressPattern& spare_pattern() { return patterns_.back(); }
   std::uintptr_t& last_host_address(std::uint32_t site) { return last_host_addresses_[site]; }
-  Tallies& tallies() { return tallies_; }
   const std::vector<Region>& shared() const { return shared_; }
   std::uint64_t shared_bytes() const { return shared_bytes_; }
   /// What recursion has taken of each thread's local memory.
@@ -71,7 +69,6 @@ class BlockMemory {
 
   LaunchContext& context_;
   const std::uint64_t id_;
-  Tallies tallies_;
   Region parameters_;
   std::vector<Region> shared_;
   std::vector<std::uintptr_t> last_host_addresses_;

@@ -14,13 +14,13 @@ struct LaunchContext {
   const Program& program;
   const Launch& launch;
   const Options& options;
+  const Hardware& gpu;
   GlobalMemory& memory;
   std::uint64_t resident_blocks = 1;
   unsigned workers = 1;
   std::vector<std::byte> parameters;
   Address grid_workspace = 0;
   PageWarming warming;
-  std::vector<const Allocation*> tallied;  ///< See Tallies.
 
   Model model = options.model;
   bool is_trial = false;  ///< What runs now is a what-if that nobody may see.

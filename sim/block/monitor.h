@@ -38,10 +38,15 @@ struct Access {
 };
 
 /// A thread at a step.
-struct Stand {
+struct ThreadPosition {
   const Step* step = nullptr;
   std::uint32_t user_call = 0;
   unsigned thread = 0;
+
+  /// A number for the step and the chain of calls that led to it, whatever the thread.
+  std::uint64_t key() const {
+    return std::uint64_t{step->code.function} << 48 ^ std::uint64_t{step->code.instruction} << 24 ^ user_call;
+  }
 };
 
 /// Judges one block at a time, a step of many warps per call. A launch with no monitor pays for no event.
@@ -54,9 +59,9 @@ class Monitor {
   virtual void before_access(const Access& /*access*/) {}
   /// Only of a volatile or atomic access.
   virtual void after_access(const Access& /*access*/) {}
-  /// Only while Block::watch_steps is set: every step and exit, with the threads that reach it and that pass its guard.
+  /// Only while some monitor wants steps: every step and exit, with the threads that reach it and that pass its guard.
   virtual void before_step(const Step& /*step*/, const ThreadSet& /*active*/, const ThreadSet& /*executed*/) {}
-  /// Only while Block::watch_steps is set, or if a thread's source took no part. `sources` is by thread.
+  /// Only while some monitor wants steps, or if a thread's source took no part. `sources` is by thread.
   virtual void on_shuffle(const Step& /*step*/, const ThreadSet& /*threads*/, const std::uint32_t* /*sources*/) {}
   virtual void on_print(const Step& /*step*/, unsigned /*thread*/, const Region& /*region*/, std::uint64_t /*offset*/,
                         unsigned /*bytes*/) {}
@@ -66,26 +71,33 @@ class Monitor {
   virtual void on_release(const Allocation& /*allocation*/) {}
 
   /// Every live thread has passed a barrier. `places` says where they waited, if it had no thread count.
-  virtual void on_block_barrier(unsigned /*barrier*/, std::span<const Stand> /*places*/) {}
+  virtual void on_block_barrier(unsigned /*barrier*/, std::span<const ThreadPosition> /*places*/) {}
   /// A barrier with a thread count.
   virtual void on_barrier_arrival(unsigned /*barrier*/, const ThreadSet& /*threads*/) {}
   virtual void on_barrier_release(unsigned /*barrier*/, const ThreadSet& /*waiters*/) {}
-  /// These lanes of the chunk of `stand.thread` reach a barrier, for `expected` threads or, if that is 0, for all.
+  /// These lanes of the chunk of `position.thread` reach a barrier, for `expected` threads or, if that is 0, for all.
   /// Not told when the whole block passes together.
-  virtual void on_barrier_reached(unsigned /*barrier*/, const Stand& /*stand*/, ChunkMask /*lanes*/,
+  virtual void on_barrier_reached(unsigned /*barrier*/, const ThreadPosition& /*position*/, ChunkMask /*lanes*/,
                                   unsigned /*expected*/) {}
   /// A barrier with a thread count now has all the live lanes of a chunk, and counts them as 32 threads.
   virtual void on_chunk_counted(unsigned /*barrier*/, unsigned /*chunk*/) {}
   /// These lanes run a matrix instruction, which the rest of their warp will not reach.
-  virtual void on_partial_warp(const Stand& /*stand*/, LaneMask /*lanes*/) {}
+  virtual void on_partial_warp(const ThreadPosition& /*position*/, LaneMask /*lanes*/) {}
   /// In each warp, these lanes have synchronised.
   virtual void on_lanes_ordered(const ThreadSet& /*threads*/) {}
-  /// `lanes` threads run a `*.sync` instruction with a wrong mask: `stands` has one, and the one it disagrees with.
-  virtual void on_wrong_mask(std::span<const Stand> /*stands*/, unsigned /*lanes*/) {}
+  /// `lanes` threads run a `*.sync` instruction with a wrong mask: `positions` has one, and the one it disagrees with.
+  virtual void on_wrong_mask(std::span<const ThreadPosition> /*positions*/, unsigned /*lanes*/) {}
   virtual void on_fence(const Step& /*step*/, const ThreadSet& /*threads*/) {}
   virtual void on_copies_committed(const ThreadSet& /*threads*/) {}
   virtual void on_copies_awaited(const ThreadSet& /*threads*/, unsigned /*groups_left*/) {}
   virtual void on_launch_end(Stats& /*stats*/) {}
+
+  /// Whether it needs before_step, which is slow. It is asked when a block starts, and after each access and
+  /// shuffle. A yes holds until the block ends.
+  bool wants_steps() const { return wants_steps_; }
+
+ protected:
+  bool wants_steps_ = false;
 };
 
 }  // namespace warpsim::sim

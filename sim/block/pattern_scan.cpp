@@ -28,13 +28,13 @@ class Indices {
         rank_(step.access.signed_index ? origin_ ^ 0x8000'0000 : origin_) {}
 
   /// The distances of eight lanes, before the shift.
-  void measure(const std::byte* chunk, unsigned group, Eight& steps) const {
-    steps = reinterpret_cast<const Eight*>(chunk)[group] - origin_;
+  void measure(const std::byte* chunk, unsigned group, U32x8& steps) const {
+    steps = reinterpret_cast<const U32x8*>(chunk)[group] - origin_;
   }
   /// Not zero in the lanes that are elsewhere than at `distances`.
-  void compare(const std::byte* chunk, unsigned group, const SignedEight& distances, Eight& flaws) const {
+  void compare(const std::byte* chunk, unsigned group, const S32x8& distances, U32x8& flaws) const {
     measure(chunk, group, flaws);
-    flaws ^= reinterpret_cast<Eight>(distances >> shift);
+    flaws ^= reinterpret_cast<U32x8>(distances >> shift);
   }
   bool lies_at(unsigned thread, std::int32_t distance) const {
     return word_of<std::uint32_t>(words, thread) - origin_ == static_cast<std::uint32_t>(distance >> shift);
@@ -59,16 +59,15 @@ class Pointers {
       : words(source_at(step.in[0], registers)), origin_(word_of<std::uint64_t>(words, leader) - distance) {}
 
   /// A distance that does not fit becomes the lowest, which `reaches` refuses.
-  void measure(const std::byte* chunk, unsigned group, Eight& steps) const {
-    Eight lower, upper;
+  void measure(const std::byte* chunk, unsigned group, U32x8& steps) const {
+    U32x8 lower, upper;
     split(chunk, group, lower, upper);
-    steps = reinterpret_cast<SignedEight>(upper) == reinterpret_cast<SignedEight>(lower) >> 31 ? lower
-                                                                                               : Eight{} + 0x8000'0000;
+    steps = reinterpret_cast<S32x8>(upper) == reinterpret_cast<S32x8>(lower) >> 31 ? lower : U32x8{} + 0x8000'0000;
   }
-  void compare(const std::byte* chunk, unsigned group, const SignedEight& distances, Eight& flaws) const {
-    Eight lower, upper;
+  void compare(const std::byte* chunk, unsigned group, const S32x8& distances, U32x8& flaws) const {
+    U32x8 lower, upper;
     split(chunk, group, lower, upper);
-    flaws = (lower ^ reinterpret_cast<Eight>(distances)) | (upper ^ reinterpret_cast<Eight>(distances >> 31));
+    flaws = (lower ^ reinterpret_cast<U32x8>(distances)) | (upper ^ reinterpret_cast<U32x8>(distances >> 31));
   }
   bool lies_at(unsigned thread, std::int32_t distance) const {
     return word_of<std::uint64_t>(words, thread) == origin_ + distance;
@@ -79,10 +78,10 @@ class Pointers {
   static constexpr unsigned shift = 0;
 
  private:
-  void split(const std::byte* chunk, unsigned group, Eight& lower, Eight& upper) const {
+  void split(const std::byte* chunk, unsigned group, U32x8& lower, U32x8& upper) const {
     using Four = std::uint64_t __attribute__((vector_size(32)));
     const Four* addresses = reinterpret_cast<const Four*>(chunk) + 2 * std::size_t{group};
-    const auto a = reinterpret_cast<Eight>(addresses[0] - origin_), b = reinterpret_cast<Eight>(addresses[1] - origin_);
+    const auto a = reinterpret_cast<U32x8>(addresses[0] - origin_), b = reinterpret_cast<U32x8>(addresses[1] - origin_);
     lower = __builtin_shufflevector(a, b, 0, 2, 4, 6, 8, 10, 12, 14);
     upper = __builtin_shufflevector(a, b, 1, 3, 5, 7, 9, 11, 13, 15);
   }
@@ -92,17 +91,17 @@ class Pointers {
 
 /// What a scan has seen of the distances so far.
 struct Extent {
-  SignedEight lowest{}, highest{};
-  Eight all_bits{}, off_point{}, off_line{};
+  S32x8 lowest{}, highest{};
+  U32x8 all_bits{}, off_point{}, off_line{};
 
   /// Turns steps into distances.
-  void take(Eight& steps, unsigned shift) {
-    keep_lesser(lowest, reinterpret_cast<SignedEight>(steps));
-    keep_greater(highest, reinterpret_cast<SignedEight>(steps));
+  void take(U32x8& steps, unsigned shift) {
+    keep_lesser(lowest, reinterpret_cast<S32x8>(steps));
+    keep_greater(highest, reinterpret_cast<S32x8>(steps));
     all_bits |= steps <<= shift;
   }
-  void take_shape(const Eight& lower, const Eight& upper, std::uint32_t bytes) {
-    const Eight leader = __builtin_shufflevector(lower, lower, 0, 0, 0, 0, 0, 0, 0, 0), ramp = eight_lanes * bytes;
+  void take_shape(const U32x8& lower, const U32x8& upper, std::uint32_t bytes) {
+    const U32x8 leader = __builtin_shufflevector(lower, lower, 0, 0, 0, 0, 0, 0, 0, 0), ramp = lane_numbers * bytes;
     off_point |= (lower - leader) | (upper - leader);
     off_line |= ((lower - leader) ^ ramp) | ((upper - leader) ^ (ramp + 8 * bytes));
   }
@@ -112,11 +111,11 @@ template <class Addresses>
 void scan(AddressPattern& pattern, const Step& step, const ThreadSet& threads, const std::byte* registers) {
   const Addresses addresses(step, registers, threads.first(), 0);
   const std::uint32_t bytes = step.access.bytes();
-  const Strided<Eight> distances{reinterpret_cast<Eight*>(pattern.distances), groups};
+  const Strided<U32x8> distances{reinterpret_cast<U32x8*>(pattern.distances), groups};
   Extent extent;
-  const auto scan_whole = [&](Eight* out, const std::byte* chunk) {
+  const auto scan_whole = [&](U32x8* out, const std::byte* chunk) {
     for (unsigned group = 0; group < groups; group += 2) {
-      Eight lower, upper;
+      U32x8 lower, upper;
       addresses.measure(chunk, group, lower);
       addresses.measure(chunk, group + 1, upper);
       extent.take(lower, addresses.shift);
@@ -124,10 +123,10 @@ void scan(AddressPattern& pattern, const Step& step, const ThreadSet& threads, c
       extent.take_shape(out[group] = lower, out[group + 1] = upper, bytes);
     }
   };
-  const auto scan_partial = [&](const ChunkMask* mask, Eight* out, const std::byte* chunk) {
-    const Eight lanes = Eight{} + *mask;
+  const auto scan_partial = [&](const ChunkMask* mask, U32x8* out, const std::byte* chunk) {
+    const U32x8 lanes = U32x8{} + *mask;
     for (unsigned group = 0; group < groups; ++group) {
-      Eight steps;
+      U32x8 steps;
       addresses.measure(chunk, group, steps);
       keep_lanes(steps, lanes, group);
       extent.take(steps, addresses.shift);
@@ -138,9 +137,9 @@ void scan(AddressPattern& pattern, const Step& step, const ThreadSet& threads, c
   walk_chunks(threads.occupied & ~threads.whole, scan_partial, masks_of(threads), distances, addresses.words);
 
   constexpr unsigned misaligned = 1, not_consecutive = 2, not_same = 4;
-  const unsigned flaws = bits_in_any((reinterpret_cast<Eight>((extent.all_bits & (bytes - 1)) != 0) & misaligned) |
-                                     (reinterpret_cast<Eight>(extent.off_line != 0) & not_consecutive) |
-                                     (reinterpret_cast<Eight>(extent.off_point != 0) & not_same));
+  const unsigned flaws = bits_in_any((reinterpret_cast<U32x8>((extent.all_bits & (bytes - 1)) != 0) & misaligned) |
+                                     (reinterpret_cast<U32x8>(extent.off_line != 0) & not_consecutive) |
+                                     (reinterpret_cast<U32x8>(extent.off_point != 0) & not_same));
   const std::int64_t lowest = fold(extent.lowest, keep_lesser), highest = fold(extent.highest, keep_greater);
   const std::int64_t range = (highest - lowest) << addresses.shift;
   pattern.lowest = lowest << addresses.shift;
@@ -172,18 +171,17 @@ bool still_holds(const AddressPattern& pattern, const Step& step, const ThreadSe
       !addresses.reaches(pattern.lowest >> addresses.shift, highest >> addresses.shift))
     return false;
 
-  Eight all_flaws{};
-  const auto compare = [&](ChunkMask mask, const SignedEight* distances, const std::byte* chunk) {
+  U32x8 all_flaws{};
+  const auto compare = [&](ChunkMask mask, const S32x8* distances, const std::byte* chunk) {
     for (unsigned group = 0; group < groups; ++group) {
-      Eight flaws;
+      U32x8 flaws;
       addresses.compare(chunk, group, distances[group], flaws);
-      if (mask != whole_chunk) keep_lanes(flaws, Eight{} + mask, group);
+      if (mask != whole_chunk) keep_lanes(flaws, U32x8{} + mask, group);
       all_flaws |= flaws;
     }
   };
   compute_chunks(threads, threads.occupied, true, compare,
-                 Strided<const SignedEight>{reinterpret_cast<const SignedEight*>(pattern.distances), groups},
-                 addresses.words);
+                 Strided<const S32x8>{reinterpret_cast<const S32x8*>(pattern.distances), groups}, addresses.words);
   return bits_in_any(all_flaws) == 0;
 }
 

@@ -25,13 +25,13 @@ std::uint64_t special_register(isa::SpecialRegister name, const Block& block, un
     case warpid:
       return block.warp_of(thread);
     case nwarpid:
-      return hardware::threads_per_multiprocessor / block.warp_size;
+      return block.context.gpu.threads_per_multiprocessor / block.warp_size;
     case warp_size:
       return block.warp_size;
     case smid:
-      return block.index % hardware::multiprocessors;
+      return block.index % block.context.gpu.multiprocessors;
     case nsmid:
-      return hardware::multiprocessors;
+      return block.context.gpu.multiprocessors;
     case gridid:
       return 1;
     case lanemask_eq:

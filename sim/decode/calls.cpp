@@ -108,14 +108,14 @@ Value CallLowering::stack_pointer() {
   return stack_pointer_;
 }
 
-bool CallLowering::lower_stack_change() {
+void CallLowering::lower_stack_change() {
   const isa::Instruction& instruction = builder_.instruction();
   const std::vector<isa::Operand>& operands = instruction.operands;
-  if (instruction.is("stacksave")) {
+  if (instruction.is(Op::stacksave)) {
     builder_.assign(builder_.write(operands[0]), stack_pointer());
-  } else if (instruction.is("stackrestore")) {
+  } else if (instruction.is(Op::stackrestore)) {
     builder_.assign(stack_pointer(), builder_.read(operands[0]));
-  } else if (instruction.is("alloca")) {
+  } else {
     const auto alignment = static_cast<std::uint32_t>(operands.size() > 2 ? operands[2].value : 8);
     if (!std::has_single_bit(alignment)) builder_.refuse("an alignment must be a power of two");
     const Value result = builder_.write(operands[0]), pointer = stack_pointer();
@@ -123,10 +123,7 @@ bool CallLowering::lower_stack_change() {
     builder_.add(Step::Kind::effect, {effects::grow_stack, alignment}, {start, pointer},
                  {pointer, builder_.read(operands[1])});
     builder_.assign(result, builder_.sum(start, builder_.constant(stack_base_, builder_.width(result))));
-  } else {
-    return false;
   }
-  return true;
 }
 
 bool CallLowering::lower_builtin() {
@@ -189,7 +186,7 @@ void CallLowering::enter() {
   }
   const isa::Function& function = module.functions[builder_.code().function];
   const bool allocates =
-      std::ranges::any_of(function.body, [](const isa::Instruction& line) { return line.is("alloca"); });
+      std::ranges::any_of(function.body, [](const isa::Instruction& line) { return line.is(Op::alloca); });
   callers_stack_pointer_ = allocates ? builder_.temporary(Width::word) : no_value;
   if (allocates) builder_.assign(callers_stack_pointer_, stack_pointer());
   receive(function.parameters);

@@ -17,8 +17,8 @@ class CallLowering {
   bool lower_parameter_access();
   /// Lowers a call of a function that the simulator supplies. False if the module defines the callee.
   bool lower_builtin();
-  /// False unless the instruction is `alloca`, `stacksave` or `stackrestore`.
-  bool lower_stack_change();
+  /// `alloca`, `stacksave` or `stackrestore`.
+  void lower_stack_change();
 
   void send(const std::vector<isa::Operand>& operands);
   void receive(const std::vector<isa::Operand>& operands);

@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "sim/exec/compute/bind.h"
+#include "sim/exec/compute/families.h"
 
 namespace warpsim::sim {
 namespace {
@@ -13,9 +13,10 @@ using isa::Operand;
 using Fusion = Contraction::Fusion;
 
 bool may_contract(const Instruction& instruction) {
-  const auto is_harmless = [](const std::string& modifier) { return modifier == "ftz" || modifier == "sat"; };
+  // Any other modifier is a rounding, which asks for this operation's own result.
+  const std::size_t harmless = (instruction.has(Modifier::ftz) ? 1 : 0) + (instruction.has(Modifier::sat) ? 1 : 0);
   return instruction.category() == isa::Category::compute && isa::is_float(instruction.type()) &&
-         std::ranges::all_of(instruction.mnemonic->modifiers, is_harmless);
+         instruction.mnemonic->modifier_bits.count() == harmless;
 }
 
 template <class Visit>
@@ -81,21 +82,22 @@ class BlockScan {
   /// Returns the product that the instruction's result holds, if any.
   std::optional<Fusion> read_sources(std::uint32_t index) {
     const Instruction& instruction = body_[index];
-    const bool is_sum = (instruction.is("add") || instruction.is("sub")) && may_contract(instruction);
+    const bool is_sum = (instruction.is(Op::add, Op::sub)) && may_contract(instruction);
     if (is_sum) {
       for (const unsigned term : {1U, 2U}) read_term(index, term);
       return std::nullopt;
     }
     const bool is_plain =
         !instruction.guard && !instruction.operands.empty() && instruction.operands[0].kind == Operand::Kind::reg;
-    if (is_plain && (instruction.is("mov") || (instruction.is("neg") && may_contract(instruction)))) {
+    if (is_plain && (instruction.is(Op::mov) || (instruction.is(Op::neg) && may_contract(instruction)))) {
       if (std::optional<Fusion> passed = held_in(instruction.operands[1])) {
-        passed->negated ^= instruction.is("neg");
+        passed->negated ^= instruction.is(Op::neg);
         return passed;
       }
     }
     for_each_register(instruction, false, [&](std::uint32_t reg) { need_rounded(reg); });
-    const bool is_product = is_plain && instruction.is("mul") && may_contract(instruction) && !instruction.has("sat");
+    const bool is_product =
+        is_plain && instruction.is(Op::mul) && may_contract(instruction) && !instruction.has(Modifier::sat);
     return is_product ? std::optional(Fusion{index}) : std::nullopt;
   }
 
@@ -103,7 +105,7 @@ class BlockScan {
     std::optional<Fusion> held = held_in(body_[sum].operands[term]);
     if (!held) return;
     const Instruction& product = body_[held->product];
-    if (product.type() != body_[sum].type() || product.has("ftz") != body_[sum].has("ftz"))
+    if (product.type() != body_[sum].type() || product.has(Modifier::ftz) != body_[sum].has(Modifier::ftz))
       rounded_.insert(held->product);
     ++uses_[held->product];
     held->term = term;
@@ -127,9 +129,9 @@ class BlockScan {
   std::unordered_set<std::uint32_t> rounded_;          // Products that stay as they are.
 };
 
-Binding bind_as(const char* name, isa::Type type, std::vector<std::string> modifiers = {}) {
-  const isa::Mnemonic mnemonic{.name = name, .modifiers = std::move(modifiers), .types = {type}};
-  return bind_compute({.mnemonic = std::make_shared<isa::Mnemonic>(mnemonic)});
+Binding bind_as(Op op, isa::Type type, isa::Modifiers modifiers = {}) {
+  const isa::Mnemonic mnemonic{.types = {type}, .op = op, .modifier_bits = modifiers};
+  return compute::bind_arithmetic({.mnemonic = std::make_shared<isa::Mnemonic>(mnemonic)});
 }
 
 }  // namespace
@@ -137,7 +139,7 @@ Binding bind_as(const char* name, isa::Type type, std::vector<std::string> modif
 Contraction::Contraction(const isa::Module& module, std::uint32_t function_index, const isa::ControlFlowGraph& graph) {
   const isa::Function& function = module.functions[function_index];
   const auto may_be_product = [](const Instruction& instruction) {
-    return instruction.is("mul") && may_contract(instruction);
+    return instruction.is(Op::mul) && may_contract(instruction);
   };
   if (module.target.find("debug") != std::string::npos || std::ranges::none_of(function.body, may_be_product)) return;
   const std::vector<bool> across_blocks = registers_across_blocks(function, graph);
@@ -166,13 +168,14 @@ bool Contraction::lower(StepBuilder& builder) {
 void Contraction::lower_sum(StepBuilder& builder, const Fusion& fusion) {
   const Instruction& sum = builder.instruction();
   const auto negated_if = [&](bool negates, Value value) {
-    return negates ? builder.compute(bind_as("neg", sum.type()), builder.width(value), {value}) : value;
+    return negates ? builder.compute(bind_as(Op::neg, sum.type()), builder.width(value), {value}) : value;
   };
   const auto [a, b] = factors_.at(fusion.product);
-  const bool subtracts_product = sum.is("sub") && fusion.term == 2, subtracts_other = sum.is("sub") && fusion.term == 1;
+  const bool subtracts_product = sum.is(Op::sub) && fusion.term == 2,
+             subtracts_other = sum.is(Op::sub) && fusion.term == 1;
   Values sources{negated_if(fusion.negated != subtracts_product, a), b,
                  negated_if(subtracts_other, builder.read(sum.operands[3 - fusion.term]))};
-  const Binding fma = bind_as("fma", sum.type(), sum.mnemonic->modifiers);
+  const Binding fma = bind_as(Op::fma, sum.type(), sum.mnemonic->modifier_bits);
   builder.add(Step::Kind::compute, fma, {builder.write(sum.operands[0])}, std::move(sources)).is_main = true;
 }
 

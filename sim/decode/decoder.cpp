@@ -11,6 +11,7 @@
 #include "sim/bits.h"
 #include "sim/decode/call_chains.h"
 #include "sim/decode/lowering.h"
+#include "sim/decode/passes/idioms.h"
 #include "sim/decode/passes/liveness.h"
 #include "sim/decode/passes/optimiser.h"
 #include "sim/decode/passes/patterns.h"
@@ -215,7 +216,8 @@ void number_sites(Program& program) {
     const isa::SourceLine line = isa::source_line(*program.module, step.code, program.kernel);
     const AccessForm& form = step.access;
     const auto group = groups.try_emplace(
-        {chains.number_of(step.code, line), form.action, form.strength, form.role, form.block_scope}, groups.size());
+        {chains.number_of(step.code, line), form.action, form.strength, form.role, form.has_block_scope()},
+        groups.size());
     step.site = program.sites.size();
     program.sites.push_back({&step, line.in_user_code, group.first->second});
   };
@@ -261,6 +263,7 @@ std::unique_ptr<Program> decode(const LoadedModule& module, std::uint32_t kernel
   number_sites(program);
   number_call_chains(program);
   measure_stack_frames(program, graph);
+  mark_idioms(program);
   return owner;
 }
 

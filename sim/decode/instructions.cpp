@@ -5,45 +5,22 @@
 #include <charconv>
 #include <span>
 
+#include "isa/instruction_table.h"
 #include "isa/selector.h"
-#include "sim/decode/matrix.h"
-#include "sim/exec/compute/bind.h"
 #include "sim/exec/memory/atomics.h"
 #include "sim/exec/memory/load_store.h"
 #include "sim/exec/moves.h"
-#include "sim/exec/sync/collectives.h"
 
 namespace warpsim::sim {
 namespace {
 
-using isa::Category;
 using isa::Space;
 using Kind = isa::Operand::Kind;
-
-bool is_any(const isa::Instruction& instruction, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, instruction.mnemonic->name) != names.end();
-}
-
-/// The flow, and with Flow::move the number of sources that are data.
-std::pair<Flow, std::uint8_t> flow_of(const isa::Instruction& instruction) {
-  if (instruction.is("mov")) return {Flow::move, 4};
-  if (is_any(instruction, {"selp", "slct", "shf", "prmt", "bfi"})) return {Flow::move, 2};
-  if (instruction.has("sat") || std::ranges::any_of(instruction.mnemonic->types, isa::is_float)) return {Flow::mix, 0};
-  if (is_any(instruction, {"shl", "shr", "bfe", "brev", "szext", "cvt"})) return {Flow::move, 1};
-  if (instruction.is("and")) return {Flow::both, 0};
-  if (instruction.is("or")) return {Flow::either, 0};
-  if (is_any(instruction, {"xor", "not", "lop3"})) return {Flow::bitwise, 0};
-  if (is_any(instruction, {"add", "sub", "neg", "mul", "mad"}) && !instruction.has("hi") && !instruction.has("cc")) {
-    return {Flow::carry, 0};
-  }
-  const bool tests_equality = instruction.is("setp") && (instruction.has("eq") || instruction.has("ne"));
-  return {tests_equality && instruction.operands.size() == 3 ? Flow::equality : Flow::mix, 0};
-}
 
 /// Another architecture helps only where the code was compiled for a later one, and textures are in all of them.
 std::string help_for_refused(const isa::Module& module, const isa::Instruction& instruction) {
   constexpr unsigned supported_architecture = 80;
-  if (is_any(instruction, {"tex", "tld4", "txq", "istypep", "suld", "sust", "sured", "suq"}) ||
+  if (instruction.is(Op::tex, Op::tld4, Op::txq, Op::istypep, Op::suld, Op::sust, Op::sured, Op::suq) ||
       std::ranges::count(module.texture_names, instruction.unsupported) != 0) {
     return "warpsim has no textures or surfaces; keep the data in global memory";
   }
@@ -53,18 +30,6 @@ std::string help_for_refused(const isa::Module& module, const isa::Instruction& 
   std::from_chars(digits.data(), digits.data() + digits.size(), architecture);
   return fmt::format("`warpsim isa` lists the instructions that are{}",
                      architecture > supported_architecture ? "; compile for sm_80 to avoid later ones" : "");
-}
-
-/// Its handler reads a, b and c whole, and then the selectors.
-void lower_video(StepBuilder& builder) {
-  const isa::Instruction& instruction = builder.instruction();
-  const std::vector<isa::Operand>& operands = instruction.operands;
-  Values sources{builder.read(operands[1]), builder.read(operands[2]),
-                 operands.size() > 3 ? builder.read(operands[3]) : builder.constant(0)};
-  for (const isa::Operand& operand : std::span(operands).first(3))
-    sources.push_back(builder.constant(std::bit_cast<std::uint64_t>(isa::selector_of(operand)), Width::double_word));
-  builder.add(Step::Kind::compute, bind_compute(instruction), {builder.write(operands[0])}, std::move(sources))
-      .is_main = true;
 }
 
 void append_operands(StepBuilder& builder, Values& results, Values& sources) {
@@ -77,50 +42,42 @@ void append_operands(StepBuilder& builder, Values& results, Values& sources) {
 
 }  // namespace
 
-void InstructionLowering::lower() {
+void InstructionLowering::refuse() const {
   const isa::Instruction& instruction = builder_.instruction();
-  switch (instruction.category()) {
-    case Category::compute:
-      return lower_compute();
-    case Category::load:
-      return lower_load();
-    case Category::store:
-      return lower_store();
-    case Category::atomic:
-      return lower_atomic();
-    case Category::async:
-      return lower_async();
-    case Category::matrix:
-      return lower_matrix(builder_);
-    case Category::fence:
-      return lower_fence();
-    case Category::hint:
-      builder_.program().segments.back().polls |= instruction.is("nanosleep");
-      return;
-    default:
-      builder_.refuse(fmt::format("`{}` is not supported", instruction.unsupported),
-                      help_for_refused(*builder_.program().module, instruction));
-  }
+  builder_.refuse(fmt::format("`{}` is not supported", instruction.unsupported),
+                  help_for_refused(*builder_.program().module, instruction));
 }
 
-void InstructionLowering::lower_compute() {
+// Its handler reads a, b and c whole, and then the selectors.
+void InstructionLowering::lower_video() {
+  const isa::Instruction& instruction = builder_.instruction();
+  const std::vector<isa::Operand>& operands = instruction.operands;
+  Values sources{builder_.read(operands[1]), builder_.read(operands[2]),
+                 operands.size() > 3 ? builder_.read(operands[3]) : builder_.constant(0)};
+  for (const isa::Operand& operand : std::span(operands).first(3))
+    sources.push_back(builder_.constant(std::bit_cast<std::uint64_t>(isa::selector_of(operand)), Width::double_word));
+  builder_.add(Step::Kind::compute, compute::bind_video(instruction), {builder_.write(operands[0])}, std::move(sources))
+      .is_main = true;
+}
+
+void InstructionLowering::lower_compute(compute::Family& family) {
   if (contraction_.lower(builder_)) return;
   const isa::Instruction& instruction = builder_.instruction();
-  if (is_any(instruction, {"cvta", "isspacep"})) return lower_address_conversion();
-  if (isa::video_fields(*instruction.mnemonic) != 0) return lower_video(builder_);
   Values results, sources;
   append_operands(builder_, results, sources);
-  if (instruction.is("mov") && results.size() == 1 && sources.size() == 1)
+  if (instruction.is(Op::mov) && results.size() == 1 && sources.size() == 1)
     return builder_.assign(results[0], sources[0]);
 
-  const bool reads_carry = is_any(instruction, {"addc", "subc", "madc"});
-  if ((reads_carry || instruction.has("cc")) && carry_ == no_value) carry_ = builder_.temporary(Width::word);
-  if (reads_carry) sources.push_back(carry_);
-  if (instruction.has("cc")) results.push_back(carry_);
-  const Binding binding = bind_compute(instruction);
+  if ((instruction.reads_carry() || instruction.has(Modifier::cc)) && carry_ == no_value)
+    carry_ = builder_.temporary(Width::word);
+  if (instruction.reads_carry()) sources.push_back(carry_);
+  if (instruction.has(Modifier::cc)) results.push_back(carry_);
+  const Binding binding = family(instruction);
   if (binding.handler == nullptr) builder_.refuse(fmt::format("`{}` is not supported", instruction.mnemonic->spelling));
   Step& step = builder_.add(Step::Kind::compute, binding, std::move(results), std::move(sources));
-  std::tie(step.flow, step.data_sources) = flow_of(instruction);
+  const isa::DataFlow data_flow = isa::data_flow_of(instruction);
+  step.flow = data_flow.flow;
+  step.data_sources = data_flow.moved_sources;
   step.is_main = true;
 }
 
@@ -128,15 +85,15 @@ void InstructionLowering::lower_address_conversion() {
   const isa::Instruction& instruction = builder_.instruction();
   const Value result = builder_.write(instruction.operands[0]);
   Value source = builder_.read(instruction.operands[1]);
-  if (instruction.is("isspacep")) source = builder_.converted(source, Width::double_word);
+  if (instruction.is(Op::isspacep)) source = builder_.converted(source, Width::double_word);
   if (builder_.width(source) != Width::double_word) builder_.refuse("a generic address needs 64 bits");
   const Address base = address::generic_base(space());
-  if (instruction.is("isspacep")) {
+  if (instruction.is(Op::isspacep)) {
     builder_.add(Step::Kind::compute, moves::is_in_space(instruction.space()), {result}, {source});
   } else if (base == 0) {
     builder_.assign(result, source);
   } else {
-    const Value shift = builder_.constant(instruction.has("to") ? -base : base, Width::double_word);
+    const Value shift = builder_.constant(instruction.has(Modifier::to) ? -base : base, Width::double_word);
     builder_.add(Step::Kind::compute, moves::add(Width::double_word), {result}, {source, shift}).flow = Flow::carry;
   }
 }
@@ -180,10 +137,10 @@ void InstructionLowering::lower_atomic() {
   const isa::Instruction& instruction = builder_.instruction();
   auto operand = instruction.operands.begin();
   Values results;
-  if (instruction.is("atom")) results.push_back(builder_.write(*operand++));
+  if (instruction.is(Op::atom)) results.push_back(builder_.write(*operand++));
   const Pointer at = builder_.pointer(*operand++, space());
   Values data{builder_.read(*operand++)};
-  if (instruction.has("cas")) data.push_back(builder_.read(*operand));
+  if (instruction.has(Modifier::cas)) data.push_back(builder_.read(*operand));
   const AccessForm form{.space = space(),
                         .action = Action::updates_atomically,
                         .element_bytes = static_cast<std::uint8_t>(isa::bytes_of(instruction.type()))};
@@ -194,27 +151,26 @@ Step barrier_step(StepBuilder& builder) {
   const isa::Instruction& instruction = builder.instruction();
   Step step = builder.blank_step();
   append_operands(builder, step.results, step.sources);
-  const std::size_t with_count = instruction.has("red") ? 3 : 2;
+  const std::size_t with_count = instruction.has(Modifier::red) ? 3 : 2;
   if (step.sources.size() < with_count) step.sources.insert(step.sources.begin() + 1, builder.constant(0));
-  BarrierForm form{.waits = !instruction.has("arrive"), .aligned = instruction.is("bar") || instruction.has("aligned")};
-  if (instruction.has("popc")) form.reduction = BarrierForm::Reduction::count;
-  if (instruction.has("and")) form.reduction = BarrierForm::Reduction::all;
-  if (instruction.has("or")) form.reduction = BarrierForm::Reduction::any;
+  BarrierForm form{.waits = !instruction.has(Modifier::arrive),
+                   .aligned = instruction.is(Op::bar) || instruction.has(Modifier::aligned)};
+  if (instruction.has(Modifier::popc)) form.reduction = BarrierForm::Reduction::count;
+  if (instruction.has(Modifier::and_)) form.reduction = BarrierForm::Reduction::all;
+  if (instruction.has(Modifier::or_)) form.reduction = BarrierForm::Reduction::any;
   step.mode = std::bit_cast<std::uint32_t>(form);
   return step;
 }
 
-Step collective_step(StepBuilder& builder) {
+Step collective_step(StepBuilder& builder, Handler handler) {
   const isa::Instruction& instruction = builder.instruction();
   Step step = builder.blank_step();
   append_operands(builder, step.results, step.sources);
-  if (is_any(instruction, {"shfl", "match"}) && step.results.size() == 1)
+  if (instruction.is(Op::shfl, Op::match) && step.results.size() == 1)
     step.results.push_back(builder.temporary(Width::bit));
-  const Binding binding = bind_collective(instruction);
-  step.handler = binding.handler;
-  step.mode = binding.mode;
+  step.handler = handler;
   step.kind = Step::Kind::exchange;
-  step.flow = instruction.is("shfl") ? Flow::shuffle : Flow::lanes;
+  step.flow = isa::data_flow_of(instruction).flow;
   return step;
 }
 

@@ -2,6 +2,8 @@
 
 #include "sim/decode/contraction.h"
 #include "sim/decode/step_builder.h"
+#include "sim/exec/compute/families.h"
+#include "sim/exec/sync/async.h"
 
 namespace warpsim::sim {
 
@@ -11,18 +13,21 @@ class InstructionLowering {
   InstructionLowering(StepBuilder& builder, Contraction contraction)
       : builder_(builder), contraction_(std::move(contraction)) {}
 
-  void lower();
-
- private:
-  void lower_compute();
+  void lower_compute(compute::Family& family);
+  void lower_video();
   void lower_address_conversion();
   void lower_load();
   void lower_store();
   void lower_atomic();
   void lower_fence();
-  void lower_async();
   void lower_async_copy();
-  void lower_memory_barrier();
+  void commit_copies();
+  void await_copies(std::uint32_t groups_left);
+  void lower_memory_barrier(async::Operation operation);
+  void lower_pending_count();
+  [[noreturn]] void refuse() const;
+
+ private:
   isa::Space space() const;
   void set_ordering(Step& step);
 
@@ -33,6 +38,6 @@ class InstructionLowering {
 
 /// The exit step of a block barrier, and that of a warp-wide instruction.
 Step barrier_step(StepBuilder& builder);
-Step collective_step(StepBuilder& builder);
+Step collective_step(StepBuilder& builder, Handler handler);
 
 }  // namespace warpsim::sim

@@ -3,9 +3,11 @@
 #include "isa/analysis/control_flow.h"
 #include "sim/decode/calls.h"
 #include "sim/decode/instructions.h"
+#include "sim/decode/matrix.h"
 #include "sim/decode/passes/liveness.h"
 #include "sim/exec/effects.h"
 #include "sim/exec/moves.h"
+#include "sim/exec/sync/collectives.h"
 
 namespace warpsim::sim {
 namespace {
@@ -26,7 +28,7 @@ class FunctionLowering {
         calls_(calls),
         function_(function),
         graph_(program_.module->functions[function]),
-        instructions_(builder, Contraction(*program_.module, function, graph_)) {}
+        steps_(builder, Contraction(*program_.module, function, graph_)) {}
 
   void lower() {
     if (function_ == program_.kernel) {
@@ -84,28 +86,110 @@ class FunctionLowering {
     const isa::Instruction& instruction = builder_.instruction();
     if (instruction.category() == Category::matrix) gather_warp(index);
     ++open(index).instructions;
-    switch (instruction.category()) {
-      case Category::branch:
-        return lower_branch(instruction);
-      case Category::leave:
-        return lower_leave(instruction);
-      case Category::call:
-        if (!calls_.lower_builtin()) return lower_call(instruction, index);
-        break;
-      case Category::barrier:
-        close(Exit::barrier, barrier_step(builder_));
-        break;
-      case Category::collective:
-        if (Step step = collective_step(builder_); instruction.has("sync") || instruction.is("bar.warp.sync")) {
-          close(Exit::collective, std::move(step));
-        } else {
-          program_.segments.back().steps.push_back(std::move(step));
-        }
-        break;
-      default:
-        if (!calls_.lower_parameter_access() && !calls_.lower_stack_change()) instructions_.lower();
-    }
+    if (instruction.category() == Category::unsupported) steps_.refuse();
+    if (!calls_.lower_parameter_access()) lower_by_op(instruction);
     builder_.finish();
+  }
+
+  /// What each instruction becomes. It has no default, so a row of the table that is missing here fails to compile.
+  void lower_by_op(const isa::Instruction& instruction) {
+    using enum async::Operation;
+    // clang-format off
+    switch (instruction.op()) {
+      case Op::add: case Op::sub: case Op::addc: case Op::subc: case Op::mul: case Op::mad: case Op::madc:
+      case Op::mul24: case Op::mad24: case Op::fma: case Op::sad: case Op::div: case Op::rem: case Op::abs:
+      case Op::neg: case Op::min: case Op::max: case Op::dp4a: case Op::dp2a: case Op::copysign: case Op::rcp:
+      case Op::sqrt: case Op::rsqrt: case Op::sin: case Op::cos: case Op::lg2: case Op::ex2: case Op::tanh:
+        return steps_.lower_compute(compute::bind_arithmetic);
+      case Op::and_: case Op::or_: case Op::xor_: case Op::not_: case Op::cnot: case Op::lop3: case Op::shl:
+      case Op::shr: case Op::shf: case Op::popc: case Op::clz: case Op::bfind: case Op::fns: case Op::brev:
+      case Op::bfe: case Op::bfi: case Op::bmsk: case Op::szext: case Op::prmt:
+        return steps_.lower_compute(compute::bind_bits);
+      case Op::vadd: case Op::vsub: case Op::vabsdiff: case Op::vmin: case Op::vmax: case Op::vshl: case Op::vshr:
+      case Op::vmad: case Op::vset: case Op::vadd2: case Op::vsub2: case Op::vavrg2: case Op::vabsdiff2: case Op::vmin2:
+      case Op::vmax2: case Op::vset2: case Op::vadd4: case Op::vsub4: case Op::vavrg4: case Op::vabsdiff4:
+      case Op::vmin4: case Op::vmax4: case Op::vset4:
+        return steps_.lower_video();
+      case Op::setp: case Op::set: case Op::testp:
+        return steps_.lower_compute(compute::bind_compare);
+      case Op::mov: case Op::selp: case Op::slct: case Op::createpolicy:
+        return steps_.lower_compute(compute::bind_move);
+      case Op::cvt: case Op::cvt_pack:
+        return steps_.lower_compute(compute::bind_convert);
+      case Op::cvta: case Op::isspacep:
+        return steps_.lower_address_conversion();
+      case Op::alloca: case Op::stacksave: case Op::stackrestore:
+        return calls_.lower_stack_change();
+
+      case Op::ld: case Op::ldu:
+        return steps_.lower_load();
+      case Op::st: return steps_.lower_store();
+      case Op::atom: case Op::red:
+        return steps_.lower_atomic();
+      case Op::membar: case Op::fence:
+        return steps_.lower_fence();
+      case Op::cp_async: return steps_.lower_async_copy();
+      case Op::cp_async_commit_group: return steps_.commit_copies();
+      case Op::cp_async_wait_group: return steps_.await_copies(instruction.operands[0].value);
+      case Op::cp_async_wait_all:
+        steps_.commit_copies();
+        return steps_.await_copies(0);
+      case Op::cp_async_mbarrier_arrive:
+        return steps_.lower_memory_barrier(instruction.has(Modifier::noinc) ? arrive : attach_copies);
+      case Op::mbarrier_init: return steps_.lower_memory_barrier(init);
+      case Op::mbarrier_inval: return steps_.lower_memory_barrier(invalidate);
+      case Op::mbarrier_arrive: return steps_.lower_memory_barrier(arrive);
+      case Op::mbarrier_arrive_drop: return steps_.lower_memory_barrier(arrive_and_drop);
+      case Op::mbarrier_test_wait: case Op::mbarrier_try_wait:
+        return steps_.lower_memory_barrier(instruction.has(Modifier::parity) ? test_parity : test_state);
+      case Op::mbarrier_pending_count: return steps_.lower_pending_count();
+
+      case Op::bar: case Op::barrier:
+        return lower_barrier();
+      case Op::bar_warp_sync: return lower_collective(effects::order_lanes);
+      case Op::shfl: return lower_collective(shuffle_handler(instruction));
+      case Op::vote: return lower_collective(vote_handler(instruction));
+      case Op::match: return lower_collective(match_handler(instruction));
+      case Op::redux: return lower_collective(redux_handler(instruction));
+      case Op::activemask:
+        return program_.segments.back().steps.push_back(collective_step(builder_, active_mask_handler()));
+
+      case Op::mma: case Op::mma_sp: case Op::mma_sp_ordered: case Op::wmma_mma:
+        return lower_product(builder_);
+      case Op::movmatrix: return lower_movmatrix(builder_);
+      case Op::ldmatrix: return lower_warp_access(lower_ldmatrix);
+      case Op::wmma_load: return lower_warp_access(lower_wmma_load);
+      case Op::wmma_store: return lower_warp_access(lower_wmma_store);
+
+      case Op::bra: case Op::brx_idx:
+        return lower_branch(instruction);
+      case Op::call: return lower_call(instruction);
+      case Op::ret: case Op::exit: case Op::trap: case Op::brkpt:
+        return lower_leave(instruction);
+      case Op::nanosleep:
+        program_.segments.back().polls = true;
+        return;
+      case Op::prefetch: case Op::prefetchu: case Op::applypriority: case Op::discard: case Op::pmevent:
+        return;
+
+      case Op::tex: case Op::tld4: case Op::txq: case Op::istypep: case Op::suld: case Op::sust: case Op::sured:
+      case Op::suq: case Op::barrier_cluster: case Op::clusterlaunchcontrol: case Op::cp_async_bulk: case Op::cp_reduce:
+      case Op::elect: case Op::getctarank: case Op::griddepcontrol: case Op::mapa: case Op::mbarrier_complete_tx:
+      case Op::mbarrier_expect_tx: case Op::multimem: case Op::red_async: case Op::setmaxnreg: case Op::st_async:
+      case Op::st_bulk: case Op::stmatrix: case Op::tcgen05: case Op::tensormap: case Op::wgmma: case Op::unknown:
+        steps_.refuse();
+    }
+    // clang-format on
+  }
+
+  void lower_barrier() { close(Exit::barrier, barrier_step(builder_)); }
+  void lower_collective(Handler handler) { close(Exit::collective, collective_step(builder_, handler)); }
+
+  /// The warp makes a matrix's accesses as one, so which lane touches which element is no cause for a race.
+  void lower_warp_access(void (&lower)(StepBuilder&)) {
+    builder_.order_lanes();
+    lower(builder_);
+    builder_.order_lanes();
   }
 
   void gather_warp(std::uint32_t index) {
@@ -119,20 +203,23 @@ class FunctionLowering {
 
   void lower_branch(const isa::Instruction& instruction) {
     Step step = builder_.blank_step();
-    const bool is_table = instruction.is("brx.idx");
+    const bool is_table = instruction.is(Op::brx_idx);
     if (is_table) step.sources = {builder_.read(instruction.operands[0])};
     close(is_table ? Exit::table : instruction.guard ? Exit::branch : Exit::jump, std::move(step));
   }
 
   void lower_leave(const isa::Instruction& instruction) {
-    const bool returns = instruction.is("ret") && function_ != program_.kernel;
+    const bool returns = instruction.is(Op::ret) && function_ != program_.kernel;
     if (returns) calls_.leave();
-    if (!instruction.is("ret") && !instruction.is("exit")) builder_.add(Step::Kind::effect, {effects::trap}, {}, {});
+    if (!instruction.is(Op::ret) && !instruction.is(Op::exit))
+      builder_.add(Step::Kind::effect, {effects::trap}, {}, {});
     Segment& segment = close(returns ? Exit::ret : Exit::exit, builder_.blank_step());
     if (!instruction.guard) segment.next = no_pc;
   }
 
-  void lower_call(const isa::Instruction& instruction, std::uint32_t index) {
+  void lower_call(const isa::Instruction& instruction) {
+    if (calls_.lower_builtin()) return;
+    const std::uint32_t index = builder_.code().instruction;
     calls_.send(instruction.operands[2].parts);
     Step step = builder_.blank_step();
     step.sources = {builder_.converted(builder_.read(instruction.operands[1]), Width::double_word)};
@@ -167,7 +254,7 @@ class FunctionLowering {
   CallLowering& calls_;
   std::uint32_t function_;
   isa::ControlFlowGraph graph_;
-  InstructionLowering instructions_;
+  InstructionLowering steps_;
   std::vector<Pc> first_segments_, last_segments_;  // By basic block.
   bool is_open_ = false;
 };

@@ -16,10 +16,10 @@ void InstructionLowering::set_ordering(Step& step) {
   AccessForm& form = step.access;
   form.releases = isa::releases(instruction);
   form.acquires = isa::acquires(instruction);
-  form.block_scope = isa::has_block_scope(instruction);
-  form.is_read_only = instruction.has("nc");
-  form.exchanges = instruction.has("exch");
-  if (instruction.has("volatile")) {
+  form.scope = instruction.scope();
+  form.is_read_only = instruction.has(Modifier::nc);
+  form.exchanges = instruction.has(Modifier::exch);
+  if (instruction.has(Modifier::volatile_)) {
     form.strength = AccessForm::Strength::is_volatile;
   } else if (isa::is_strong(instruction)) {
     form.strength = AccessForm::Strength::atomic;
@@ -29,29 +29,21 @@ void InstructionLowering::set_ordering(Step& step) {
 
 void InstructionLowering::lower_fence() {
   const isa::Instruction& instruction = builder_.instruction();
-  const AccessForm form{.releases = isa::releases(instruction),
-                        .acquires = isa::acquires(instruction),
-                        .block_scope = isa::has_block_scope(instruction)};
+  const AccessForm form{
+      .releases = isa::releases(instruction), .acquires = isa::acquires(instruction), .scope = instruction.scope()};
   if (form.releases || form.acquires) builder_.add(Step::Kind::effect, {effects::fence}, {}, {}).access = form;
 }
 
-void InstructionLowering::lower_async() {
-  const isa::Instruction& instruction = builder_.instruction();
-  if (instruction.is("cp.async")) return lower_async_copy();
-  if (instruction.is("cp.async.commit_group")) {
-    builder_.add(Step::Kind::effect, {async::commit_copies}, {}, {});
-  } else if (instruction.is("cp.async.wait_group")) {
-    builder_.add(Step::Kind::effect, {async::await_copies, static_cast<std::uint32_t>(instruction.operands[0].value)},
-                 {}, {});
-  } else if (instruction.is("cp.async.wait_all")) {
-    builder_.add(Step::Kind::effect, {async::commit_copies}, {}, {});
-    builder_.add(Step::Kind::effect, {async::await_copies}, {}, {});
-  } else if (instruction.is("mbarrier.pending_count")) {
-    builder_.add(Step::Kind::compute, async::pending_count(), {builder_.write(instruction.operands[0])},
-                 {builder_.read(instruction.operands[1])});
-  } else {
-    lower_memory_barrier();
-  }
+void InstructionLowering::commit_copies() { builder_.add(Step::Kind::effect, {async::commit_copies}, {}, {}); }
+
+void InstructionLowering::await_copies(std::uint32_t groups_left) {
+  builder_.add(Step::Kind::effect, {async::await_copies, groups_left}, {}, {});
+}
+
+void InstructionLowering::lower_pending_count() {
+  const std::vector<isa::Operand>& operands = builder_.instruction().operands;
+  builder_.add(Step::Kind::compute, async::pending_count(), {builder_.write(operands[0])},
+               {builder_.read(operands[1])});
 }
 
 // The copy is made at once, as a load and a store. The race checker keeps both pending until the wait.
@@ -91,15 +83,15 @@ void InstructionLowering::lower_async_copy() {
       AccessForm::Role::async_copy;
 }
 
-void InstructionLowering::lower_memory_barrier() {
+void InstructionLowering::lower_memory_barrier(async::Operation operation) {
   const isa::Instruction& instruction = builder_.instruction();
   auto operand = instruction.operands.begin();
   Values results;
   if (operand->written) results.push_back(builder_.write(*operand++));
   const Pointer at = builder_.pointer(*operand++, space());
-  const Value absent = builder_.constant(instruction.is("mbarrier.inval") ? 0 : 1);
+  const Value absent = builder_.constant(instruction.is(Op::mbarrier_inval) ? 0 : 1);
   const Value datum = operand != instruction.operands.end() ? builder_.read(*operand) : absent;
-  const auto [binding, form] = async::bind_memory_barrier(instruction);
+  const auto [binding, form] = async::bind_memory_barrier(instruction, operation);
   builder_.access(binding.handler, form, at, std::move(results), {datum}).mode = binding.mode;
 }
 

@@ -11,9 +11,9 @@ void gather_warp(const Operands& operands, const ThreadSet& threads, std::byte* 
   for (const unsigned chunk : SetBits{threads.occupied}) {
     const ChunkMask lanes = threads.masks[chunk];
     if (lanes == whole_chunk) continue;
-    const Stand stand{static_cast<const Step*>(&operands), block.user_call,
-                      chunk * chunk_lanes + std::countr_zero(lanes)};
-    block.notify(&Monitor::on_partial_warp, stand, LaneMask{lanes});
+    const ThreadPosition position{static_cast<const Step*>(&operands), block.user_call,
+                                  chunk * chunk_lanes + std::countr_zero(lanes)};
+    block.notify(&Monitor::on_partial_warp, position, LaneMask{lanes});
   }
 }
 

@@ -9,22 +9,23 @@ namespace warpsim::sim {
 namespace {
 
 /// Takes eight chunks at a time: a predicate's slot is a whole number of cache lines.
-Sifting sift(const ThreadSet& threads, Slot predicate, ChunkMask flip, std::byte* registers, ThreadSet& kept) {
-  const Eight present = Eight{} + threads.occupied;
-  const auto* holds = predicate.in<const Eight>(registers, 0);
+FilterResult filter_by_guard(const ThreadSet& threads, Slot predicate, ChunkMask flip, std::byte* registers,
+                             ThreadSet& kept) {
+  const U32x8 present = U32x8{} + threads.occupied;
+  const auto* holds = predicate.in<const U32x8>(registers, 0);
   std::uint32_t occupied = 0, whole = 0;
-  Sifting result;
+  FilterResult result;
   for (unsigned group = 0, groups = (std::bit_width(threads.occupied) + 7) / 8; group < groups; ++group) {
     const unsigned first = 8 * group;
-    Eight before;
+    U32x8 before;
     std::memcpy(&before, &threads.masks[first], sizeof before);
     keep_lanes(before, present, group);
-    const Eight after = before & ((predicate.step != 0 ? holds[group] : Eight{} + holds[0][0]) ^ flip);
+    const U32x8 after = before & ((predicate.step != 0 ? holds[group] : U32x8{} + holds[0][0]) ^ flip);
     std::memcpy(&kept.masks[first], &after, sizeof after);
 
-    const std::uint32_t flags = bits_in_any((reinterpret_cast<Eight>(after != 0) & eight_bits) |
-                                            (reinterpret_cast<Eight>(after == whole_chunk) & eight_bits << 8) |
-                                            (reinterpret_cast<Eight>(after != before) & eight_bits << 16));
+    const std::uint32_t flags = bits_in_any((reinterpret_cast<U32x8>(after != 0) & lane_flags) |
+                                            (reinterpret_cast<U32x8>(after == whole_chunk) & lane_flags << 8) |
+                                            (reinterpret_cast<U32x8>(after != before) & lane_flags << 16));
     occupied |= (flags & 0xff) << first;
     whole |= (flags >> 8 & 0xff) << first;
     result.thinned |= flags >> 16 << first;
@@ -38,6 +39,6 @@ Sifting sift(const ThreadSet& threads, Slot predicate, ChunkMask flip, std::byte
 
 }  // namespace
 
-Sieve guard_sieve() { return vector_code<sift>(); }
+GuardFilter guard_filter() { return vector_code<filter_by_guard>(); }
 
 }  // namespace warpsim::sim

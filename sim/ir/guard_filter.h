@@ -4,15 +4,15 @@
 
 namespace warpsim::sim {
 
-struct Sifting {
+struct FilterResult {
   std::uint32_t thinned = 0;  ///< The chunks that have lost lanes.
   unsigned lanes = 0;         ///< How many are left.
 };
 
 /// Makes `kept` those of `threads` for which the predicate, xor `flip`, holds. The two sets may be one.
-using Sieve = Sifting (*)(const ThreadSet& threads, Slot predicate, ChunkMask flip, std::byte* registers,
-                          ThreadSet& kept);
+using GuardFilter = FilterResult (*)(const ThreadSet& threads, Slot predicate, ChunkMask flip, std::byte* registers,
+                                     ThreadSet& kept);
 
-Sieve guard_sieve();
+GuardFilter guard_filter();
 
 }  // namespace warpsim::sim

@@ -3,9 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "isa/op.h"
 #include "sim/ir/threads.h"
 
 namespace warpsim::sim {
+
+using isa::Modifier;
+using isa::Op;
 
 class Block;
 

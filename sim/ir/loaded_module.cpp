@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sim/decode/decoder.h"
-#include "sim/decode/passes/idioms.h"
 #include "sim/hardware.h"
+#include "sim/ir/program.h"
 
 namespace warpsim::sim {
 
@@ -64,15 +63,6 @@ void LoadedModule::bind_variable(std::uint32_t variable, Allocation& allocation)
   addresses_[variable] = allocation.region.base;
   programs_.clear();
   for (std::uint32_t index = 0; index < allocations_.size(); ++index) relocate(index);
-}
-
-const Program& LoadedModule::program(std::uint32_t kernel, unsigned chunks, Decoding decoding) {
-  std::unique_ptr<Program>& program = programs_[{kernel, chunks, decoding}];
-  if (!program) {
-    program = decode(*this, kernel, chunks, decoding);
-    mark_idioms(*program);
-  }
-  return *program;
 }
 
 }  // namespace warpsim::sim

@@ -30,7 +30,10 @@ class LoadedModule {
   const std::vector<Region>& constants() const { return constants_; }
   void bind_variable(std::uint32_t variable, Allocation& allocation);
 
-  const Program& program(std::uint32_t kernel, unsigned chunks, Decoding decoding);
+  /// Where one decoding of a kernel is kept. It is null until the decoder has made it.
+  std::unique_ptr<Program>& program(std::uint32_t kernel, unsigned chunks, Decoding decoding) {
+    return programs_[{kernel, chunks, decoding}];
+  }
 
  private:
   void relocate(std::uint32_t variable);

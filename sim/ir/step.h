@@ -17,19 +17,7 @@ using Values = boost::container::small_vector<Value, 4>;
 
 enum class Width : std::uint8_t { bit, word, double_word };
 
-/// How a step's results depend on the bits of its sources.
-enum class Flow : std::uint8_t {
-  mix,       ///< Any bit may affect all.
-  move,      ///< Bits of the first Step::data_sources are rearranged, as the other sources say.
-  bitwise,   ///< Each bit affects its own position.
-  carry,     ///< Each bit affects its own position and those above.
-  both,      ///< and
-  either,    ///< or
-  equality,  ///< A comparison that any differing bit decides.
-  matrix,    ///< Across the lanes, as a NaN would spread.
-  lanes,     ///< Any lane that takes part may affect all.
-  shuffle,   ///< From one other lane, which Monitor::on_shuffle tells.
-};
+using isa::Flow;
 
 /// The shape of a memory step. Its sources are the address, a base and then the data.
 /// The address is 64 bits, or a 32-bit index that is extended, shifted and added to the base, which all threads share.
@@ -61,7 +49,8 @@ struct AccessForm {
   bool is_signed = false;
   Strength strength = Strength::plain;
   Role role = Role::data;
-  bool releases = false, acquires = false, block_scope = false;
+  bool releases = false, acquires = false;
+  isa::Scope scope = isa::Scope::device;
   bool is_read_only = false;  ///< It goes through the cache that writes do not reach.
   bool exchanges = false;     ///< An atomic that stores its operand, whatever was there.
   isa::Idiom idiom;
@@ -74,8 +63,20 @@ struct AccessForm {
   std::int64_t offset = 0;
 
   unsigned bytes() const { return unsigned{element_bytes} * elements; }
+  bool has_block_scope() const { return scope == isa::Scope::block; }
   bool writes() const { return action != Action::reads; }
   bool is_on_barrier() const { return role >= Role::barrier_setup; }
+};
+
+/// The Operands::mode of a block barrier.
+struct BarrierForm {
+  enum class Reduction : std::uint16_t { none, count, all, any };
+  /// Where the step has its sources.
+  static constexpr unsigned id_source = 0, count_source = 1, vote_source = 2;
+
+  bool waits = true;
+  bool aligned = true;
+  Reduction reduction = Reduction::none;
 };
 
 /// One call of a handler. An instruction becomes any number of steps, usually one.

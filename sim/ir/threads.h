@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstdint>
 
+#include "sim/bits.h"
 #include "sim/hardware.h"
 
 namespace warpsim::sim {
@@ -14,20 +15,6 @@ constexpr unsigned chunk_lanes = 32, half_chunk = chunk_lanes / 2;
 constexpr unsigned chunks_per_block = hardware::threads_per_block / chunk_lanes;
 using ChunkMask = std::uint32_t;
 constexpr ChunkMask whole_chunk = ~ChunkMask{0};
-
-/// The positions of a word's set bits, lowest first, for a range-based loop.
-template <std::unsigned_integral Word>
-struct SetBits {
-  Word word;
-
-  SetBits begin() const { return *this; }
-  SetBits end() const { return {0}; }
-  unsigned operator*() const { return std::countr_zero(word); }
-  void operator++() { word &= word - 1; }
-  bool operator==(const SetBits&) const = default;
-};
-template <class Word>
-SetBits(Word) -> SetBits<Word>;
 
 /// std::popcount is a library call in code for the baseline of x86-64.
 constexpr unsigned lane_count(ChunkMask mask) {

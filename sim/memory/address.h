@@ -4,6 +4,7 @@
 
 #include "isa/type.h"
 #include "sim/launch.h"
+#include "sim/limits.h"
 
 // Every variable and allocation lies alone in a wide window of addresses, so that an overrun never lands in a neighbour
 // and the window's number finds it at once.
@@ -12,7 +13,7 @@ namespace warpsim::sim::address {
 /// Global memory. Below the first window lie the host's own addresses, for mapped memory.
 constexpr unsigned global_window_bits = 36;
 constexpr Address first_global = Address{1} << 48;
-constexpr std::uint64_t largest_allocation = std::uint64_t{1} << (global_window_bits - 1);
+static_assert(limits::allocation_bytes == Address{1} << (global_window_bits - 1));
 
 /// Shared, local and constant memory, whose addresses fit 32 bits. Window 0 stays empty.
 constexpr unsigned window_bits = 20;

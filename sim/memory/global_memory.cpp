@@ -28,7 +28,7 @@ GlobalMemory::GlobalMemory() : windows_(most_windows * sizeof(void*), Pages::Use
 
 Allocation& GlobalMemory::allocate(std::uint64_t size, std::string label, unsigned element_bytes,
                                    Allocation::Owner owner) {
-  if (size > address::largest_allocation) throw std::bad_alloc();
+  if (size > limits::allocation_bytes) throw std::bad_alloc();
   Pages storage(size);
   const std::scoped_lock lock(mutex_);
   std::uint64_t window = allocations_.size();

@@ -55,9 +55,9 @@ class GlobalMemory {
 
   /// The allocation, live or freed, in whose window `at` lies.
   Allocation* find(Address at) const {
-    if (at < address::first_global - address::largest_allocation / 2) return find_mapped(at);
+    if (at < address::first_global - limits::allocation_bytes / 2) return find_mapped(at);
     const std::uint64_t window =
-        (at - address::first_global + address::largest_allocation / 2) >> address::global_window_bits;
+        (at - address::first_global + limits::allocation_bytes / 2) >> address::global_window_bits;
     return window < most_windows ? windows_.data<std::atomic<Allocation*>>()[window].load(std::memory_order_acquire)
                                  : nullptr;
   }

@@ -1,9 +1,9 @@
-// How a gang leaves a segment: branches, calls, returns and waits.
+// How a gang leaves a segment: tables, calls, returns and waits. Branches are in branch.cpp.
 #include "sim/decode/call_chains.h"
 #include "sim/exec/sync/collectives.h"
 #include "sim/limits.h"
 #include "sim/run/interpreter.h"
-#include "sim/run/rendezvous.h"
+#include "sim/run/warp_sync.h"
 
 namespace warpsim::sim {
 namespace {
@@ -18,7 +18,7 @@ std::uint32_t least_stack_bytes(const Program& program, std::span<const Side> ca
 
 /// Whether the lanes are in the function that they call already.
 bool recurses(const Program& program, const Warp& warp, Side callee) {
-  return std::ranges::any_of(warp.stack(), [&](const Path& path) {
+  return std::ranges::any_of(warp.paths(), [&](const Path& path) {
     return (path.mask & callee.lanes) != 0 &&
            program.segments[path.pc].start.function == program.segments[callee.pc].start.function;
   });
@@ -30,7 +30,7 @@ Pc Interpreter::take_exit(const Segment& segment, std::optional<bool> undisturbe
   using enum Segment::Exit;
   if (segment.exit == jump) return segment.next;
   if (segment.exit == collective) {
-    if (!undisturbed) undisturbed = meet(block_, gang_.pc, block_.passing(segment.last, gang_.threads));
+    if (!undisturbed) undisturbed = sync_lanes(block_, gang_.pc, block_.passing(segment.last, gang_.threads));
     if (*undisturbed) return segment.next;
     move_gang(segment.next);
     return no_pc;
@@ -42,69 +42,9 @@ Pc Interpreter::take_exit(const Segment& segment, std::optional<bool> undisturbe
   return segment.exit == table ? jump_through_table(segment) : leave(segment);
 }
 
-Pc Interpreter::branch(const Segment& segment) {
-  const Step& step = segment.last;
-  ThreadSet staying;
-  const Sifting sifting = block_.sieve(gang_.threads, step.guard_slot, ~step.guard_flip, block_.registers(), staying);
-  counts_.branches += gang_.warps;
-  if (options_.profile) counts_by_segment_[gang_.pc].branches += gang_.warps;
-  if (sifting.thinned == 0) return segment.next;
-  if (staying.empty()) return segment.taken;
-  if (segment.skips_forward && may_skip_in_place_ && segment.taken <= gang_.next_ready)
-    return skip_in_place(segment, staying, sifting);
-  split_gang(segment, staying);
-  return no_pc;
-}
-
-void Interpreter::split_gang(const Segment& segment, const ThreadSet& staying) {
-  unsigned divergent = 0;
-  block_.for_each_warp(gang_.threads, [&](unsigned index, LaneMask lanes) {
-    const LaneMask taken = lanes & ~block_.lanes_of(staying, index);
-    if (taken == 0 || taken == lanes) return block_.warps[index].advance(taken == 0 ? segment.next : segment.taken);
-    ++divergent;
-    part(block_.warps[index], segment, taken, lanes & ~taken);
-  });
-  counts_.divergent_branches += divergent;
-  if (options_.profile) counts_by_segment_[gang_.pc].divergent_branches += divergent;
-}
-
-// Runs the skipped segments for the lanes that stay, as the stacks would, but without touching them.
-Pc Interpreter::skip_in_place(const Segment& first, ThreadSet& staying, Sifting sifting) {
-  const Segment *segment = &first, *const join = &segments_[first.taken];
-  std::uint32_t divided = 0;
-  while (!staying.empty()) {
-    const unsigned warps = lane_count(staying.occupied);
-    if (const std::uint32_t divergent = sifting.thinned & staying.occupied; divergent != 0) {
-      counts_.divergent_branches += lane_count(divergent);
-      divided |= divergent;
-    }
-    if (++segment == join) break;
-    if (sifting.thinned != 0) block_.notify(&Monitor::on_gang, staying);
-    run_steps(*segment, staying, warps, sifting.lanes);
-    sifting.thinned = 0;
-    if (segment->exit != Segment::Exit::branch) continue;
-    counts_.branches += warps;
-    inspect_exit(*segment, staying);
-    sifting = block_.sieve(staying, segment->last.guard_slot, ~segment->last.guard_flip, block_.registers(), staying);
-  }
-  for (const unsigned warp : SetBits{divided}) block_.warps[warp].note_divergence(first.taken);
-  block_.notify(&Monitor::on_gang, gang_.threads);
-  return first.taken;
-}
-
 void Interpreter::inspect_exit(const Segment& segment, const ThreadSet& threads) {
   if (block_.watch_steps) [[unlikely]]
     block_.notify(&Monitor::before_step, segment.last, threads, block_.passing(segment.last, threads));
-}
-
-void Interpreter::part(Warp& warp, const Segment& segment, LaneMask taken, LaneMask others) {
-  std::array sides{Side{others, segment.next}, Side{taken, segment.taken}};
-  const bool is_shuffled = options_.seed && block_.context.model == Model::independent && !is_slow_;
-  const bool taken_first = is_shuffled ? random_.below(2) == 0
-                                       : segment.returns_first && segment.early_return == Segment::EarlyReturn::taken;
-  if (taken_first) std::swap(sides[0], sides[1]);
-  const bool stays_in_outer_branch = segment.early_return != Segment::EarlyReturn::none && warp.top().rejoin != no_pc;
-  warp.diverge(sides, stays_in_outer_branch ? no_pc : segment.rejoin);
 }
 
 /// Appends a side to `sides_` for each place that `target(thread)` gives, in the order of their first lanes.
@@ -214,7 +154,14 @@ Pc Interpreter::reach_barrier(const Segment& segment) {
     block_.for_each_warp(arriving, [&](unsigned warp, LaneMask lanes) { block_.warps[warp].block(lanes, gang_.pc); });
   }
   move_gang(segment.next);
-  barriers_.arrive(segment.last, arriving);
+  for (const unsigned chunk : arriving.chunks()) {
+    barriers_.arrive(segment.last, chunk, arriving.masks[chunk]);
+    // Lanes at a matrix instruction may have been waiting for these, which will now never come.
+    if (block_.program.needs_warps_of_32 && block_.warps[chunk].waits().size() > 1) {
+      release_whole_groups(block_, chunk);
+      block_.warps[chunk].settle();
+    }
+  }
   return no_pc;
 }
 

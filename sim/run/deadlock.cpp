@@ -18,7 +18,7 @@ void add_site(Finding& finding, Site site, Action action) {
 void cite_starved_lanes(Finding& finding, const Block& block, unsigned index) {
   const Warp& warp = block.warps[index];
   LaneMask seen = warp.blocked() | warp.top().mask;
-  for (auto path = warp.stack().rbegin(); path != warp.stack().rend(); seen |= path++->mask) {
+  for (auto path = warp.paths().rbegin(); path != warp.paths().rend(); seen |= path++->mask) {
     const Segment& segment = block.program.segments[path->pc];
     if ((path->mask & ~seen) == 0 || (segment.exit == Segment::Exit::exit && segment.instructions == 1)) continue;
     const unsigned thread = block.first_thread(index) + std::countr_zero(path->mask & ~seen);
@@ -28,7 +28,9 @@ void cite_starved_lanes(Finding& finding, const Block& block, unsigned index) {
 
 /// Null unless all that the block polls are mbarriers.
 const PhaseWait* sole_phase_wait(const Reads& reads) {
-  const auto tests_barrier = [](const Stand& poll) { return poll.step->access.role == AccessForm::Role::barrier_test; };
+  const auto tests_barrier = [](const ThreadPosition& poll) {
+    return poll.step->access.role == AccessForm::Role::barrier_test;
+  };
   return reads.phase_wait && std::ranges::all_of(reads.polls, tests_barrier) ? &*reads.phase_wait : nullptr;
 }
 
@@ -38,17 +40,17 @@ Finding describe_deadlock(std::span<const StuckBlock> blocks, std::uint64_t unst
   const Block& first = blocks.front().interpreter().block();
   Finding finding = first.finding(FindingKind::deadlock, Cause::all_waiting, {});
   const PhaseWait* const phase_wait = sole_phase_wait(blocks.front().reads);
-  if (phase_wait != nullptr) add_site(finding, first.site(phase_wait->stand), Action::spins);
+  if (phase_wait != nullptr) add_site(finding, first.site(phase_wait->position), Action::spins);
   bool spins = false, starves = false, waits_for_grid = false;
   std::unordered_set<std::uint64_t> cited;
   for (const StuckBlock& stuck : blocks) {
     const Block& block = stuck.interpreter().block();
-    const auto cite = [&](const Stand& stand, Action action) {
-      if (stand.step != nullptr && cited.insert(Block::key_of(stand)).second)
-        add_site(finding, block.site(stand), action);
+    const auto cite = [&](const ThreadPosition& position, Action action) {
+      if (position.step != nullptr && cited.insert(position.key()).second)
+        add_site(finding, block.site(position), action);
     };
     waits_for_grid |= !stuck.reads.global.empty() && !stuck.reads.polls.empty();
-    for (const Stand& poll : stuck.reads.polls) cite(poll, Action::spins);
+    for (const ThreadPosition& poll : stuck.reads.polls) cite(poll, Action::spins);
     for (unsigned index = 0; index < block.warps.size(); ++index) {
       const Warp& warp = block.warps[index];
       if (warp.live() == 0) continue;

@@ -28,7 +28,8 @@ struct Range {
 
 }  // namespace
 
-Device::Device() : memory_(std::make_unique<GlobalMemory>()) {}
+Device::Device() : Device(Hardware()) {}
+Device::Device(Hardware model) : hardware_(std::move(model)), memory_(std::make_unique<GlobalMemory>()) {}
 Device::~Device() = default;
 
 Address Device::allocate(std::uint64_t size, std::string label, unsigned element_bytes) {
@@ -105,7 +106,7 @@ std::shared_ptr<const MemorySnapshot> Device::snapshot() const { return memory_-
 void Device::restore(const MemorySnapshot& snapshot) { memory_->restore(snapshot); }
 
 LaunchResult Device::launch(const Launch& launch, const Options& options) {
-  return launch_kernel(*memory_, launch, options);
+  return launch_kernel(hardware_, *memory_, launch, options);
 }
 
 }  // namespace warpsim::sim

@@ -1,10 +1,7 @@
 #include "sim/run/grid.h"
 
-#include <chrono>
 #include <condition_variable>
 #include <deque>
-#include <future>
-#include <thread>
 
 #include "sim/default_arithmetic.h"
 #include "sim/run/block_order.h"
@@ -16,7 +13,6 @@ namespace warpsim::sim {
 namespace {
 
 using Outcome = Interpreter::Outcome;
-using Clock = std::chrono::steady_clock;
 
 // In units of Interpreter::work. A block is probed after each slice, and gives way if it spins or has run for long.
 constexpr std::uint64_t short_slice = 1 << 12, long_slice = 1 << 20;
@@ -46,15 +42,13 @@ class Grid {
         order_(blocks_, context.resident_blocks, context.options.seed),
         host_wait_(context.options) {}
 
-  /// False if it has left at the deadline, with work still to do.
-  bool work(Clock::time_point deadline) {
+  void work() {
     const DefaultArithmetic arithmetic;
     context_.warming.share();
     Resident* own = nullptr;  // Kept from batch to batch, since its registers are in this worker's cache.
     std::unique_lock lock(mutex_);
     try {
       for (bool has_finished = false; !is_over();) {
-        if (Clock::now() > deadline) return false;
         if (!parked_.empty() && (has_finished || !can_start()) && !all_spin()) {
           has_finished = false;
           resume(lock);
@@ -73,15 +67,13 @@ class Grid {
       throw;
     }
     changed_.notify_all();
-    return true;
   }
 
   LaunchResult result() {
     LaunchResult result;
     for (const auto& resident : residents_) {
       resident->interpreter.add_to(result.stats);
-      resident->interpreter.block().memory.tallies().add_to_allocations();
-      for (auto& [key, finding] : resident->interpreter.block().findings) result.findings.push_back(std::move(finding));
+      resident->interpreter.block().findings.move_to(result.findings);
     }
     if (!stuck_.empty()) fault_ = explain_deadlock();
     if (fault_) {
@@ -301,7 +293,7 @@ class Grid {
 
   Finding explain_deadlock() {
     Finding deadlock = describe_deadlock(stuck_, blocks_ - claimed_);
-    stuck_.front().interpreter().block().announce(deadlock);
+    stuck_.front().interpreter().block().findings.announce(deadlock);
     if (deadlock.other_model_finishes) return deadlock;
     deadlock.other_model_finishes = finishes_independently(stuck_, probe());
     const bool may_wait_for_grid = deadlock.cause == Cause::not_resident && !deadlock.other_model_finishes.has_value();
@@ -340,14 +332,7 @@ class Grid {
 
 LaunchResult run_grid(LaunchContext& context, const std::function<void(Interpreter&)>& equip) {
   Grid grid(context, equip);
-  // What the calling thread allocates lies between the pieces of the decoded kernel, so its writes would take cache
-  // lines from every other worker. Once the launch has proved long enough to pay for it, a new thread takes its place.
-  const Clock::time_point handover = Clock::now() + std::chrono::milliseconds(1);
-  run_workers(context.workers, [&, caller = std::this_thread::get_id()] {
-    const bool hands_over = context.workers > 1 && std::this_thread::get_id() == caller;
-    if (!grid.work(hands_over ? handover : Clock::time_point::max()))
-      std::async([&] { grid.work(Clock::time_point::max()); }).get();
-  });
+  run_workers(context.workers, [&] { grid.work(); });
   return grid.result();
 }
 

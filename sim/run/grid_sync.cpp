@@ -1,8 +1,8 @@
-#include "sim/grid_sync.h"
 
 #include <algorithm>
 
 #include "isa/analysis/call_graph.h"
+#include "sim/device.h"
 
 namespace warpsim::sim {
 namespace {

@@ -22,8 +22,8 @@ HostPoll host_poll_of(const Access& access) {
   if (form.strength == AccessForm::Strength::plain) return HostPoll::unlikely;
   const isa::Instruction& instruction = *access.step.instruction;
   // Adding or or-ing zero is a customary way to read, and is written with no thought of its scope.
-  const bool may_mean_host = form.strength == AccessForm::Strength::is_volatile || instruction.has("sys") ||
-                             instruction.has("add") || instruction.has("or");
+  const bool may_mean_host = form.strength == AccessForm::Strength::is_volatile || form.scope == isa::Scope::system ||
+                             instruction.has(Modifier::add) || instruction.has(Modifier::or_);
   return may_mean_host ? HostPoll::likely : HostPoll::unlikely;
 }
 

@@ -18,7 +18,7 @@ Interpreter::Interpreter(LaunchContext& context)
       options_(context.options),
       segments_(context.program.segments),
       counts_steps_(options_.max_steps || options_.profile),
-      may_skip_in_place_(options_.shortcuts && !counts_steps_ && !options_.seed && options_.warp_size == chunk_lanes),
+      skips_in_place_(options_.shortcuts && !counts_steps_ && !options_.seed && options_.warp_size == chunk_lanes),
       turns_(block_.warps.size()),
       counts_by_segment_(options_.profile ? segments_.size() : 0) {
   if (options_.observers.empty()) return;

@@ -40,21 +40,23 @@ class Interpreter {
   /// Counts laps of loops, and calls. A lap that polls counts for many.
   std::uint64_t work() const { return work_; }
   /// Where the warp was when its last turn in a loop ended.
-  const Stand& last_loop(unsigned warp) const { return turns_[warp].last_loop; }
+  const ThreadPosition& last_loop(unsigned warp) const { return turns_[warp].last_loop; }
   void add_to(Stats& stats);
 
  private:
   struct Gang {
     ThreadSet threads;
     Pc pc = 0;
-    Pc next_ready = no_pc;      // Where the nearest other warps stand.
-    std::uint64_t rejoins = 0;  // A filter of its paths' reconvergence points.
+    Pc next_ready = no_pc;  // Where the nearest other warps stand.
+    /// Bit `pc % 64` is set for each place where one of these warps rejoins. While the next pc's bit is clear, no stack
+    /// can pop, so the warps run on without looking at theirs.
+    std::uint64_t rejoins = 0;
     unsigned warps = 0, lanes = 0;
   };
   struct Turn {
     bool is_over = false;
     std::uint64_t steps = 0;
-    Stand last_loop;
+    ThreadPosition last_loop;
   };
 
   Outcome run_round();
@@ -78,15 +80,23 @@ class Interpreter {
   // Each takes a segment's exit. The result is where the whole gang goes on, or no_pc if its warps have been moved.
   Pc take_exit(const Segment& segment, std::optional<bool> undisturbed);
   Pc branch(const Segment& segment);
-  Pc skip_in_place(const Segment& first, ThreadSet& staying, Sifting sifting);
   Pc jump_through_table(const Segment& segment);
   Pc call(const Segment& segment);
   Pc leave(const Segment& segment);
   Pc reach_barrier(const Segment& segment);
+  /// Makes `staying` those of `threads` that do not take the segment's branch.
+  FilterResult keep_staying(const Segment& segment, const ThreadSet& threads, ThreadSet& staying) {
+    return block_.filter(threads, segment.last.guard_slot, ~segment.last.guard_flip, block_.registers(), staying);
+  }
+  void branch_warp(Warp& warp, const Segment& segment, LaneMask taken, LaneMask staying);
+  bool runs_taken_side_first(const Segment& segment);
+  bool may_skip_in_place(const Segment& segment) const {
+    return segment.skips_forward && skips_in_place_ && segment.taken <= gang_.next_ready;
+  }
+  Pc skip_in_place(const Segment& first, ThreadSet& staying, FilterResult filtered);
+
   void note_call_depth(std::uint32_t depth);
-  void split_gang(const Segment& segment, const ThreadSet& staying);
   void inspect_exit(const Segment& segment, const ThreadSet& threads);
-  void part(Warp& warp, const Segment& segment, LaneMask taken, LaneMask others);
   template <class Target>
   void sort_lanes(unsigned warp, LaneMask lanes, Target&& target);
   void move_gang(Pc pc);
@@ -96,7 +106,7 @@ class Interpreter {
   Barriers barriers_;
   const Options& options_;
   const std::vector<Segment>& segments_;
-  const bool counts_steps_, may_skip_in_place_;
+  const bool counts_steps_, skips_in_place_;
   std::vector<std::unique_ptr<Monitor>> monitors_;
   Observation* observation_ = nullptr;
 

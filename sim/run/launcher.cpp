@@ -6,13 +6,11 @@
 
 #include "isa/analysis/call_graph.h"
 #include "isa/ptx/special_registers.h"
-#include "sim/check/init/init_checker.h"
 #include "sim/check/profile/memory_profile.h"
-#include "sim/check/race/race_checker.h"
-#include "sim/check/sync/sync_checker.h"
+#include "sim/decode/decoder.h"
+#include "sim/run/checkers.h"
 #include "sim/run/grid.h"
 #include "sim/run/launch_validation.h"
-#include "sim/run/worker_plan.h"
 #include "sim/workers.h"
 
 namespace warpsim::sim {
@@ -20,12 +18,12 @@ namespace {
 
 using isa::InputError;
 
-std::uint64_t shared_bytes(const Launch& launch, const Program& program) {
+std::uint64_t shared_bytes(const Hardware& gpu, const Launch& launch, const Program& program) {
   std::uint64_t bytes = std::min<std::uint64_t>(launch.dynamic_shared_bytes, std::uint64_t{1} << 62);
   for (const Window& window : program.shared) bytes += isa::is_reserved_shared(window.name) ? 0 : window.size;
-  if (bytes > hardware::shared_bytes_per_block) {
-    throw InputError(fmt::format("a block needs {} bytes of shared memory, past the H100's limit of {}", bytes,
-                                 hardware::shared_bytes_per_block));
+  if (bytes > gpu.shared_bytes_per_block) {
+    throw InputError(fmt::format("a block needs {} bytes of shared memory, past the {}'s limit of {}", bytes, gpu.name,
+                                 gpu.shared_bytes_per_block));
   }
   return bytes;
 }
@@ -80,14 +78,11 @@ void finish_profile(Stats& stats) {
 
 LaunchResult run_checked(LaunchContext& context) {
   const Options& options = context.options;
-  std::optional<RaceDetection> races;
-  if (options.checks.race) races.emplace(context);
-  if (context.workers > 1 && options.shortcuts) plan_for_workers(context, races ? &*races : nullptr);
+  const Checkers checkers = make_checkers(context);
+  if (context.workers > 1 && options.shortcuts) plan_warming(context, checkers);
   return run_grid(context, [&](Interpreter& interpreter) {
     Block& block = interpreter.block();
-    if (options.checks.init) interpreter.add_monitor(make_init_checker(block));
-    if (races) interpreter.add_monitor(races->make_checker(block));
-    if (options.checks.sync) interpreter.add_monitor(make_sync_checker(block));
+    for (const auto& checker : checkers) interpreter.add_monitor(checker->make_monitor(block, block.findings));
     if (options.profile) interpreter.add_monitor(make_memory_profile(block));
   });
 }
@@ -103,21 +98,23 @@ std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kerne
   return bytes;
 }
 
-LaunchResult launch_kernel(GlobalMemory& memory, const Launch& launch, const Options& options) {
+LaunchResult launch_kernel(const Hardware& gpu, GlobalMemory& memory, const Launch& launch, const Options& options) {
   const auto started = std::chrono::steady_clock::now();
   const isa::Module& module = launch.module->module();
   validate(launch, options);
   const unsigned chunks = (launch.block.volume() + chunk_lanes - 1) / chunk_lanes;
   const Decoding decoding = options.shortcuts && options.observers.empty() ? Decoding::optimised : Decoding::literal;
-  const Program& program = launch.module->program(launch.kernel, chunks, decoding);
+  std::unique_ptr<Program>& decoded = launch.module->program(launch.kernel, chunks, decoding);
+  if (!decoded) decoded = decode(*launch.module, launch.kernel, chunks, decoding);
+  const Program& program = *decoded;
   if (program.needs_warps_of_32 && options.warp_size != chunk_lanes) {
     throw InputError("matrix instructions need warps of 32 lanes", {},
                      module.position(module.functions[launch.kernel].line));
   }
 
-  LaunchContext context{program, launch, options, memory};
-  const std::uint64_t fitting = std::uint64_t{hardware::multiprocessors} *
-                                hardware::occupancy(launch.block.volume(), shared_bytes(launch, program));
+  LaunchContext context{program, launch, options, gpu, memory};
+  const std::uint64_t fitting =
+      std::uint64_t{gpu.multiprocessors} * gpu.occupancy(launch.block.volume(), shared_bytes(gpu, launch, program));
   context.resident_blocks = options.resident_blocks.value_or(fitting);
   context.workers = worker_count(launch, options, context.resident_blocks);
   context.parameters = pack_arguments(launch, program);

@@ -6,6 +6,6 @@
 namespace warpsim::sim {
 
 /// Validates a launch, decodes its kernel, attaches the checkers that are asked for, and runs it.
-LaunchResult launch_kernel(GlobalMemory& memory, const Launch& launch, const Options& options);
+LaunchResult launch_kernel(const Hardware& gpu, GlobalMemory& memory, const Launch& launch, const Options& options);
 
 }  // namespace warpsim::sim

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "sim/run/rendezvous.h"
 #include "sim/run/warp_state.h"
+#include "sim/run/warp_sync.h"
 
 namespace warpsim::sim {
 
@@ -43,7 +43,7 @@ std::optional<bool> Observation::run_segment(Pc pc, const ThreadSet& threads, Fl
       accesses_.clear();
       std::for_each(first, after, [&](const Step& step) { block_.run(step, own); });
       if (is_last && segment.ends_with_instruction && segment.exit == Segment::Exit::collective) {
-        undisturbed = meet(block_, pc, block_.passing(segment.last, own)) && undisturbed.value_or(true);
+        undisturbed = sync_lanes(block_, pc, block_.passing(segment.last, own)) && undisturbed.value_or(true);
       }
       ++counts.warp_instructions;
       counts.lane_instructions += std::popcount(lanes);
@@ -61,16 +61,16 @@ void Observation::end_gang() {
   for (unsigned index = 0; index < shown_.size(); ++index) {
     const Warp& warp = block_.warps[index];
     Shown& shown = shown_[index];
-    if (!shown.stack.empty() && !warp.stack().empty()) shown.stack.back().pc = warp.top().pc;
-    if (shown.stack == warp.stack() && shown.waits == warp.waits()) continue;
-    shown.stack = warp.stack();
+    if (!shown.stack.empty() && !warp.paths().empty()) shown.stack.back().pc = warp.top().pc;
+    if (shown.stack == warp.paths() && shown.waits == warp.waits()) continue;
+    shown.stack = warp.paths();
     shown.waits = warp.waits();
     tell(&Observer::on_stack_change, *this, index);
   }
 }
 
 void Observation::on_block_start() {
-  for (unsigned index = 0; index < shown_.size(); ++index) shown_[index] = {block_.warps[index].stack(), {}, {}};
+  for (unsigned index = 0; index < shown_.size(); ++index) shown_[index] = {block_.warps[index].paths(), {}, {}};
   tell(&Observer::on_block_start, *this);
 }
 
@@ -94,7 +94,7 @@ void Observation::before_access(const Access& access) {
   });
 }
 
-void Observation::on_block_barrier(unsigned barrier, std::span<const Stand> /*places*/) {
+void Observation::on_block_barrier(unsigned barrier, std::span<const ThreadPosition> /*places*/) {
   on_barrier_release(barrier, block_.live);
 }
 

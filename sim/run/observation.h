@@ -12,7 +12,8 @@ class Observation final : public Monitor, public BlockView {
  public:
   Observation(Block& block, const Barriers& barriers);
 
-  /// Runs the steps of a segment, and its collective if that is an instruction: then the result is that of `meet`.
+  /// Runs the steps of a segment, and its collective if that is an instruction: then the result is that of
+  /// `sync_lanes`.
   std::optional<bool> run_segment(Pc pc, const ThreadSet& threads, FlowCounts& counts);
   /// The running paths' own program counters hold again.
   void end_gang();
@@ -20,7 +21,7 @@ class Observation final : public Monitor, public BlockView {
 
   void on_block_start() override;
   void before_access(const Access& access) override;
-  void on_block_barrier(unsigned barrier, std::span<const Stand> places) override;
+  void on_block_barrier(unsigned barrier, std::span<const ThreadPosition> places) override;
   void on_barrier_release(unsigned barrier, const ThreadSet& waiters) override;
 
   Dim3 index() const override;

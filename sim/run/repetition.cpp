@@ -27,13 +27,13 @@ void Journal::before_access(const Access& access) {
       if (form.action != Action::writes && is_global) reads.global.insert(at);
     }
   });
-  const Stand stand{&access.step, block_.user_call, access.threads.first()};
-  const auto is_same = [&](const Stand& other) {
-    return other.step == stand.step && other.user_call == stand.user_call;
+  const ThreadPosition position{&access.step, block_.user_call, access.threads.first()};
+  const auto is_same = [&](const ThreadPosition& other) {
+    return other.step == position.step && other.user_call == position.user_call;
   };
   if (form.strength != AccessForm::Strength::plain && !access.step.results.empty() &&
       std::ranges::none_of(reads.polls, is_same)) {
-    reads.polls.push_back(stand);
+    reads.polls.push_back(position);
   }
   reads.host = std::max(reads.host, host_poll_of(access));
 }
@@ -100,8 +100,8 @@ void RepetitionProbe::save_state(Interpreter& interpreter, std::vector<std::uint
   const auto pair = [](std::uint64_t a, std::uint64_t b) { return a << 32 | b; };
   state.clear();
   for (const Warp& warp : block.warps) {
-    state.push_back(pair(warp.stack().size(), warp.waits().size()));
-    for (const Path& path : warp.stack())
+    state.push_back(pair(warp.paths().size(), warp.waits().size()));
+    for (const Path& path : warp.paths())
       state.insert(state.end(), {path.mask, pair(path.pc, path.rejoin), path.frame.call});
     for (const Wait& wait : warp.waits()) state.insert(state.end(), {wait.lanes, wait.segment});
   }

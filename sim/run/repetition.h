@@ -12,7 +12,7 @@ namespace warpsim::sim {
 
 /// A thread whose test of an mbarrier has failed.
 struct PhaseWait {
-  Stand stand;
+  ThreadPosition position;
   MemoryPlace barrier;
   async::Arrivals arrivals;
 };
@@ -20,7 +20,7 @@ struct PhaseWait {
 /// What a block reads while it goes round in circles.
 struct Reads {
   std::unordered_set<const std::byte*> global;
-  std::vector<Stand> polls;  ///< Volatile and atomic reads.
+  std::vector<ThreadPosition> polls;  ///< Volatile and atomic reads.
   HostPoll host = HostPoll::none;
   std::optional<PhaseWait> phase_wait;  ///< The first, or else the first for a phase that has had some arrivals.
 };

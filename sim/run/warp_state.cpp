@@ -15,10 +15,10 @@ void for_each_entry(const Block& block, const Barriers& barriers, unsigned index
     return entry;
   };
 
-  std::vector<LaneMask> above(warp.stack().size());
-  for (std::size_t level = above.size(); level-- > 1;) above[level - 1] = above[level] | warp.stack()[level].mask;
+  std::vector<LaneMask> above(warp.paths().size());
+  for (std::size_t level = above.size(); level-- > 1;) above[level - 1] = above[level] | warp.paths()[level].mask;
   for (std::size_t level = 0; level < above.size(); ++level) {
-    const Path& path = warp.stack()[level];
+    const Path& path = warp.paths()[level];
     const LaneMask standing_here = path.mask & ~above[level];
     if ((path.mask & ~(standing_here & warp.blocked())) != 0) {
       StackEntry entry = entry_at(segments[path.pc].start, path, path.mask, path.frame);

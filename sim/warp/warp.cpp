@@ -5,8 +5,7 @@
 namespace warpsim::sim {
 
 void Warp::reset(LaneMask lanes, Pc entry) {
-  stack_.clear();
-  stack_.push_back({lanes, entry});
+  ReconvergenceStack::reset(lanes, entry);
   waits_.clear();
   live_ = lanes;
   blocked_ = 0;
@@ -14,52 +13,19 @@ void Warp::reset(LaneMask lanes, Pc entry) {
 }
 
 void Warp::diverge(std::span<const Side> sides, Pc rejoin) {
-  const Path parent = top();
-  if (rejoin == no_pc || rejoin == parent.rejoin) {
-    rejoin = parent.rejoin;
-    stack_.pop_back();
-  } else {
-    stack_.back().pc = rejoin;
-  }
-  for (auto side = sides.rbegin(); side != sides.rend(); ++side) {
-    if (side->pc != rejoin) stack_.push_back({side->lanes, side->pc, rejoin, parent.frame});
-  }
-  note_depth(stack_.size());
-  if (blocked_ != 0 || is_fragmented_) settle();
+  ReconvergenceStack::diverge(sides, rejoin);
+  if (!is_plain()) settle();
 }
 
-void Warp::call(std::span<const Side> targets, Frame frame, Pc landing, Pc next) {
-  LaneMask callers = 0;
-  for (const Side& target : targets) callers |= target.lanes;
-  if (callers == top().mask) {
-    stack_.back().pc = landing;
-  } else {
-    stack_.back().pc = next;
-    stack_.push_back({callers, landing, next, top().frame});
-  }
-  for (auto target = targets.rbegin(); target != targets.rend(); ++target) {
-    stack_.push_back({target->lanes, target->pc, no_pc, frame});
-  }
-  note_depth(stack_.size());
-}
-
-void Warp::remove_lanes(LaneMask lanes, std::uint32_t from_depth, Pc next) {
-  stack_.back().pc = next;
-  for (std::size_t index = stack_.size(); index-- > 0;) {
-    Path& path = stack_[index];
-    if ((path.mask & lanes) == 0) continue;
-    if (path.frame.depth < from_depth) break;
-    path.mask &= ~lanes;
-    if (path.mask == 0) stack_.erase(stack_.begin() + static_cast<std::ptrdiff_t>(index));
-  }
+void Warp::return_from_call(LaneMask lanes, Pc next) {
+  ReconvergenceStack::return_from_call(lanes, next);
   settle();
 }
 
-void Warp::return_from_call(LaneMask lanes, Pc next) { remove_lanes(lanes, top().frame.depth, next); }
-
 void Warp::exit(LaneMask lanes, Pc next) {
   live_ &= ~lanes;
-  remove_lanes(lanes, 0, next);
+  ReconvergenceStack::exit(lanes, next);
+  settle();
 }
 
 void Warp::block(LaneMask lanes, Pc segment) {
@@ -74,29 +40,21 @@ void Warp::unblock(LaneMask lanes) {
 }
 
 void Warp::settle() {
-  while (live_ != 0) {
-    if (top().pc == top().rejoin) {
-      stack_.pop_back();
-    } else if ((top().mask & blocked_) == 0) {
-      if (is_fragmented_) merge_with_top();
-      return;
-    } else if (blocked_ == live_) {
-      return;
-    } else {
-      std::size_t index = stack_.size() - 1;
-      while ((stack_[index].mask & ~blocked_) == 0) --index;
-      lift(index, stack_[index].mask & ~blocked_);
-    }
+  for (reconverge(); blocked_ != live_ && !can_run(); reconverge()) {
+    std::size_t index = paths_.size() - 1;
+    while ((paths_[index].mask & ~blocked_) == 0) --index;
+    lift(index, paths_[index].mask & ~blocked_);
   }
+  if (is_fragmented_ && can_run()) merge_with_top();
 }
 
 void Warp::yield() {
   LaneMask above = blocked_ | top().mask, oldest_lanes = 0;
   std::size_t oldest = 0;
-  for (std::size_t index = stack_.size(); index-- > 0; above |= stack_[index].mask) {
-    if ((stack_[index].mask & ~above) == 0) continue;
+  for (std::size_t index = paths_.size(); index-- > 0; above |= paths_[index].mask) {
+    if ((paths_[index].mask & ~above) == 0) continue;
     oldest = index;
-    oldest_lanes = stack_[index].mask & ~above;
+    oldest_lanes = paths_[index].mask & ~above;
   }
   if (oldest_lanes == 0) return;
   lift(oldest, oldest_lanes);
@@ -104,51 +62,50 @@ void Warp::yield() {
 }
 
 void Warp::lift(std::size_t index, LaneMask lanes) {
-  Path lifted = stack_[index];
+  Path lifted = paths_[index];
   lifted.mask = lanes;
-  stack_[index].mask &= ~lanes;
-  if (stack_[index].mask == 0) {
-    stack_.erase(stack_.begin() + static_cast<std::ptrdiff_t>(index));
+  paths_[index].mask &= ~lanes;
+  if (paths_[index].mask == 0) {
+    paths_.erase(paths_.begin() + static_cast<std::ptrdiff_t>(index));
   }
-  stack_.push_back(lifted);
-  note_depth(stack_.size());
+  push(lifted);
   is_fragmented_ = true;
 }
 
 void Warp::merge_with_top() {
   LaneMask above = blocked_ | top().mask;
-  for (std::size_t index = stack_.size() - 1; index-- > 0;) {
-    const Path path = stack_[index];
+  for (std::size_t index = paths_.size() - 1; index-- > 0;) {
+    const Path path = paths_[index];
     if (path.pc == top().pc && (path.mask & above) == 0 && try_merge(index)) {
       above = blocked_ | top().mask;
-      index = stack_.size() - 1;
+      index = paths_.size() - 1;
     } else {
       above |= path.mask;
     }
   }
-  is_fragmented_ = stack_.size() > 1;
+  is_fragmented_ = paths_.size() > 1;
 }
 
 // Two paths can become one if all that is to follow is the same for both: each entry that holds them, in turn.
 bool Warp::try_merge(std::size_t index) {
   const auto entries_holding = [&](LaneMask lanes) {
     std::vector<std::size_t> found;
-    for (std::size_t at = 0; at < stack_.size(); ++at) {
-      if ((stack_[at].mask & lanes) != 0) found.push_back(at);
+    for (std::size_t at = 0; at < paths_.size(); ++at) {
+      if ((paths_[at].mask & lanes) != 0) found.push_back(at);
     }
     return found;
   };
-  const std::vector<std::size_t> ours = entries_holding(top().mask), theirs = entries_holding(stack_[index].mask);
+  const std::vector<std::size_t> ours = entries_holding(top().mask), theirs = entries_holding(paths_[index].mask);
   const auto alike = [&](std::size_t a, std::size_t b) {
-    return stack_[a].pc == stack_[b].pc && stack_[a].rejoin == stack_[b].rejoin && stack_[a].frame == stack_[b].frame;
+    return paths_[a].pc == paths_[b].pc && paths_[a].rejoin == paths_[b].rejoin && paths_[a].frame == paths_[b].frame;
   };
   if (!std::ranges::equal(ours, theirs, alike)) return false;
   for (std::size_t level = 0; level < ours.size(); ++level) {
     auto [kept, emptied] = std::minmax({ours[level], theirs[level]});
     if (level + 1 == ours.size()) std::swap(kept, emptied);
-    if (kept != emptied) stack_[kept].mask |= std::exchange(stack_[emptied].mask, 0);
+    if (kept != emptied) paths_[kept].mask |= std::exchange(paths_[emptied].mask, 0);
   }
-  std::erase_if(stack_, [](const Path& path) { return path.mask == 0; });
+  std::erase_if(paths_, [](const Path& path) { return path.mask == 0; });
   return true;
 }
 

@@ -11,8 +11,6 @@ if(CMAKE_BUILD_TYPE STREQUAL "Fuzz")
   list(FILTER sources EXCLUDE REGEX "/replay\\.cpp$")
   add_compile_options(-O1)
   add_link_options(-fsanitize=fuzzer)
-  # Reporting each comparison of the lane loops would take a third of the time, and teach the mutator nothing.
-  target_compile_options(warpsim_sim PRIVATE -fno-sanitize-coverage=trace-cmp)
 endif()
 add_library(warpsim_fuzz STATIC ${sources})
 target_include_directories(warpsim_fuzz PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)

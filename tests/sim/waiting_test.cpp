@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "isa/ptx/parser.h"
-#include "sim/grid_sync.h"
+#include "sim/device.h"
 #include "sim/harness.h"
 
 using namespace warpsim;
@@ -85,7 +85,7 @@ TEST_CASE("a short wait in one block ends before a time-out in another") {
   CHECK(run.summary().empty());
 }
 
-TEST_CASE("a loop that times its work never sees the clock stand") {
+TEST_CASE("a loop that times its work never sees the clock position") {
   const Run run = run_body(R"(mov.u32 %r0, 0; mov.u64 %rd0, 0;
     LAP: mov.u64 %rd1, %clock64; setp.le.u64 %p1, %rd1, %rd0; @%p1 trap; mov.u64 %rd0, %rd1;
     add.u32 %r0, %r0, 1; setp.lt.u32 %p0, %r0, 5000; @%p0 bra LAP;)");

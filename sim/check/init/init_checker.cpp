@@ -1,9 +1,12 @@
-#include "sim/check/init/init_checker.h"
+// Follows values that were never written through registers and memory, and reports where one matters. Every bit of
+// memory has a shadow bit, as in Valgrind's Memcheck. Registers get theirs only once a block has fetched an undefined
+// value: until then all of them are defined, and no step needs watching.
 
 #include <cstring>
 #include <unordered_map>
 
 #include "isa/ptx/special_registers.h"
+#include "sim/block/checker.h"
 #include "sim/check/init/taint.h"
 
 namespace warpsim::sim {
@@ -59,9 +62,9 @@ bool is_all_defined(const Access& access, const std::byte* shadow) {
   return undefined == 0;
 }
 
-class InitChecker final : public Monitor {
+class InitMonitor final : public Monitor {
  public:
-  explicit InitChecker(Block& block) : block_(block), taints_(block) {
+  InitMonitor(const Block& block, Findings& findings) : block_(block), findings_(findings), taints_(block) {
     for (const Region& region : block.memory.shared()) shared_.push_back(std::make_unique<Definedness>(region.size));
   }
 
@@ -72,6 +75,7 @@ class InitChecker final : public Monitor {
     }
     for (LocalVariable& variable : local_) variable.is_current = false;
     if (fetches_.empty()) return;
+    wants_steps_ = false;
     taints_.clear();
     stored_.clear();
     fetches_.clear();
@@ -104,7 +108,7 @@ class InitChecker final : public Monitor {
 
   void before_access(const Access& access) override {
     Definedness* memory = definedness_of(access.region);
-    if (block_.watch_steps || (memory != nullptr && !memory->complete())) follow_access(access, memory);
+    if (wants_steps_ || (memory != nullptr && !memory->complete())) follow_access(access, memory);
   }
 
   void on_shuffle(const Step& step, const ThreadSet& threads, const std::uint32_t* sources) override {
@@ -119,6 +123,7 @@ class InitChecker final : public Monitor {
     auto next = received.begin();
     threads.for_each([&](unsigned thread) { taints_.set(step.results[0], thread, *next++); });
     taints_.define({step.results[1]}, threads);
+    wants_steps_ = taints_.is_in_use();
   }
 
   void on_print(const Step& step, unsigned thread, const Region& region, std::uint64_t offset,
@@ -169,10 +174,9 @@ class InitChecker final : public Monitor {
   static const std::byte* word_of(const Region& region, std::uint64_t offset) { return region.bytes + offset / 4 * 4; }
 
   std::uint32_t fetch(const Step& step, unsigned thread, const Region* region, std::uint64_t offset) {
-    const Stand stand{&step, block_.user_call, thread};
-    const auto [known, is_new] = fetch_numbers_.try_emplace({Block::key_of(stand), thread}, fetches_.size());
-    if (is_new)
-      fetches_.push_back({Block::key_of(stand), step.code, block_.user_call, thread, region, offset, step.access});
+    const ThreadPosition position{&step, block_.user_call, thread};
+    const auto [known, is_new] = fetch_numbers_.try_emplace({position.key(), thread}, fetches_.size());
+    if (is_new) fetches_.push_back({position.key(), step.code, block_.user_call, thread, region, offset, step.access});
     return known->second;
   }
 
@@ -201,13 +205,15 @@ class InitChecker final : public Monitor {
     const Step& step = access.step;
     const bool reads_undefined = form.action != Action::writes && form.role != AccessForm::Role::barrier_setup &&
                                  memory != nullptr && !memory->complete() && !is_all_defined(access, memory->bits());
-    const bool writes_undefined = form.writes() && block_.watch_steps && form.role <= AccessForm::Role::async_copy &&
+    const bool writes_undefined = form.writes() && wants_steps_ && form.role <= AccessForm::Role::async_copy &&
                                   std::any_of(step.sources.begin() + AccessForm::first_data, step.sources.end(),
                                               [&](Value value) { return taints_.may_be_tainted(value); });
     if (reads_undefined || writes_undefined) [[unlikely]] {
-      return access.threads.for_each([&](unsigned thread) { follow_lane(access, *memory, thread); });
+      access.threads.for_each([&](unsigned thread) { follow_lane(access, *memory, thread); });
+      wants_steps_ = taints_.is_in_use();
+      return;
     }
-    if (block_.watch_steps) taints_.define(step.results, access.threads);
+    if (wants_steps_) taints_.define(step.results, access.threads);
     if (!form.writes() || memory->complete()) return;
     for_each_piece(access, [start = memory->bits() + access.origin](std::int32_t offset, auto piece) {
       std::memset(start + offset, 0xff, sizeof piece);
@@ -233,7 +239,7 @@ class InitChecker final : public Monitor {
         if (!form.writes()) continue;
       }
       const Taint given = taints_.of(step.sources[AccessForm::first_data + element], thread);
-      if (form.action == Action::writes || step.instruction->has("exch")) {
+      if (form.action == Action::writes || step.instruction->has(Modifier::exch)) {
         taint = given;
       } else if ((taint.bits | given.bits) != 0) {
         taint = {whole, taint.bits != 0 ? taint.origin : given.origin, true};
@@ -289,7 +295,7 @@ class InitChecker final : public Monitor {
 
   void report(Cause cause, const Step& step, unsigned thread, const Taint& taint) {
     const Fetch& origin = fetches_[taint.origin];
-    block_.report({cause, Block::key_of({&step, block_.user_call}), origin.key}, 1, [&] {
+    findings_.report({cause, ThreadPosition{&step, block_.user_call}.key(), origin.key}, 1, [&] {
       Site fetched = block_.site(origin.code, origin.thread, origin.user_call, block_.index);
       fetched.action = origin.region != nullptr ? Action::reads : Action::shuffles;
       Finding finding = block_.finding(FindingKind::uninitialized, cause, {block_.site(step, thread), fetched});
@@ -301,7 +307,8 @@ class InitChecker final : public Monitor {
     });
   }
 
-  Block& block_;
+  const Block& block_;
+  Findings& findings_;
   RegisterTaints taints_;
   std::vector<std::unique_ptr<Definedness>> shared_;
   std::vector<LocalVariable> local_;
@@ -310,8 +317,14 @@ class InitChecker final : public Monitor {
   std::map<std::pair<std::uint64_t, unsigned>, std::uint32_t> fetch_numbers_;
 };
 
+class InitChecker final : public PerBlockChecker<InitMonitor> {
+  void warm(Allocation& allocation, PageWarming& pages) override {
+    if (!allocation.definedness.complete()) pages.add(allocation.definedness.bits(), allocation.region.size);
+  }
+};
+
 }  // namespace
 
-std::unique_ptr<Monitor> make_init_checker(Block& block) { return std::make_unique<InitChecker>(block); }
+std::unique_ptr<Checker> make_init_checker(const LaunchContext& /*context*/) { return std::make_unique<InitChecker>(); }
 
 }  // namespace warpsim::sim

@@ -37,7 +37,6 @@ void RegisterTaints::set(Value value, unsigned thread, Taint taint) {
     by_value_[value].by_thread.assign(block_.program.chunks * chunk_lanes, {});
     by_value_[value].may_be_tainted = true;
     in_use_.push_back(value);
-    block_.watch_steps = true;
   }
   by_value_[value].by_thread[thread] = taint;
 }
@@ -51,7 +50,7 @@ void RegisterTaints::define(const Values& values, const ThreadSet& threads) {
 /// A cvt reads only as much of its register as its type has.
 std::uint64_t RegisterTaints::source_bits(const Step& step, unsigned position, unsigned thread) const {
   const std::uint64_t bits = of(step.sources[position], thread).bits;
-  return bits != 0 && step.is_main && step.instruction->is("cvt")
+  return bits != 0 && step.is_main && step.instruction->is(Op::cvt)
              ? bits & low_bits(isa::bits_of(step.instruction->type()))
              : bits;
 }
@@ -88,7 +87,7 @@ void RegisterTaints::by_running_handler(const Step& step, unsigned chunk, ChunkM
   constexpr std::uint32_t slot_bytes = chunk_lanes * sizeof(std::uint64_t);
   const std::vector<ValueInfo>& values = block_.program.values;
   const std::size_t results = step.results.size(),
-                    data = step.flow == Flow::matrix ? step.sources.size() : step.data_sources;
+                    data = step.flow == Flow::product ? step.sources.size() : step.data_sources;
   std::vector<Slot> slots(results + step.sources.size());
   for (std::uint32_t index = 0; index < slots.size(); ++index) slots[index].offset = index * slot_bytes;
   scratch_registers_.assign(slots.size() * chunk_lanes, 0);
@@ -110,19 +109,19 @@ void RegisterTaints::by_running_handler(const Step& step, unsigned chunk, ChunkM
   copy.out = slots.data();
   copy.in = slots.data() + results;
   copy.keep_idle_lanes = true;
-  step.handler(copy, threads, scratch, block_);
+  block_.evaluate(copy, threads, scratch);
 
   for (const unsigned lane : SetBits{lanes}) {
     const Taint control = combined(step, first + lane, data, step.sources.size());
     Taint taint = step.is_pure() ? combined(step, first + lane, 0, data) : of_any_lane;
-    taint.widened |= step.sources.size() == 1 && step.is_main && step.instruction->is("cvt") &&
+    taint.widened |= step.sources.size() == 1 && step.is_main && step.instruction->is(Op::cvt) &&
                      taint.bits == low_bits(isa::bits_of(step.instruction->type()));
     for (unsigned position = 0; position < results; ++position) {
       taint.bits = read_value(slots[position], values[step.results[position]].width, scratch, lane);
       set(step.results[position], first + lane,
-          control.bits != 0           ? wholly_computed(control)
-          : step.flow == Flow::matrix ? wholly_computed(taint)
-                                      : taint);
+          control.bits != 0            ? wholly_computed(control)
+          : step.flow == Flow::product ? wholly_computed(taint)
+                                       : taint);
     }
   }
 }
@@ -142,7 +141,7 @@ void RegisterTaints::across_lanes(const Step& step, const ThreadSet& threads) {
       for (const Value result : step.results) {
         // Each bit of a ballot is one lane's.
         const bool is_upper_half = lane >= chunk_lanes && block_.program.values[result].width == Width::word;
-        if (step.instruction->has("ballot")) whole.bits = tainted >> (is_upper_half ? chunk_lanes : 0);
+        if (step.instruction->has(Modifier::ballot)) whole.bits = tainted >> (is_upper_half ? chunk_lanes : 0);
         set(result, first + lane, whole);
       }
     }
@@ -154,7 +153,7 @@ void RegisterTaints::propagate(const Step& step, const ThreadSet& threads) {
   if (step.flow == Flow::lanes) return across_lanes(step, threads);
   if (step.kind == Step::Kind::copy) {
     threads.for_each([&](unsigned thread) { set(step.results[0], thread, of(step.sources[0], thread)); });
-  } else if (step.flow == Flow::move || step.flow == Flow::matrix) {
+  } else if (step.flow == Flow::move || step.flow == Flow::product) {
     for (const unsigned chunk : threads.chunks()) by_running_handler(step, chunk, threads.masks[chunk]);
   } else {
     threads.for_each([&](unsigned thread) {

@@ -18,9 +18,10 @@ struct Taint {
 /// Follows undefined bits through a block's registers.
 class RegisterTaints {
  public:
-  explicit RegisterTaints(Block& block) : block_(block) {}
+  explicit RegisterTaints(const Block& block) : block_(block) {}
 
   void clear();
+  bool is_in_use() const { return !in_use_.empty(); }
   bool may_be_tainted(Value value) const { return value < by_value_.size() && by_value_[value].may_be_tainted; }
   bool any_tainted(const Values& values) const;
   Taint of(Value value, unsigned thread) const {
@@ -44,7 +45,7 @@ class RegisterTaints {
   void by_running_handler(const Step& step, unsigned chunk, ChunkMask lanes);
   void across_lanes(const Step& step, const ThreadSet& threads);
 
-  Block& block_;
+  const Block& block_;
   std::vector<Taints> by_value_;
   std::vector<Value> in_use_;
   std::vector<std::uint64_t> scratch_registers_;

@@ -1,6 +1,7 @@
 #include "sim/check/race/access_recorder.h"
 
 #include <cstring>
+#include "sim/block/stores.h"
 
 namespace warpsim::sim {
 namespace {
@@ -122,7 +123,8 @@ void AccessRecorder::record_consecutive(const Job& job, unsigned first, unsigned
     if (job.is_contended) lock.lock();
     const unsigned fitting = add_runs(job, at, first, lanes);
     if (job.is_contended) {
-      commit(job, first, fitting);
+      // A racing store on another CPU thread compares its value with memory, so ours must be there before the unlock.
+      store_early(block_, job.access, first, fitting);
       lock.unlock();
     }
     first += fitting;
@@ -218,7 +220,7 @@ void AccessRecorder::record_lanes(const Job& job, unsigned chunk, ChunkMask lane
           record_in_word(job, word, visit);
       }
     }
-    if (job.is_contended) commit(job, chunk * chunk_lanes + lane, 1);
+    if (job.is_contended) store_early(block_, job.access, chunk * chunk_lanes + lane, 1);
   }
 }
 
@@ -301,8 +303,7 @@ inline bool AccessRecorder::is_same_kind(Stamp a, Stamp b) const {
 /// Whatever would race with `earlier`, and is not ordered after `later`, races with that as badly.
 bool AccessRecorder::subsumes(Stamp later, Stamp earlier) const {
   const AccessForm &a = stamps_.step(later).access, &b = stamps_.step(earlier).access;
-  return (a.writes() || !b.writes()) &&
-         (a.strength < b.strength || (a.strength == b.strength && a.block_scope == b.block_scope));
+  return (a.writes() || !b.writes()) && (a.strength < b.strength || (a.strength == b.strength && a.scope == b.scope));
 }
 
 [[gnu::noinline]] void AccessRecorder::record_in_word(const Job& job, std::uint64_t word, Visit visit) {
@@ -345,21 +346,6 @@ void AccessRecorder::thin_out(std::vector<Visit>& visits, const Visit& newest) c
     if (oldest_in_block == visits.end() && stamps_.block(visit->stamp) == block_.index) oldest_in_block = visit;
   }
   if (others > other_warps_) visits.erase(oldest_in_block != visits.end() ? oldest_in_block : oldest);
-}
-
-// A racing store on another CPU thread compares its value with memory, so ours must be there before the line is
-// unlocked.
-void AccessRecorder::commit(const Job& job, unsigned first, unsigned count) const {
-  const Step& step = job.access.step;
-  if (step.access.action != Action::writes || step.access.strength != AccessForm::Strength::plain) return;
-  const Slot data = step.in[AccessForm::first_data];
-  if (step.access.elements == 1 && job.bytes >= 4 && data.step != 0) {
-    std::memcpy(job.access.bytes(first), block_.registers() + data.offset + first * job.bytes, count * job.bytes);
-    return;
-  }
-  for (unsigned thread = first; thread < first + count; ++thread) {
-    std::memcpy(job.access.bytes(thread), stored_bytes(block_, step, thread).data(), job.bytes);
-  }
 }
 
 }  // namespace warpsim::sim

@@ -20,7 +20,8 @@ class AccessRecorder {
  public:
   /// Of the accesses of one line to one word that nothing orders, those of `other_warps` warps are kept besides the
   /// last.
-  AccessRecorder(Block& block, const Stamps& stamps, const HappensBefore& order, RaceJudge& judge, unsigned other_warps)
+  AccessRecorder(const Block& block, const Stamps& stamps, const HappensBefore& order, RaceJudge& judge,
+                 unsigned other_warps)
       : block_(block), stamps_(stamps), order_(order), judge_(judge), other_warps_(other_warps) {}
 
   /// `stamp` lacks thread and bytes.
@@ -55,9 +56,8 @@ class AccessRecorder {
   void thin_out(std::vector<Visit>& visits, const Visit& newest) const;
   bool is_same_kind(Stamp a, Stamp b) const;
   bool subsumes(Stamp later, Stamp earlier) const;
-  void commit(const Job& job, unsigned first, unsigned count) const;
 
-  Block& block_;
+  const Block& block_;
   const Stamps& stamps_;
   const HappensBefore& order_;
   RaceJudge& judge_;

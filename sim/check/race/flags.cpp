@@ -9,7 +9,7 @@ using clock_key::Subject;
 using Released = HappensBefore::Released;
 
 bool is_device_wide(const Access& access) {
-  return access.region.space == isa::Space::global && !access.form().block_scope;
+  return access.region.space == isa::Space::global && !access.form().has_block_scope();
 }
 
 /// A swap that changes nothing is only a way to read.
@@ -74,7 +74,7 @@ void Flags::after_access(const Access& access) {
     release(access, thread, unlocked);
     if (!unlocked && lockers_.contains(thread)) locks_.take(thread, access.address(thread), order_.now());
   });
-  if (form.acquires) locks_.note_fence(access.threads, form.block_scope);
+  if (form.acquires) locks_.note_fence(access.threads, form.has_block_scope());
   if (device_lock_) device_lock_.unlock();
 }
 

@@ -3,8 +3,6 @@
 #include <cstring>
 #include <set>
 
-#include "sim/exec/memory/atomics.h"
-
 namespace warpsim::sim {
 namespace {
 
@@ -25,7 +23,7 @@ bool is_host_memory(const Allocation* allocation) {
 
 /// Whether a number could be the distance between two allocations, in elements of up to 256 bytes.
 bool is_far(std::int64_t number) {
-  constexpr std::int64_t far = address::largest_allocation / 256;
+  constexpr std::int64_t far = limits::allocation_bytes / 256;
   return number >= far || number <= -far;
 }
 
@@ -38,11 +36,7 @@ Footprint::Footprint(const LaunchContext& context) : program_(context.program), 
   program_.for_each_step([&](const Step& step) {
     const AccessForm& form = step.access;
     if (step.kind == Step::Kind::memory) add_global_uses(step);
-    // printf may read anything.
-    if (step.kind == Step::Kind::effect && !step.sources.empty()) touched_otherwise_ |= unknown;
     has_fine_ordering_ |= form.releases || form.strength == AccessForm::Strength::is_volatile || form.is_on_barrier();
-    orders_blocks_ |= form.releases || (form.strength != AccessForm::Strength::plain && form.space != Space::shared &&
-                                        !only_tallies(step));
     // A copy in flight may be touched in any later interval.
     shared_is_unknown_ |= form.role == AccessForm::Role::async_copy;
   });
@@ -115,7 +109,6 @@ void Footprint::add_global_uses(const Step& step) {
   if (step.access.space != Space::global && step.access.space != Space::generic) return;
   const Origins origins = origins_of_access(step);
   const Uses use = use_of(step.access, Space::global);
-  (only_tallies(step) ? tallied_ : touched_otherwise_) |= origins;
   if ((origins & unknown) != 0) uses_anywhere_ |= use;
   for (const unsigned source : SetBits{origins & ~unknown}) {
     global_uses_[sources_[source].allocation] |= use;
@@ -138,15 +131,6 @@ std::vector<Allocation*> Footprint::written_allocations() const {
       written.push_back(source.allocation);
   }
   return written;
-}
-
-std::vector<const Allocation*> Footprint::tallied_allocations() const {
-  std::vector<const Allocation*> tallied;
-  if ((touched_otherwise_ & unknown) != 0 || orders_blocks_) return tallied;
-  for (const unsigned source : SetBits{tallied_ & ~touched_otherwise_ & ~unknown}) {
-    if (sources_[source].allocation != nullptr) tallied.push_back(sources_[source].allocation);
-  }
-  return tallied;
 }
 
 std::vector<Footprint::Uses> Footprint::shared_uses_from(Pc start) const {

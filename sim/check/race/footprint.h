@@ -21,7 +21,7 @@ class Footprint {
   /// Empty for an access that races with nothing.
   static Uses use_of(const AccessForm& form, isa::Space space) {
     if (form.idiom.seeds_swap) return 0;
-    if (form.strength == AccessForm::Strength::atomic && (!form.block_scope || space == isa::Space::shared))
+    if (form.strength == AccessForm::Strength::atomic && (!form.has_block_scope() || space == isa::Space::shared))
       return atomics;
     return form.writes() ? writes : reads;
   }
@@ -32,8 +32,6 @@ class Footprint {
   Uses of(const Allocation& allocation) const;
   /// Those that the kernel's stores are known to point into.
   std::vector<Allocation*> written_allocations() const;
-  /// Those that it adds to, as only_tallies says, and seems to touch in no other way.
-  std::vector<const Allocation*> tallied_allocations() const;
   /// By shared variable: from the start of the kernel, or from a barrier without a thread count, to the next such.
   const std::vector<Uses>& after(const Step* barrier) const { return intervals_.at(barrier); }
 
@@ -60,9 +58,8 @@ class Footprint {
   std::vector<Origins> origins_;  // By value.
   std::unordered_map<const Allocation*, Uses> global_uses_;
   Uses uses_anywhere_ = 0, uses_of_host_memory_ = 0;
-  Origins tallied_ = 0, touched_otherwise_ = 0;
   std::map<const Step*, std::vector<Uses>> intervals_;
-  bool has_fine_ordering_ = false, shared_is_unknown_ = false, orders_blocks_ = false;
+  bool has_fine_ordering_ = false, shared_is_unknown_ = false;
 };
 
 }  // namespace warpsim::sim

@@ -175,7 +175,7 @@ void HappensBefore::order_lanes(const ThreadSet& threads) {
 }
 
 void HappensBefore::fence(const Step& step, const ThreadSet& threads) {
-  const bool block_scope = step.access.block_scope;
+  const bool block_scope = step.access.has_block_scope();
   if (step.access.acquires) threads.for_each([&](unsigned thread) { complete_acquiring(thread, block_scope); });
   if (!step.access.releases) return;
   if (step.instruction->orders.global) last_fences_[0] = now_;

@@ -16,11 +16,11 @@ void approach(Word& nearest, const Word& owner, const Word& claimant) {
 }
 
 void claim_consecutive(std::uint32_t* owners, std::uint32_t first_claimant, ChunkMask mask, unsigned group,
-                       Eight& nearest) {
-  Eight before, taken = ~Eight{};
+                       U32x8& nearest) {
+  U32x8 before, taken = ~U32x8{};
   std::memcpy(&before, owners, sizeof before);
-  keep_lanes(taken, Eight{} + mask, group);
-  const Eight after = before ^ ((before ^ (eight_lanes + first_claimant)) & taken);
+  keep_lanes(taken, U32x8{} + mask, group);
+  const U32x8 after = before ^ ((before ^ (lane_numbers + first_claimant)) & taken);
   approach(nearest, before, after);
   std::memcpy(owners, &after, sizeof after);
 }
@@ -29,7 +29,7 @@ bool claim(const Access& access, std::uint32_t* owners, std::uint32_t era, std::
   const unsigned words = (access.form().bytes() + 3) / 4;
   const std::uint32_t shaped = access.shape == Shape::consecutive && access.form().bytes() == 4 ? access.shaped : 0;
   const std::uint64_t origin = access.origin;
-  Eight nearest_of_eight = ~Eight{};
+  U32x8 nearest_of_eight = ~U32x8{};
   std::uint32_t nearest = ~0U;
   for (const unsigned chunk : access.threads.chunks()) {
     const unsigned first = chunk * chunk_lanes;

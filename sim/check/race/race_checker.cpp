@@ -1,11 +1,15 @@
-#include "sim/check/race/race_checker.h"
+// Finds data races by happens-before, as FastTrack does (Flanagan and Freund, 2009): the shadow of each word remembers
+// earlier accesses with their times, and a new access races with those that its thread's clocks do not cover.
 
 #include <fmt/core.h>
 
 #include <limits>
 
+#include <mutex>
+#include "sim/block/checker.h"
 #include "sim/check/race/access_recorder.h"
 #include "sim/check/race/copies_in_flight.h"
+#include "sim/check/race/footprint.h"
 #include "sim/check/race/private_accesses.h"
 
 namespace warpsim::sim {
@@ -23,16 +27,47 @@ unsigned other_warps_kept(const Options& options, const Footprint& footprint) {
   return footprint.has_fine_ordering() ? with_fine_ordering : 1;
 }
 
-/// Hands each event of a block to the part that keeps track of it.
-class RaceChecker final : public Monitor {
+/// What the monitors of one launch share.
+class RaceChecker final : public Checker {
  public:
-  RaceChecker(Block& block, RaceDetection& launch)
+  explicit RaceChecker(const LaunchContext& context) : stamps(context), footprint(context), flags(context.program) {}
+
+  std::unique_ptr<Monitor> make_monitor(const Block& block, Findings& findings) override;
+  void warm(Allocation& allocation, PageWarming& pages) override {
+    pages.add(reinterpret_cast<std::byte*>(&shadow_of(allocation).line(0)),
+              allocation.region.size / Line::bytes * sizeof(Line));
+  }
+
+  /// Made when first asked for.
+  const Shadow& shadow_of(const Allocation& allocation) {
+    const std::scoped_lock lock(mutex_);
+    return shadows_.try_emplace(&allocation, allocation.region.base % Line::bytes + allocation.region.size)
+        .first->second;
+  }
+  void drop_shadow(const Allocation& allocation) {
+    const std::scoped_lock lock(mutex_);
+    shadows_.erase(&allocation);
+  }
+
+  Stamps stamps;
+  const Footprint footprint;
+  DeviceFlags flags;
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<const Allocation*, Shadow> shadows_;
+};
+
+/// Hands each event of a block to the part that keeps track of it.
+class RaceMonitor final : public Monitor {
+ public:
+  RaceMonitor(const Block& block, Findings& findings, RaceChecker& launch)
       : block_(block),
         launch_(launch),
         stamps_(launch.stamps),
         order_(block),
         flags_(block, order_, launch.flags),
-        judge_(block, stamps_, order_, flags_),
+        judge_(block, findings, stamps_, order_, flags_),
         recorder_(block, stamps_, order_, judge_, other_warps_kept(block.context.options, launch.footprint)),
         private_(block),
         copies_(block, stamps_, order_, judge_),
@@ -73,7 +108,7 @@ class RaceChecker final : public Monitor {
 
   void on_release(const Allocation& allocation) override { launch_.drop_shadow(allocation); }
 
-  void on_block_barrier(unsigned /*barrier*/, std::span<const Stand> places) override {
+  void on_block_barrier(unsigned /*barrier*/, std::span<const ThreadPosition> places) override {
     const isa::OrderedMemory memory = places[0].step->instruction->orders;
     order_.pass_block_barrier(memory);
     judge_.pass_block_barrier();
@@ -94,7 +129,7 @@ class RaceChecker final : public Monitor {
 
   void on_fence(const Step& step, const ThreadSet& threads) override {
     order_.fence(step, threads);
-    if (step.access.acquires) flags_.locks().note_fence(threads, step.access.block_scope);
+    if (step.access.acquires) flags_.locks().note_fence(threads, step.access.has_block_scope());
   }
 
   void on_copies_committed(const ThreadSet& threads) override { copies_.commit(threads); }
@@ -224,8 +259,8 @@ class RaceChecker final : public Monitor {
     });
   }
 
-  Block& block_;
-  RaceDetection& launch_;
+  const Block& block_;
+  RaceChecker& launch_;
   Stamps& stamps_;
   HappensBefore order_;
   Flags flags_;
@@ -246,20 +281,14 @@ class RaceChecker final : public Monitor {
   std::array<Known, 64> known_;
 };
 
+std::unique_ptr<Monitor> RaceChecker::make_monitor(const Block& block, Findings& findings) {
+  return std::make_unique<RaceMonitor>(block, findings, *this);
+}
+
 }  // namespace
 
-std::unique_ptr<Monitor> RaceDetection::make_checker(Block& block) {
-  return std::make_unique<RaceChecker>(block, *this);
-}
-
-const Shadow& RaceDetection::shadow_of(const Allocation& allocation) {
-  const std::scoped_lock lock(mutex_);
-  return shadows_.try_emplace(&allocation, allocation.region.base % Line::bytes + allocation.region.size).first->second;
-}
-
-void RaceDetection::drop_shadow(const Allocation& allocation) {
-  const std::scoped_lock lock(mutex_);
-  shadows_.erase(&allocation);
+std::unique_ptr<Checker> make_race_checker(const LaunchContext& context) {
+  return std::make_unique<RaceChecker>(context);
 }
 
 }  // namespace warpsim::sim

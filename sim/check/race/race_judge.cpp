@@ -1,6 +1,7 @@
 #include "sim/check/race/race_judge.h"
 
 #include <cstring>
+#include "sim/block/stores.h"
 
 namespace warpsim::sim {
 namespace {
@@ -9,7 +10,7 @@ using Strength = AccessForm::Strength;
 
 /// The scope of each includes the other's thread.
 bool are_in_scope(const AccessForm& a, const AccessForm& b, bool same_block) {
-  return same_block || !(a.block_scope || b.block_scope);
+  return same_block || !(a.has_block_scope() || b.has_block_scope());
 }
 
 bool stores_operand(const AccessForm& form) { return form.action == Action::writes || form.exchanges; }
@@ -46,15 +47,6 @@ std::pair<FindingKind, Severity> verdict_for(Cause cause, const LaunchContext& c
 }
 
 }  // namespace
-
-std::array<std::byte, 64> stored_bytes(const Block& block, const Step& step, unsigned thread) {
-  std::array<std::byte, 64> bytes{};
-  for (unsigned element = 0; element < step.access.elements; ++element) {
-    const std::uint64_t bits = block.source(step, AccessForm::first_data + element, thread);
-    std::memcpy(&bytes[element * step.access.element_bytes], &bits, sizeof bits);
-  }
-  return bytes;
-}
 
 void RaceJudge::start_block() {
   clear_histories();
@@ -207,7 +199,7 @@ void RaceJudge::report(Cause cause, Stamp first, Stamp second, const Conflict& c
 
 void RaceJudge::report(Cause cause, Stamp first, Stamp second, const Access& access, std::int64_t offset) {
   const Stamp place = stamps_.what() & ~Stamps::bytes;
-  block_.report({cause, first & place, second & place}, 1, [&] {
+  findings_.report({cause, first & place, second & place}, 1, [&] {
     const auto site_of = [&](Stamp stamp) {
       Site site =
           block_.site(stamps_.step(stamp).code, stamps_.thread(stamp), stamps_.user_call(stamp), stamps_.block(stamp));

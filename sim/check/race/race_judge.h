@@ -9,8 +9,14 @@ namespace warpsim::sim {
 /// Decides whether two accesses to the same bytes race or make a stale read, and why, and reports it.
 class RaceJudge {
  public:
-  RaceJudge(Block& block, const Stamps& stamps, const HappensBefore& order, const Flags& flags)
-      : block_(block), stamps_(stamps), order_(order), flags_(flags), histories_(block.warps.size()) {}
+  RaceJudge(const Block& block, Findings& findings, const Stamps& stamps, const HappensBefore& order,
+            const Flags& flags)
+      : block_(block),
+        findings_(findings),
+        stamps_(stamps),
+        order_(order),
+        flags_(flags),
+        histories_(block.warps.size()) {}
 
   void start_block();
   void note_gang(const ThreadSet& threads);
@@ -52,7 +58,8 @@ class RaceJudge {
   void report(Cause cause, Stamp first, Stamp second, const Conflict& conflict);
   void report(Cause cause, Stamp first, Stamp second, const Access& access, std::int64_t offset);
 
-  Block& block_;
+  const Block& block_;
+  Findings& findings_;
   const Stamps& stamps_;
   const HappensBefore& order_;
   const Flags& flags_;
@@ -60,8 +67,5 @@ class RaceJudge {
   bool has_history_ = false;
   std::vector<Gang> gangs_;  // Not in the histories yet, which only a race needs.
 };
-
-/// The bytes that a thread stores.
-std::array<std::byte, 64> stored_bytes(const Block& block, const Step& step, unsigned thread);
 
 }  // namespace warpsim::sim

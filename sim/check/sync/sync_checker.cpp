@@ -1,20 +1,21 @@
-#include "sim/check/sync/sync_checker.h"
+// Reports barrier divergence and wrong `*.sync` masks. Between two openings of a barrier, all that arrive must agree
+// with the first on the thread count, on whether it reduces and, if it is `.aligned`, on the instruction.
 
 #include "sim/block/barriers.h"
-#include "sim/exec/sync/collectives.h"
+#include "sim/block/checker.h"
 
 namespace warpsim::sim {
 namespace {
 
-BarrierForm form_of(const Stand& stand) { return std::bit_cast<BarrierForm>(stand.step->mode); }
+BarrierForm form_of(const ThreadPosition& position) { return std::bit_cast<BarrierForm>(position.step->mode); }
 
 /// Lanes of one chunk at a barrier.
 struct Arrival {
-  Stand stand;
+  ThreadPosition position;
   ChunkMask lanes = 0;
   unsigned expected = 0;
 
-  unsigned chunk() const { return stand.thread / chunk_lanes; }
+  unsigned chunk() const { return position.thread / chunk_lanes; }
 };
 
 /// What has reached a barrier since it last opened.
@@ -24,24 +25,25 @@ struct Round {
   std::vector<Arrival> gathering;  ///< Chunks whose other lanes are still to come, perhaps only in the next round.
 };
 
-class SyncChecker final : public Monitor {
+class SyncMonitor final : public Monitor {
  public:
-  explicit SyncChecker(Block& block) : block_(block) {}
+  SyncMonitor(const Block& block, Findings& findings) : block_(block), findings_(findings) {}
 
   void on_block_start() override {
     for (const unsigned barrier : SetBits{std::exchange(barriers_used_, 0U)}) rounds_[barrier] = {};
     partial_warps_.clear();
   }
 
-  void on_barrier_reached(unsigned barrier, const Stand& stand, ChunkMask lanes, unsigned expected) override {
+  void on_barrier_reached(unsigned barrier, const ThreadPosition& position, ChunkMask lanes,
+                          unsigned expected) override {
     barriers_used_ |= 1U << barrier;
     Round& round = rounds_[barrier];
     if (expected == 0) {
-      compare_with_first(round, {stand, lanes, block_.program.chunks * chunk_lanes});
+      compare_with_first(round, {position, lanes, block_.program.chunks * chunk_lanes});
     } else {
-      gather(round, {stand, lanes, expected});
+      gather(round, {position, lanes, expected});
     }
-    if (has_counted_barriers_) report_if_stuck(stand.thread / chunk_lanes);
+    if (has_counted_barriers_) report_if_stuck(position.thread / chunk_lanes);
   }
 
   void on_chunk_counted(unsigned barrier, unsigned chunk) override {
@@ -53,8 +55,8 @@ class SyncChecker final : public Monitor {
     report_if_partial(arrival);
     compare_with_first(round, arrival);
     if ((round.counted_chunks >> chunk & 1) != 0) {
-      block_.report({Cause::arrives_twice, Block::key_of(arrival.stand)}, 1, [&] {
-        return block_.finding(FindingKind::undefined, Cause::arrives_twice, {block_.site(arrival.stand)},
+      findings_.report({Cause::arrives_twice, arrival.position.key()}, 1, [&] {
+        return block_.finding(FindingKind::undefined, Cause::arrives_twice, {block_.site(arrival.position)},
                               Severity::warning);
       });
     }
@@ -67,22 +69,23 @@ class SyncChecker final : public Monitor {
   }
 
   // Lanes that have parted from their warp run a row of such instructions. That is one mistake, cited at the first.
-  void on_partial_warp(const Stand& stand, LaneMask lanes) override {
-    const Stand first = partial_warps_.try_emplace({block_.warp_of(stand.thread), lanes}, stand).first->second;
-    if (first.step != stand.step) return;
-    block_.report({Cause::partial_warp, Block::key_of(stand)}, 1, [&] {
-      Site site = block_.site(stand);
+  void on_partial_warp(const ThreadPosition& position, LaneMask lanes) override {
+    const ThreadPosition first =
+        partial_warps_.try_emplace({block_.warp_of(position.thread), lanes}, position).first->second;
+    if (first.step != position.step) return;
+    findings_.report({Cause::partial_warp, position.key()}, 1, [&] {
+      Site site = block_.site(position);
       site.mask = lanes;
       return block_.finding(FindingKind::warp_sync, Cause::partial_warp, {std::move(site)});
     });
   }
 
-  void on_block_barrier(unsigned barrier, std::span<const Stand> places) override {
+  void on_block_barrier(unsigned barrier, std::span<const ThreadPosition> places) override {
     rounds_[barrier].first.reset();
     if (places.size() > 1 && report_different_barriers(places)) return;
     if (block_.live_count == block_.thread_count) return;
     const Severity severity = block_.context.launch.is_shader ? Severity::error : Severity::warning;
-    block_.report({Cause::exited_threads, Block::key_of(places[0])}, 1, [&] {
+    findings_.report({Cause::exited_threads, places[0].key()}, 1, [&] {
       Finding finding =
           block_.finding(FindingKind::barrier_divergence, Cause::exited_threads, {waiting_at(places[0])}, severity);
       finding.number = block_.thread_count - block_.live_count;
@@ -90,12 +93,12 @@ class SyncChecker final : public Monitor {
     });
   }
 
-  void on_wrong_mask(std::span<const Stand> stands, unsigned lanes) override {
-    const Cause cause = stands.size() == 1 ? Cause::mask_omits_lane : Cause::masks_disagree;
-    block_.report({cause, Block::key_of(stands.front()), Block::key_of(stands.back())}, lanes, [&] {
+  void on_wrong_mask(std::span<const ThreadPosition> positions, unsigned lanes) override {
+    const Cause cause = positions.size() == 1 ? Cause::mask_omits_lane : Cause::masks_disagree;
+    findings_.report({cause, positions.front().key(), positions.back().key()}, lanes, [&] {
       std::vector<Site> sites;
-      for (const Stand& stand : stands)
-        sites.emplace_back(block_.site(stand)).mask = block_.member_mask(*stand.step, stand.thread);
+      for (const ThreadPosition& position : positions)
+        sites.emplace_back(block_.site(position)).mask = block_.member_mask(*position.step, position.thread);
       return block_.finding(FindingKind::warp_sync, cause, std::move(sites));
     });
   }
@@ -106,7 +109,7 @@ class SyncChecker final : public Monitor {
     has_counted_barriers_ = true;
     const auto earlier = std::ranges::find(round.gathering, arrival.chunk(), &Arrival::chunk);
     if (earlier == round.gathering.end()) return round.gathering.push_back(arrival);
-    if ((earlier->lanes & arrival.lanes) == 0 && !is_same_place(block_.program, earlier->stand, arrival.stand)) {
+    if ((earlier->lanes & arrival.lanes) == 0 && !is_same_place(block_.program, earlier->position, arrival.position)) {
       report_if_partial(*earlier);
       report_if_partial(arrival);
     }
@@ -124,9 +127,9 @@ class SyncChecker final : public Monitor {
   }
 
   void report_if_partial(const Arrival& arrival) {
-    if (block_.warp_size == chunk_lanes && form_of(arrival.stand).aligned &&
+    if (block_.warp_size == chunk_lanes && form_of(arrival.position).aligned &&
         arrival.lanes != block_.all_threads.mask(arrival.chunk())) {
-      on_partial_warp(arrival.stand, arrival.lanes);
+      on_partial_warp(arrival.position, arrival.lanes);
     }
   }
 
@@ -135,33 +138,33 @@ class SyncChecker final : public Monitor {
       round.first = arrival;
     } else if (round.first->expected != arrival.expected) {
       report_disagreement(Cause::counts_differ, {*round.first, arrival});
-    } else if (round.first->stand.step->results.empty() != arrival.stand.step->results.empty()) {
+    } else if (round.first->position.step->results.empty() != arrival.position.step->results.empty()) {
       report_disagreement(Cause::kinds_differ, {*round.first, arrival});
     }
   }
 
   void report_disagreement(Cause cause, std::array<Arrival, 2> users) {
-    if (Block::key_of(users[1].stand) < Block::key_of(users[0].stand)) std::swap(users[0], users[1]);
-    block_.report({cause, Block::key_of(users[0].stand), Block::key_of(users[1].stand)}, 1, [&] {
+    if (users[1].position.key() < users[0].position.key()) std::swap(users[0], users[1]);
+    findings_.report({cause, users[0].position.key(), users[1].position.key()}, 1, [&] {
       std::vector<Site> sites;
-      for (const Arrival& user : users) sites.emplace_back(waiting_at(user.stand)).mask = user.expected;
+      for (const Arrival& user : users) sites.emplace_back(waiting_at(user.position)).mask = user.expected;
       return block_.finding(FindingKind::barrier_divergence, cause, std::move(sites));
     });
   }
 
-  Site waiting_at(const Stand& place) const {
+  Site waiting_at(const ThreadPosition& place) const {
     Site site = block_.site(place);
     site.action = Action::waits;
     return site;
   }
 
-  bool report_different_barriers(std::span<const Stand> places) {
-    std::vector<Stand> aligned;
+  bool report_different_barriers(std::span<const ThreadPosition> places) {
+    std::vector<ThreadPosition> aligned;
     std::ranges::copy_if(places, std::back_inserter(aligned),
-                         [](const Stand& place) { return form_of(place).aligned; });
-    std::ranges::sort(aligned, {}, Block::key_of);
+                         [](const ThreadPosition& place) { return form_of(place).aligned; });
+    std::ranges::sort(aligned, {}, &ThreadPosition::key);
     for (std::size_t other = 1; other < aligned.size(); ++other) {
-      block_.report({Cause::different_barriers, Block::key_of(aligned[0]), Block::key_of(aligned[other])}, 1, [&] {
+      findings_.report({Cause::different_barriers, aligned[0].key(), aligned[other].key()}, 1, [&] {
         return block_.finding(FindingKind::barrier_divergence, Cause::different_barriers,
                               {waiting_at(aligned[0]), waiting_at(aligned[other])});
       });
@@ -169,15 +172,19 @@ class SyncChecker final : public Monitor {
     return aligned.size() > 1;
   }
 
-  Block& block_;
+  const Block& block_;
+  Findings& findings_;
   std::array<Round, hardware::barriers_per_block> rounds_;
   std::uint32_t barriers_used_ = 0;
   bool has_counted_barriers_ = false;
-  std::map<std::pair<unsigned, LaneMask>, Stand> partial_warps_;  // By warp and lanes: where they first ran alone.
+  std::map<std::pair<unsigned, LaneMask>, ThreadPosition>
+      partial_warps_;  // By warp and lanes: where they first ran alone.
 };
 
 }  // namespace
 
-std::unique_ptr<Monitor> make_sync_checker(Block& block) { return std::make_unique<SyncChecker>(block); }
+std::unique_ptr<Checker> make_sync_checker(const LaunchContext& /*context*/) {
+  return std::make_unique<PerBlockChecker<SyncMonitor>>();
+}
 
 }  // namespace warpsim::sim

@@ -111,9 +111,9 @@ class Forwarding {
                                                                                                              : nullptr;
   }
 
-  const Step* integer_step(Value value, std::string_view name) const {
+  const Step* integer_step(Value value, Op op) const {
     const Step* step = definition(value);
-    if (step == nullptr || !step->is_main || !step->instruction->is(name)) return nullptr;
+    if (step == nullptr || !step->is_main || !step->instruction->is(op)) return nullptr;
     return step->flow == Flow::carry || step->flow == Flow::move ? step : nullptr;
   }
 
@@ -124,7 +124,8 @@ class Forwarding {
 
   /// The first two sources of a wide multiplication, as an index and a shift.
   std::optional<Index> scaled(const Step* product) const {
-    if (product == nullptr || !product->instruction->has("wide") || isa::bits_of(product->instruction->type()) != 32)
+    if (product == nullptr || !product->instruction->has(Modifier::wide) ||
+        isa::bits_of(product->instruction->type()) != 32)
       return {};
     const std::uint64_t factor = constant(product->sources[1]).value_or(0);
     if (!std::has_single_bit(factor) || factor > 1U << most_shift) return {};
@@ -135,15 +136,15 @@ class Forwarding {
   /// Sees a part of an address as a 32-bit index that is extended and shifted.
   std::optional<Index> as_index(Value value) const {
     unsigned shift = 0;
-    if (const Step* shl = integer_step(value, "shl");
+    if (const Step* shl = integer_step(value, Op::shl);
         shl != nullptr && constant(shl->sources[1]).value_or(64) <= most_shift) {
       shift = *constant(shl->sources[1]);
       value = shl->sources[0];
     } else if (program_.values[value].width == Width::double_word) {
-      if (const auto index = scaled(integer_step(value, "mul"))) return index;
+      if (const auto index = scaled(integer_step(value, Op::mul))) return index;
     }
     if (program_.values[value].width == Width::word) return Index{value, true, shift};
-    const Step* cvt = integer_step(value, "cvt");
+    const Step* cvt = integer_step(value, Op::cvt);
     if (cvt == nullptr || isa::bits_of(cvt->instruction->type()) != 32) return {};
     return Index{cvt->sources[0], isa::is_signed(cvt->instruction->type()), shift};
   }
@@ -160,9 +161,9 @@ class Forwarding {
       step.access.index_shift = index->shift;
       return true;
     };
-    if (const Step* mad = integer_step(step.sources[0], "mad")) {
+    if (const Step* mad = integer_step(step.sources[0], Op::mad)) {
       fold(mad->sources[2], scaled(mad));
-    } else if (const Step* add = integer_step(step.sources[0], "add")) {
+    } else if (const Step* add = integer_step(step.sources[0], Op::add)) {
       if (!fold(add->sources[0], as_index(add->sources[1]))) fold(add->sources[1], as_index(add->sources[0]));
     }
   }

@@ -41,20 +41,21 @@ u64 upper_word(u64 a) {
 }  // namespace
 
 Binding bind_approximate(const isa::Instruction& inst) {
-  if (!inst.has("approx")) return {};
+  if (!inst.has(Modifier::approx)) return {};
   const u32 mode = float_mode(inst).bits;
   if (inst.type() == isa::Type::f64) {
-    if (inst.is("rcp")) return lane_by_lane<upper_word<rcp>>();
-    if (inst.is("rsqrt")) return inst.has("ftz") ? lane_by_lane<upper_word<rsqrt>>() : lane_by_lane<rsqrt_double>();
+    if (inst.is(Op::rcp)) return lane_by_lane<upper_word<rcp>>();
+    if (inst.is(Op::rsqrt))
+      return inst.has(Modifier::ftz) ? lane_by_lane<upper_word<rsqrt>>() : lane_by_lane<rsqrt_double>();
   }
   if (inst.type() != isa::Type::f32) return {};
-  if (inst.is("sin")) return lane_by_lane<single<sin>>(mode);
-  if (inst.is("cos")) return lane_by_lane<single<cos>>(mode);
-  if (inst.is("lg2")) return lane_by_lane<single<lg2>>(mode);
-  if (inst.is("ex2")) return lane_by_lane<single<ex2>>(mode);
-  if (inst.is("tanh")) return lane_by_lane<single<tanh>>(mode);
-  if (inst.is("rsqrt")) return vectorised<single<rsqrt>>(mode);
-  if (inst.is("div")) return vectorised<div>(mode);
+  if (inst.is(Op::sin)) return lane_by_lane<single<sin>>(mode);
+  if (inst.is(Op::cos)) return lane_by_lane<single<cos>>(mode);
+  if (inst.is(Op::lg2)) return lane_by_lane<single<lg2>>(mode);
+  if (inst.is(Op::ex2)) return lane_by_lane<single<ex2>>(mode);
+  if (inst.is(Op::tanh)) return lane_by_lane<single<tanh>>(mode);
+  if (inst.is(Op::rsqrt)) return vectorised<single<rsqrt>>(mode);
+  if (inst.is(Op::div)) return vectorised<div>(mode);
   return {};
 }
 

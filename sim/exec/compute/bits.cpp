@@ -31,10 +31,10 @@ void predicate_logic(const Operands& operands, const ThreadSet& threads, std::by
 }
 
 Binding bind_predicate_logic(const Instruction& inst) {
-  if (inst.is("and")) return {predicate_logic<bit_and<ChunkMask>, 0, 1>};
-  if (inst.is("or")) return {predicate_logic<bit_or<ChunkMask>, 0, 1>};
-  if (inst.is("xor")) return {predicate_logic<bit_xor<ChunkMask>, 0, 1>};
-  if (inst.is("not")) return {predicate_logic<bit_not<ChunkMask>, 0>};
+  if (inst.is(Op::and_)) return {predicate_logic<bit_and<ChunkMask>, 0, 1>};
+  if (inst.is(Op::or_)) return {predicate_logic<bit_or<ChunkMask>, 0, 1>};
+  if (inst.is(Op::xor_)) return {predicate_logic<bit_xor<ChunkMask>, 0, 1>};
+  if (inst.is(Op::not_)) return {predicate_logic<bit_not<ChunkMask>, 0>};
   return {};
 }
 
@@ -55,8 +55,8 @@ std::tuple<u32, bool> lop3_and_test(u32 a, u32 b, u32 c, u32 table, bool q) {
 }
 
 Binding bind_lop3(const Instruction& inst) {
-  if (inst.has("and")) return lane_by_lane<lop3_and_test<std::logical_and<>>>();
-  if (inst.has("or")) return lane_by_lane<lop3_and_test<std::logical_or<>>>();
+  if (inst.has(Modifier::and_)) return lane_by_lane<lop3_and_test<std::logical_and<>>>();
+  if (inst.has(Modifier::or_)) return lane_by_lane<lop3_and_test<std::logical_or<>>>();
   return vectorised<lop3>(static_cast<u32>(inst.operands.back().value));
 }
 
@@ -90,11 +90,11 @@ Binding bind_shift(const Instruction& inst) {
   const isa::Operand& amount = inst.operands[2];
   const unsigned bits = isa::bits_of(inst.type());
   if (amount.kind == isa::Operand::Kind::immediate && amount.value < bits && bits >= 32) {
-    if (inst.is("shl"))
+    if (inst.is(Op::shl))
       return by_width<u32, u64>(inst.type(), [&]<class T>(T) { return vectorised<shl_by<T>>(amount.value); });
     return by_width_and_sign<u32, u64>(inst.type(), [&]<class T>(T) { return vectorised<shr_by<T>>(amount.value); });
   }
-  if (inst.is("shl")) return by_width<u16, u32, u64>(inst.type(), []<class T>(T) { return vectorised<shl<T>>(); });
+  if (inst.is(Op::shl)) return by_width<u16, u32, u64>(inst.type(), []<class T>(T) { return vectorised<shl<T>>(); });
   return by_width_and_sign<u16, u32, u64>(inst.type(), []<class T>(T) { return vectorised<shr<T>>(); });
 }
 
@@ -105,8 +105,9 @@ u32 shf(u32 low, u32 high, u32 amount) {
 }
 
 Binding bind_shf(const Instruction& inst) {
-  if (inst.has("l")) return inst.has("clamp") ? vectorised<shf<true, true>>() : vectorised<shf<true, false>>();
-  return inst.has("clamp") ? vectorised<shf<false, true>>() : vectorised<shf<false, false>>();
+  if (inst.has(Modifier::l))
+    return inst.has(Modifier::clamp) ? vectorised<shf<true, true>>() : vectorised<shf<true, false>>();
+  return inst.has(Modifier::clamp) ? vectorised<shf<false, true>>() : vectorised<shf<false, false>>();
 }
 
 template <class T>
@@ -190,17 +191,17 @@ u32 prmt(u32 a, u32 b, u32 selectors) {
 
 /// A named mode of prmt picks one of four fixed selectors.
 struct PermuteMode {
-  std::string_view name;
+  Modifier name;
   std::array<u16, 4> selectors;
 };
 
 constexpr auto permute_modes = std::to_array<PermuteMode>({
-    {"f4e", {0x3210, 0x4321, 0x5432, 0x6543}},
-    {"b4e", {0x5670, 0x6701, 0x7012, 0x0123}},
-    {"rc8", {0x0000, 0x1111, 0x2222, 0x3333}},
-    {"ecl", {0x3210, 0x3211, 0x3222, 0x3333}},
-    {"ecr", {0x0000, 0x1110, 0x2210, 0x3210}},
-    {"rc16", {0x1010, 0x3232, 0x1010, 0x3232}},
+    {Modifier::f4e, {0x3210, 0x4321, 0x5432, 0x6543}},
+    {Modifier::b4e, {0x5670, 0x6701, 0x7012, 0x0123}},
+    {Modifier::rc8, {0x0000, 0x1111, 0x2222, 0x3333}},
+    {Modifier::ecl, {0x3210, 0x3211, 0x3222, 0x3333}},
+    {Modifier::ecr, {0x0000, 0x1110, 0x2210, 0x3210}},
+    {Modifier::rc16, {0x1010, 0x3232, 0x1010, 0x3232}},
 });
 
 u32 prmt_named(u32 a, u32 b, u32 c, Mode mode) { return prmt(a, b, permute_modes[mode.bits].selectors[c % 4]); }
@@ -219,30 +220,30 @@ Binding bind_bits(const Instruction& inst) {
   if (type == isa::Type::pred) return bind_predicate_logic(inst);
   const auto any_width = [&](auto bind) { return by_width<u16, u32, u64>(type, bind); };
   const auto words = [&](auto bind) { return by_width<u32, u64>(type, bind); };
-  if (inst.is("and")) return any_width([]<class T>(T) { return vectorised<bit_and<T>>(); });
-  if (inst.is("or")) return any_width([]<class T>(T) { return vectorised<bit_or<T>>(); });
-  if (inst.is("xor")) return any_width([]<class T>(T) { return vectorised<bit_xor<T>>(); });
-  if (inst.is("not")) return any_width([]<class T>(T) { return vectorised<bit_not<T>>(); });
-  if (inst.is("cnot")) return any_width([]<class T>(T) { return lane_by_lane<cnot<T>>(); });
-  if (inst.is("lop3")) return bind_lop3(inst);
-  if (inst.is("shl") || inst.is("shr")) return bind_shift(inst);
-  if (inst.is("shf")) return bind_shf(inst);
-  if (inst.is("popc")) return words([]<class T>(T) { return vectorised<popc<T>>(); });
-  if (inst.is("clz")) return words([]<class T>(T) { return lane_by_lane<clz<T>>(); });
-  if (inst.is("brev")) return words([]<class T>(T) { return lane_by_lane<brev<T>>(); });
-  if (inst.is("bfe")) return by_width_and_sign<u32, u64>(type, []<class T>(T) { return vectorised<bfe<T>>(); });
-  if (inst.is("bfi")) return words([]<class T>(T) { return vectorised<bfi<T>>(); });
-  if (inst.is("bmsk")) return inst.has("clamp") ? lane_by_lane<bmsk<true>>() : lane_by_lane<bmsk<false>>();
-  if (inst.is("fns")) return lane_by_lane<fns>();
-  if (inst.is("prmt")) return bind_prmt(inst);
-  if (inst.is("szext")) {
+  if (inst.is(Op::and_)) return any_width([]<class T>(T) { return vectorised<bit_and<T>>(); });
+  if (inst.is(Op::or_)) return any_width([]<class T>(T) { return vectorised<bit_or<T>>(); });
+  if (inst.is(Op::xor_)) return any_width([]<class T>(T) { return vectorised<bit_xor<T>>(); });
+  if (inst.is(Op::not_)) return any_width([]<class T>(T) { return vectorised<bit_not<T>>(); });
+  if (inst.is(Op::cnot)) return any_width([]<class T>(T) { return lane_by_lane<cnot<T>>(); });
+  if (inst.is(Op::lop3)) return bind_lop3(inst);
+  if (inst.is(Op::shl, Op::shr)) return bind_shift(inst);
+  if (inst.is(Op::shf)) return bind_shf(inst);
+  if (inst.is(Op::popc)) return words([]<class T>(T) { return vectorised<popc<T>>(); });
+  if (inst.is(Op::clz)) return words([]<class T>(T) { return lane_by_lane<clz<T>>(); });
+  if (inst.is(Op::brev)) return words([]<class T>(T) { return lane_by_lane<brev<T>>(); });
+  if (inst.is(Op::bfe)) return by_width_and_sign<u32, u64>(type, []<class T>(T) { return vectorised<bfe<T>>(); });
+  if (inst.is(Op::bfi)) return words([]<class T>(T) { return vectorised<bfi<T>>(); });
+  if (inst.is(Op::bmsk)) return inst.has(Modifier::clamp) ? lane_by_lane<bmsk<true>>() : lane_by_lane<bmsk<false>>();
+  if (inst.is(Op::fns)) return lane_by_lane<fns>();
+  if (inst.is(Op::prmt)) return bind_prmt(inst);
+  if (inst.is(Op::szext)) {
     return by_width_and_sign<u32>(type, [&]<class T>(T) {
-      return inst.has("clamp") ? lane_by_lane<szext<T, true>>() : lane_by_lane<szext<T, false>>();
+      return inst.has(Modifier::clamp) ? lane_by_lane<szext<T, true>>() : lane_by_lane<szext<T, false>>();
     });
   }
-  if (inst.is("bfind")) {
+  if (inst.is(Op::bfind)) {
     return by_width_and_sign<u32, u64>(type, [&]<class T>(T) {
-      return inst.has("shiftamt") ? lane_by_lane<bfind<T, true>>() : lane_by_lane<bfind<T, false>>();
+      return inst.has(Modifier::shiftamt) ? lane_by_lane<bfind<T, true>>() : lane_by_lane<bfind<T, false>>();
     });
   }
   return {};

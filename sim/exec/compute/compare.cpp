@@ -199,40 +199,41 @@ bool testp(T a, Mode classes) {
 }
 
 u32 tested_classes(const Instruction& inst) {
-  if (inst.has("finite")) return normal | subnormal;
-  if (inst.has("number")) return normal | subnormal | infinite;
-  if (inst.has("infinite")) return infinite;
-  if (inst.has("notanumber")) return not_a_number;
-  return inst.has("normal") ? normal : subnormal;
+  if (inst.has(Modifier::finite)) return normal | subnormal;
+  if (inst.has(Modifier::number)) return normal | subnormal | infinite;
+  if (inst.has(Modifier::infinite)) return infinite;
+  if (inst.has(Modifier::notanumber)) return not_a_number;
+  return inst.has(Modifier::normal) ? normal : subnormal;
 }
 
 }  // namespace
 
 Mode comparison_mode(const Instruction& inst) {
+  using enum Modifier;
   // clang-format off
-  static constexpr auto modifiers = std::to_array<std::pair<std::string_view, u32>>({
-      {"eq", equal}, {"ne", less | greater},
-      {"lt", less}, {"le", less | equal}, {"gt", greater}, {"ge", greater | equal},
-      {"lo", less}, {"ls", less | equal}, {"hi", greater}, {"hs", greater | equal},
-      {"equ", equal | unordered}, {"neu", less | greater | unordered},
-      {"ltu", less | unordered}, {"leu", less | equal | unordered},
-      {"gtu", greater | unordered}, {"geu", greater | equal | unordered},
-      {"num", ordered}, {"nan", unordered},
-      {"and", with_and}, {"or", with_or}, {"xor", with_xor},
+  static constexpr auto modifiers = std::to_array<std::pair<Modifier, u32>>({
+      {eq, equal}, {ne, less | greater},
+      {lt, less}, {le, less | equal}, {gt, greater}, {ge, greater | equal},
+      {lo, less}, {ls, less | equal}, {hi, greater}, {hs, greater | equal},
+      {equ, equal | unordered}, {neu, less | greater | unordered},
+      {ltu, less | unordered}, {leu, less | equal | unordered},
+      {gtu, greater | unordered}, {geu, greater | equal | unordered},
+      {num, ordered}, {nan, unordered},
+      {and_, with_and}, {or_, with_or}, {xor_, with_xor},
   });
   // clang-format on
   Mode mode = float_mode(inst);
-  for (const auto& [name, bits] : modifiers) {
-    if (inst.has(name)) mode.bits |= bits;
+  for (const auto& [modifier, bits] : modifiers) {
+    if (inst.has(modifier)) mode.bits |= bits;
   }
   if (inst.operands.front().kind == isa::Operand::Kind::pair) mode.bits |= two_results;
   return mode;
 }
 
 Binding bind_compare(const Instruction& inst) {
-  if (inst.is("setp")) return bind_setp(inst);
-  if (inst.is("set")) return bind_set(inst);
-  if (inst.is("testp")) {
+  if (inst.is(Op::setp)) return bind_setp(inst);
+  if (inst.is(Op::set)) return bind_set(inst);
+  if (inst.is(Op::testp)) {
     return by_width<float, double>(inst.type(),
                                    [&]<class T>(T) { return lane_by_lane<testp<T>>(tested_classes(inst)); });
   }

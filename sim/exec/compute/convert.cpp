@@ -275,12 +275,11 @@ Binding bind_float_to_float(Type to, Type from, Mode mode) {
 }  // namespace
 
 Binding bind_convert(const Instruction& inst) {
-  if (!inst.is("cvt") && !inst.is("cvt.pack")) return {};
   const Type to = inst.mnemonic->types[0], from = inst.mnemonic->types[1];
   const u32 ignored = to == Type::f16 ? flag::ftz : 0;  // As by the hardware.
   const Mode mode{(float_mode(inst).bits & ~ignored) | Format::encode(from) << Format::source_shift |
                   Format::encode(to) << Format::target_shift};
-  if (inst.is("cvt.pack")) {
+  if (inst.is(Op::cvt_pack)) {
     return isa::bits_of(to) == 16 ? lane_by_lane<pack_halves>(mode.bits) : lane_by_lane<pack>(mode.bits);
   }
   if (isa::is_float(to)) {

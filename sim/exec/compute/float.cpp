@@ -74,19 +74,25 @@ Binding bind_extreme(const isa::Instruction& instruction) {
 Binding bind_float(const isa::Instruction& inst) {
   using F = float;
   using D = double;
-  if (inst.is("add")) return bind_saturating<float_add<F>, float_add_ftz, float_add<D>, F, F>(inst);
-  if (inst.is("sub")) return bind_saturating<sub<F>, flushed<sub<F>, F, F>, sub<D>, F, F>(inst);
-  if (inst.is("mul")) return bind_saturating<mul<F>, mul_ftz, mul<D>, F, F>(inst);
-  if (inst.is("fma") || inst.is("mad")) return bind_saturating<fma<F>, fma_ftz, fma<D>, F, F, F>(inst);
-  if (inst.is("div")) return bind_operation<div<F>, div_ftz, div<D>>(inst);
-  if (inst.is("rcp")) return bind_operation<rcp<F>, rcp_ftz, rcp<D>>(inst);
-  if (inst.is("sqrt")) return bind_operation<sqrt<F>, flushed<sqrt<F>, F>, sqrt<D>>(inst);
-  if (inst.is("abs")) return bind_operation<abs<F>, flushed<abs<F>, F>, abs<D>>(inst);
-  if (inst.is("neg")) return bind_operation<neg<F>, flushed<neg<F>, F>, neg<D>>(inst);
-  if (inst.is("min")) return bind_extreme<false>(inst);
-  if (inst.is("max")) return bind_extreme<true>(inst);
-  if (inst.is("copysign")) return by_width<F, D>(inst.type(), []<class T>(T) { return vectorised<copysign<T>>(); });
+  if (inst.is(Op::add)) return bind_saturating<float_add<F>, float_add_ftz, float_add<D>, F, F>(inst);
+  if (inst.is(Op::sub)) return bind_saturating<sub<F>, flushed<sub<F>, F, F>, sub<D>, F, F>(inst);
+  if (inst.is(Op::mul)) return bind_saturating<mul<F>, mul_ftz, mul<D>, F, F>(inst);
+  if (inst.is(Op::fma, Op::mad)) return bind_saturating<fma<F>, fma_ftz, fma<D>, F, F, F>(inst);
+  if (inst.is(Op::div)) return bind_operation<div<F>, div_ftz, div<D>>(inst);
+  if (inst.is(Op::rcp)) return bind_operation<rcp<F>, rcp_ftz, rcp<D>>(inst);
+  if (inst.is(Op::sqrt)) return bind_operation<sqrt<F>, flushed<sqrt<F>, F>, sqrt<D>>(inst);
+  if (inst.is(Op::abs)) return bind_operation<abs<F>, flushed<abs<F>, F>, abs<D>>(inst);
+  if (inst.is(Op::neg)) return bind_operation<neg<F>, flushed<neg<F>, F>, neg<D>>(inst);
+  if (inst.is(Op::min)) return bind_extreme<false>(inst);
+  if (inst.is(Op::max)) return bind_extreme<true>(inst);
+  if (inst.is(Op::copysign)) return by_width<F, D>(inst.type(), []<class T>(T) { return vectorised<copysign<T>>(); });
   return {};
+}
+
+Binding bind_arithmetic(const isa::Instruction& inst) {
+  if (const Binding binding = bind_approximate(inst); binding.handler != nullptr) return binding;
+  if (inst.type() == isa::Type::f32 || inst.type() == isa::Type::f64) return bind_float(inst);
+  return isa::is_float(inst.type()) ? bind_half(inst) : bind_integer(inst);
 }
 
 }  // namespace warpsim::sim::compute

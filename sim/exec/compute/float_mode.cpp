@@ -7,24 +7,24 @@ namespace warpsim::sim::compute {
 Mode float_mode(const isa::Instruction& instruction) {
   constexpr auto zero = static_cast<u32>(Rounding::zero), down = static_cast<u32>(Rounding::down),
                  up = static_cast<u32>(Rounding::up);
-  static constexpr auto modifiers = std::to_array<std::pair<std::string_view, u32>>({
-      {"rz", zero},
-      {"rm", down},
-      {"rp", up},
-      {"rni", flag::whole},
-      {"rzi", flag::whole | zero},
-      {"rmi", flag::whole | down},
-      {"rpi", flag::whole | up},
-      {"ftz", flag::ftz},
-      {"sat", flag::sat},
-      {"satfinite", flag::satfinite},
-      {"relu", flag::relu},
-      {"NaN", flag::keep_nan},
-      {"xorsign", flag::xorsign},
+  static constexpr auto modifiers = std::to_array<std::pair<Modifier, u32>>({
+      {Modifier::rz, zero},
+      {Modifier::rm, down},
+      {Modifier::rp, up},
+      {Modifier::rni, flag::whole},
+      {Modifier::rzi, flag::whole | zero},
+      {Modifier::rmi, flag::whole | down},
+      {Modifier::rpi, flag::whole | up},
+      {Modifier::ftz, flag::ftz},
+      {Modifier::sat, flag::sat},
+      {Modifier::satfinite, flag::satfinite},
+      {Modifier::relu, flag::relu},
+      {Modifier::NaN, flag::keep_nan},
+      {Modifier::xorsign, flag::xorsign},
   });
   Mode mode{0};
-  for (const auto& [name, bits] : modifiers) {
-    if (instruction.has(name)) mode.bits |= bits;
+  for (const auto& [modifier, bits] : modifiers) {
+    if (instruction.has(modifier)) mode.bits |= bits;
   }
   return mode;
 }

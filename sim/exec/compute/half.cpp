@@ -82,16 +82,16 @@ float tanh(float a) { return round_to_odd(std::tanh(static_cast<double>(a))); }
 }  // namespace
 
 Binding bind_half(const isa::Instruction& inst) {
-  if (inst.is("add")) return bind_common<add, u32, u32>(inst);
-  if (inst.is("sub")) return bind_common<sub, u32, u32>(inst);
-  if (inst.is("mul")) return bind_common<mul, u32, u32>(inst);
-  if (inst.is("fma")) return bind_common<fma, u32, u32, u32>(inst);
-  if (inst.is("abs")) return bind_general<abs, u32>(inst);
-  if (inst.is("neg")) return bind_general<neg, u32>(inst);
-  if (inst.is("min")) return bind_extreme<false>(inst);
-  if (inst.is("max")) return bind_extreme<true>(inst);
-  if (inst.is("ex2")) return bind_general<ex2, u32>(inst);
-  if (inst.is("tanh")) return bind_general<tanh, u32>(inst);
+  if (inst.is(Op::add)) return bind_common<add, u32, u32>(inst);
+  if (inst.is(Op::sub)) return bind_common<sub, u32, u32>(inst);
+  if (inst.is(Op::mul)) return bind_common<mul, u32, u32>(inst);
+  if (inst.is(Op::fma)) return bind_common<fma, u32, u32, u32>(inst);
+  if (inst.is(Op::abs)) return bind_general<abs, u32>(inst);
+  if (inst.is(Op::neg)) return bind_general<neg, u32>(inst);
+  if (inst.is(Op::min)) return bind_extreme<false>(inst);
+  if (inst.is(Op::max)) return bind_extreme<true>(inst);
+  if (inst.is(Op::ex2)) return bind_general<ex2, u32>(inst);
+  if (inst.is(Op::tanh)) return bind_general<tanh, u32>(inst);
   return {};
 }
 

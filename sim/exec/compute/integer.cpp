@@ -93,18 +93,18 @@ u32 dot(u32 a, u32 b, u32 c, Mode mode) {
 u32 dot_mode(const Instruction& inst) {
   const auto& types = inst.mnemonic->types;
   return (isa::is_signed(types.front()) ? signed_a : 0U) | (isa::is_signed(types.back()) ? signed_b : 0U) |
-         (inst.has("hi") ? upper_bytes : 0U);
+         (inst.has(Modifier::hi) ? upper_bytes : 0U);
 }
 
 Binding bind_product(const Instruction& inst) {
   const isa::Type type = inst.type();
-  const bool adds = inst.is("mad");
-  if (inst.has("sat")) return lane_by_lane<mad_hi_sat>();
-  if (inst.has("wide")) {
+  const bool adds = inst.is(Op::mad);
+  if (inst.has(Modifier::sat)) return lane_by_lane<mad_hi_sat>();
+  if (inst.has(Modifier::wide)) {
     return by_width_and_sign<u16, u32>(
         type, [&]<class T>(T) { return adds ? vectorised<mad_wide<T>>() : vectorised<mul_wide<T>>(); });
   }
-  if (!inst.has("hi")) {
+  if (!inst.has(Modifier::hi)) {
     return by_width<u16, u32, u64>(
         type, [&]<class T>(T) { return adds ? vectorised<mad_lo<T>>() : vectorised<mul_lo<T>>(); });
   }
@@ -114,19 +114,19 @@ Binding bind_product(const Instruction& inst) {
 }
 
 Binding bind_product24(const Instruction& inst) {
-  if (inst.has("sat")) return lane_by_lane<mad24_hi_sat>();
+  if (inst.has(Modifier::sat)) return lane_by_lane<mad24_hi_sat>();
   return by_width_and_sign<u32>(inst.type(), [&]<class T>(T) {
-    if (inst.is("mul24")) return inst.has("hi") ? lane_by_lane<mul24<T, 16>>() : lane_by_lane<mul24<T, 0>>();
-    return inst.has("hi") ? lane_by_lane<mad24<T, 16>>() : lane_by_lane<mad24<T, 0>>();
+    if (inst.is(Op::mul24)) return inst.has(Modifier::hi) ? lane_by_lane<mul24<T, 16>>() : lane_by_lane<mul24<T, 0>>();
+    return inst.has(Modifier::hi) ? lane_by_lane<mad24<T, 16>>() : lane_by_lane<mad24<T, 0>>();
   });
 }
 
 Binding bind_division(const Instruction& inst) {
   return by_width_and_sign<u16, u32, u64>(inst.type(), [&]<class T>(T) {
     if constexpr (width<T> == 32) {
-      return inst.is("div") ? vectorised<div<T>>() : vectorised<rem<T>>();
+      return inst.is(Op::div) ? vectorised<div<T>>() : vectorised<rem<T>>();
     } else {
-      return inst.is("div") ? lane_by_lane<div<T>>() : lane_by_lane<rem<T>>();
+      return inst.is(Op::div) ? lane_by_lane<div<T>>() : lane_by_lane<rem<T>>();
     }
   });
 }
@@ -159,18 +159,18 @@ struct ChainEnds {
 template <auto Link, u32 FirstCarry, class... Sources>
 Binding bind_link(const Instruction& inst) {
   using Ends = ChainEnds<Link, FirstCarry, Sources...>;
-  if (!inst.mnemonic->name.ends_with('c')) return lane_by_lane<Ends::first>();
-  return inst.has("cc") ? lane_by_lane<Link>() : lane_by_lane<Ends::last>();
+  if (!inst.reads_carry()) return lane_by_lane<Ends::first>();
+  return inst.has(Modifier::cc) ? lane_by_lane<Link>() : lane_by_lane<Ends::last>();
 }
 
 Binding bind_carry_chain(const Instruction& inst) {
-  if (inst.has("hi")) {
+  if (inst.has(Modifier::hi)) {
     return by_width_and_sign<u32, u64>(
         inst.type(), [&]<class T>(T) { return bind_link<mad_with_carry<T, mul_hi<T>>, 0, T, T, T>(inst); });
   }
   return by_width<u32, u64>(inst.type(), [&]<class T>(T) {
-    if (inst.is("add") || inst.is("addc")) return bind_link<add_with_carry<T>, 0, T, T>(inst);
-    if (inst.is("sub") || inst.is("subc")) return bind_link<sub_with_carry<T>, 1, T, T>(inst);
+    if (inst.is(Op::add, Op::addc)) return bind_link<add_with_carry<T>, 0, T, T>(inst);
+    if (inst.is(Op::sub, Op::subc)) return bind_link<sub_with_carry<T>, 1, T, T>(inst);
     return bind_link<mad_with_carry<T, mul_lo<T>>, 0, T, T, T>(inst);
   });
 }
@@ -180,21 +180,21 @@ Binding bind_carry_chain(const Instruction& inst) {
 Binding bind_integer(const Instruction& inst) {
   const auto any_sign = [&](auto bind) { return by_width<u16, u32, u64>(inst.type(), bind); };
   const auto by_sign = [&](auto bind) { return by_width_and_sign<u16, u32, u64>(inst.type(), bind); };
-  if (inst.has("cc") || inst.is("addc") || inst.is("subc") || inst.is("madc")) return bind_carry_chain(inst);
-  if (inst.is("add") && inst.has("sat")) return lane_by_lane<add_sat>();
-  if (inst.is("sub") && inst.has("sat")) return lane_by_lane<sub_sat>();
-  if (inst.is("add")) return any_sign([]<class T>(T) { return vectorised<add<T>>(); });
-  if (inst.is("sub")) return any_sign([]<class T>(T) { return vectorised<sub<T>>(); });
-  if (inst.is("neg")) return any_sign([]<class T>(T) { return vectorised<neg<T>>(); });
-  if (inst.is("abs")) return any_sign([]<class T>(T) { return vectorised<abs<std::make_signed_t<T>>>(); });
-  if (inst.is("min")) return by_sign([]<class T>(T) { return vectorised<min<T>>(); });
-  if (inst.is("max")) return by_sign([]<class T>(T) { return vectorised<max<T>>(); });
-  if (inst.is("sad")) return by_sign([]<class T>(T) { return lane_by_lane<sad<T>>(); });
-  if (inst.is("mul") || inst.is("mad")) return bind_product(inst);
-  if (inst.is("mul24") || inst.is("mad24")) return bind_product24(inst);
-  if (inst.is("div") || inst.is("rem")) return bind_division(inst);
-  if (inst.is("dp4a")) return vectorised<dot<4>>(dot_mode(inst));
-  if (inst.is("dp2a")) return lane_by_lane<dot<2>>(dot_mode(inst));
+  if (inst.has(Modifier::cc) || inst.reads_carry()) return bind_carry_chain(inst);
+  if (inst.is(Op::add) && inst.has(Modifier::sat)) return lane_by_lane<add_sat>();
+  if (inst.is(Op::sub) && inst.has(Modifier::sat)) return lane_by_lane<sub_sat>();
+  if (inst.is(Op::add)) return any_sign([]<class T>(T) { return vectorised<add<T>>(); });
+  if (inst.is(Op::sub)) return any_sign([]<class T>(T) { return vectorised<sub<T>>(); });
+  if (inst.is(Op::neg)) return any_sign([]<class T>(T) { return vectorised<neg<T>>(); });
+  if (inst.is(Op::abs)) return any_sign([]<class T>(T) { return vectorised<abs<std::make_signed_t<T>>>(); });
+  if (inst.is(Op::min)) return by_sign([]<class T>(T) { return vectorised<min<T>>(); });
+  if (inst.is(Op::max)) return by_sign([]<class T>(T) { return vectorised<max<T>>(); });
+  if (inst.is(Op::sad)) return by_sign([]<class T>(T) { return lane_by_lane<sad<T>>(); });
+  if (inst.is(Op::mul, Op::mad)) return bind_product(inst);
+  if (inst.is(Op::mul24, Op::mad24)) return bind_product24(inst);
+  if (inst.is(Op::div, Op::rem)) return bind_division(inst);
+  if (inst.is(Op::dp4a)) return vectorised<dot<4>>(dot_mode(inst));
+  if (inst.is(Op::dp2a)) return lane_by_lane<dot<2>>(dot_mode(inst));
   return {};
 }
 

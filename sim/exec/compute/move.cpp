@@ -68,13 +68,13 @@ Binding bind_wide_mov(bool to_halves, bool from_halves) {
 }
 
 Binding bind_mov(const Instruction& inst) {
-  if (inst.has("v2") || inst.has("v4")) {
+  if (inst.has(Modifier::v2) || inst.has(Modifier::v4)) {
     return by_width<u16, u32, u64>(inst.type(), [&]<class T>(T) {
-      return inst.has("v2") ? lane_by_lane<copy<T, T>>() : lane_by_lane<copy<T, T, T, T>>();
+      return inst.has(Modifier::v2) ? lane_by_lane<copy<T, T>>() : lane_by_lane<copy<T, T, T, T>>();
     });
   }
   const std::size_t written = inst.operands.front().parts.size(), read = inst.operands.back().parts.size();
-  if (inst.has("b128")) return bind_wide_mov(written == 2, read == 2);
+  if (inst.has(Modifier::b128)) return bind_wide_mov(written == 2, read == 2);
   if ((written == 0) == (read == 0)) return {};
   const bool packs = read != 0, halves = written + read == 2;
   switch (isa::bits_of(inst.type())) {
@@ -93,10 +93,10 @@ u64 createpolicy(Mode /*mode*/) { return 0; }
 }  // namespace
 
 Binding bind_move(const Instruction& inst) {
-  if (inst.is("selp")) return by_width<u16, u32, u64>(inst.type(), []<class T>(T) { return vectorised<selp<T>>(); });
-  if (inst.is("slct")) return bind_slct(inst);
-  if (inst.is("mov")) return bind_mov(inst);
-  if (inst.mnemonic->name.starts_with("createpolicy")) return lane_by_lane<createpolicy>();
+  if (inst.is(Op::selp)) return by_width<u16, u32, u64>(inst.type(), []<class T>(T) { return vectorised<selp<T>>(); });
+  if (inst.is(Op::slct)) return bind_slct(inst);
+  if (inst.is(Op::mov)) return bind_mov(inst);
+  if (inst.is(Op::createpolicy)) return lane_by_lane<createpolicy>();
   return {};
 }
 

@@ -88,10 +88,11 @@ u32 video_mode(const isa::Instruction& inst) {
   };
   return comparison_mode(inst).bits | when(types.size() == 3 && isa::is_signed(types.front()), signed_result) |
          when(isa::is_signed(types[types.size() - 2]), signed_a) | when(isa::is_signed(types.back()), signed_b) |
-         when(isa::video_fields(*inst.mnemonic) == 4, bytes) | when(inst.has("wrap"), wraps) |
-         when(inst.has("add"), then_add) | when(inst.has("min"), then_min) | when(inst.has("max"), then_max) |
-         when(negates(1) != negates(2), negated_product) | when(negates(3), negated_c) |
-         when(inst.has("po"), plus_one) | when(inst.has("shr7"), shr7) | when(inst.has("shr15"), shr15);
+         when(isa::video_fields(*inst.mnemonic) == 4, bytes) | when(inst.has(Modifier::wrap), wraps) |
+         when(inst.has(Modifier::add), then_add) | when(inst.has(Modifier::min), then_min) |
+         when(inst.has(Modifier::max), then_max) | when(negates(1) != negates(2), negated_product) |
+         when(negates(3), negated_c) | when(inst.has(Modifier::po), plus_one) | when(inst.has(Modifier::shr7), shr7) |
+         when(inst.has(Modifier::shr15), shr15);
 }
 
 template <Operation Apply>
@@ -103,18 +104,17 @@ Binding bind_operation(const isa::Instruction& inst) {
 }  // namespace
 
 Binding bind_video(const isa::Instruction& inst) {
-  if (isa::video_fields(*inst.mnemonic) == 0) return {};
-  const std::string_view name = inst.mnemonic->name;
-  if (name.starts_with("vadd")) return bind_operation<add>(inst);
-  if (name.starts_with("vsub")) return bind_operation<sub>(inst);
-  if (name.starts_with("vabsdiff")) return bind_operation<absdiff>(inst);
-  if (name.starts_with("vmin")) return bind_operation<min>(inst);
-  if (name.starts_with("vmax")) return bind_operation<max>(inst);
-  if (name.starts_with("vset")) return bind_operation<set>(inst);
-  if (name.starts_with("vavrg")) return lane_by_lane<on_fields<avrg>>(video_mode(inst));
-  if (name == "vshl") return lane_by_lane<on_scalar<shl>>(video_mode(inst));
-  if (name == "vshr") return lane_by_lane<on_scalar<shr>>(video_mode(inst));
-  return lane_by_lane<vmad>(video_mode(inst));
+  if (inst.is(Op::vadd, Op::vadd2, Op::vadd4)) return bind_operation<add>(inst);
+  if (inst.is(Op::vsub, Op::vsub2, Op::vsub4)) return bind_operation<sub>(inst);
+  if (inst.is(Op::vabsdiff, Op::vabsdiff2, Op::vabsdiff4)) return bind_operation<absdiff>(inst);
+  if (inst.is(Op::vmin, Op::vmin2, Op::vmin4)) return bind_operation<min>(inst);
+  if (inst.is(Op::vmax, Op::vmax2, Op::vmax4)) return bind_operation<max>(inst);
+  if (inst.is(Op::vset, Op::vset2, Op::vset4)) return bind_operation<set>(inst);
+  if (inst.is(Op::vavrg2, Op::vavrg4)) return lane_by_lane<on_fields<avrg>>(video_mode(inst));
+  if (inst.is(Op::vshl)) return lane_by_lane<on_scalar<shl>>(video_mode(inst));
+  if (inst.is(Op::vshr)) return lane_by_lane<on_scalar<shr>>(video_mode(inst));
+  if (inst.is(Op::vmad)) return lane_by_lane<vmad>(video_mode(inst));
+  return {};
 }
 
 }  // namespace warpsim::sim::compute

@@ -21,7 +21,7 @@ struct Call {
   /// The launch goes on.
   template <class Describe>
   void warn(Cause cause, const Describe& describe) const {
-    block.report({cause, Block::key_of({&step, block.user_call})}, 1, [&] {
+    block.findings.report({cause, ThreadPosition{&step, block.user_call}.key()}, 1, [&] {
       Finding warning = describe();
       warning.severity = Severity::warning;
       return warning;

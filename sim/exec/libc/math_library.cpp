@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include <boost/math/special_functions/bessel.hpp>
+#include <boost/math/special_functions/erf.hpp>
 #include "sim/exec/compute/float.h"
 
 namespace warpsim::sim {
@@ -32,50 +34,34 @@ double erfcx(double x) {
   return std::numbers::inv_sqrtpi / tail;
 }
 
-/// For 0 <= y <= 1/2, by Newton's method.
-double small_erfinv(double y) {
-  double x = 0;
-  for (int step = 0; step < 7; ++step) x -= (std::erf(x) - y) * std::exp(x * x) / (2 * std::numbers::inv_sqrtpi);
-  return x;
-}
+/// A kernel gets a NaN or an infinity where Boost.Math would throw.
+namespace policies = boost::math::policies;
+using Quiet =
+    policies::policy<policies::domain_error<policies::ignore_error>, policies::overflow_error<policies::ignore_error>,
+                     policies::evaluation_error<policies::ignore_error>,
+                     policies::rounding_error<policies::ignore_error>>;
 
-double erfcinv(double y) {
-  const double tail = y > 1 ? 2 - y : y;
-  double x = tail == 0 ? infinity : std::sqrt(-std::log(tail));
-  if (tail >= 0.5) {
-    x = small_erfinv(1 - tail);
-  } else if (tail > 0) {
-    // Newton's method on the logarithm, which stays well scaled far out.
-    for (int step = 0; step < 8; ++step) {
-      x += (std::log(erfcx(x)) - x * x - std::log(tail)) * erfcx(x) / (2 * std::numbers::inv_sqrtpi);
-    }
-  }
-  return y > 1 ? -x : x;
-}
-
-double erfinv(double y) {
-  return std::copysign(std::abs(y) <= 0.5 ? small_erfinv(std::abs(y)) : erfcinv(1 - std::abs(y)), y);
-}
+double erfinv(double y) { return std::isnan(y) || y == 0 ? y : boost::math::erf_inv(y, Quiet()); }
+double erfcinv(double y) { return std::isnan(y) ? y : boost::math::erfc_inv(y, Quiet()); }
 
 double lgamma(double x) {
   int sign = 0;  // std::lgamma would write it to a global.
   return ::lgamma_r(x, &sign);
 }
 
-/// The modified Bessel function of the first kind, by its power series.
+/// The modified Bessel function of the first kind, which is even for order 0 and odd for order 1.
 template <int Order>
 double bessel_i(double x) {
-  long double term = Order == 0 ? 1 : x / 2, sum = term;
-  for (int k = 1; std::abs(term) > std::abs(sum) * 0x1p-64L && k < 2000; ++k) {
-    term *= x / 2.0L * x / 2 / (k * (k + Order));
-    sum += term;
-  }
-  return std::isnan(x) ? x : static_cast<double>(sum);
+  constexpr double beyond_range = 720;
+  if (std::isnan(x)) return x;
+  const double size = std::abs(x) > beyond_range ? infinity : boost::math::cyl_bessel_i(Order, std::abs(x), Quiet());
+  return Order == 0 ? size : std::copysign(size, x);
 }
 
 double norm3d(double a, double b, double c) { return std::hypot(std::hypot(a, b), c); }
 double norm4d(double a, double b, double c, double d) { return std::hypot(std::hypot(a, b), std::hypot(c, d)); }
 
+double scaled(double x, s32 power) { return std::ldexp(x, power); }
 s32 ilogb(double x) { return std::isnan(x) || x == 0 ? std::numeric_limits<s32>::min() : std::ilogb(x); }
 
 s64 whole_to_s64(double whole) {
@@ -148,8 +134,9 @@ constexpr std::array entries{
     unary<::nearbyint>("rint"), unary<::nearbyint>("nearbyint"), unary<::fabs>("fabs"), unary<saturate>("saturate"),
     binary<::fmod>("fmod"), binary<::remainder>("remainder"), binary<::fdim>("fdim"), binary<::copysign>("copysign"),
     binary<extreme<double, false>>("fmin"), binary<extreme<double, true>>("fmax"),
-    any<::fma, ::fmaf>("fma"), any<::nextafter, ::nextafterf>("nextafter"),
-    any<::ldexp>("ldexp"), any<::ldexp>("scalbn"),
+    any<static_cast<double (*)(double, double, double)>(::fma), ::fmaf>("fma"),
+    any<static_cast<double (*)(double, double)>(::nextafter), ::nextafterf>("nextafter"),
+    any<scaled>("ldexp"), any<scaled>("scalbn"),
     any<[](s32 order, double x) { return order < 0 ? f64_nan : ::jn(order, x); }>("jn"),
     any<[](s32 order, double x) { return order < 0 ? f64_nan : ::yn(order, x); }>("yn"),
     any<[](double x) { return std::pow(10.0, x); }>("exp10"),

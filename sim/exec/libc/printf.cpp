@@ -134,7 +134,7 @@ std::string ThreadReader::text(Address at, std::size_t most_bytes) const {
 
 void report_format(const Printed& printed, const Step& step, Block& block, unsigned thread) {
   if (printed.lacking.empty() || block.context.launch.is_shader) return;
-  block.report({Cause::printf_format, Block::key_of({&step, block.user_call, thread})}, 1, [&] {
+  block.findings.report({Cause::printf_format, ThreadPosition{&step, block.user_call, thread}.key()}, 1, [&] {
     Finding finding =
         block.finding(FindingKind::undefined, Cause::printf_format, {block.site(step, thread)}, Severity::warning);
     finding.text = printed.lacking;

@@ -1,16 +1,6 @@
 #include "sim/exec/matrix/fragment.h"
 
-#include <cstdio>
-
 namespace warpsim::sim::matrix {
-
-Shape shape_of(const isa::Instruction& instruction) {
-  Shape shape;
-  for (const std::string& modifier : instruction.mnemonic->modifiers) {
-    if (std::sscanf(modifier.c_str(), "m%un%uk%u", &shape.m, &shape.n, &shape.k) == 3) break;
-  }
-  return shape;
-}
 
 Fragment::Fragment(Shape shape, Role role, isa::Type element, bool is_wmma)
     : element_bits(isa::bits_of(element)),

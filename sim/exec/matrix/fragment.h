@@ -6,12 +6,12 @@
 
 namespace warpsim::sim::matrix {
 
-/// A is m x k, B is k x n, and C and D are m x n.
+/// A is m by k, and B is k by n.
 struct Shape {
   unsigned m = 0, n = 0, k = 0;
 };
 
-Shape shape_of(const isa::Instruction& instruction);
+inline Shape shape_of(const isa::MatrixForm& form) { return {form.m, form.n, form.k}; }
 
 enum class Role : std::uint8_t { a, b, accumulator };
 

@@ -2,15 +2,12 @@
 #include "sim/exec/compute/scalar.h"
 #include "sim/exec/lanewise.h"
 #include "sim/exec/matrix/transfer.h"
-#include "sim/exec/moves.h"
 
 namespace warpsim::sim::matrix {
 namespace {
 
 using namespace compute;
 using Register = std::array<u32, chunk_lanes>;
-
-constexpr unsigned rows = 8, words_per_row = 4;
 
 Register transposed(const Register& matrix) {
   const auto element = [&](unsigned row, unsigned column) {
@@ -53,37 +50,12 @@ void spread_rows(const Operands& operands, const ThreadSet& threads, std::byte* 
 
 bool names_a_row(u32 lane, Mode matrices) { return lane < matrices.bits * rows; }
 
-void add_exchange(StepBuilder& builder, Binding binding, const Values& sources) {
-  Step& step =
-      builder.add(Step::Kind::exchange, binding, builder.write_all(builder.instruction().operands[0]), sources);
-  step.flow = Flow::move;
-  step.data_sources = sources.size();
-}
-
 }  // namespace
 
-void lower_ldmatrix(StepBuilder& builder) {
-  const isa::Instruction& instruction = builder.instruction();
-  const u32 count = instruction.has("x4") ? 4 : instruction.has("x2") ? 2 : 1;
-  Values row(words_per_row);
-  for (Value& word : row) word = builder.temporary(Width::word);
-
-  // The addresses of the other lanes may hold anything.
-  const Value lane = builder.special(isa::SpecialRegister::laneid);
-  Value loads = builder.compute(lane_by_lane<names_a_row>(count), Width::bit, {lane});
-  if (instruction.guard) {
-    loads =
-        builder.compute(moves::both_predicates(), Width::bit, {loads, builder.read(*instruction.guard)}, Flow::both);
-  }
-  const Pointer from = builder.pointer(instruction.operands[1], instruction.space());
-  Step& load = builder.load(instruction.space(), from, isa::Type::b32, row);
-  load.is_main = true;
-  if (count * rows < chunk_lanes) load.guard = loads, load.guard_flip = 0;
-  add_exchange(builder, {instruction.has("trans") ? spread_rows<true> : spread_rows<false>, count}, row);
-}
-
-void lower_movmatrix(StepBuilder& builder) {
-  add_exchange(builder, {transpose}, builder.read_all(builder.instruction().operands[1]));
+Binding bind_transpose() { return {transpose}; }
+Binding bind_row_test(unsigned matrices) { return lane_by_lane<names_a_row>(matrices); }
+Binding bind_spread_rows(unsigned matrices, bool transposes) {
+  return {transposes ? spread_rows<true> : spread_rows<false>, matrices};
 }
 
 }  // namespace warpsim::sim::matrix

@@ -221,21 +221,19 @@ void multiply_quads(const Operands& operands, const ThreadSet& threads, std::byt
 
 Binding bind_product(const isa::Instruction& instruction) {
   const std::vector<Type>& types = instruction.mnemonic->types;
-  const std::vector<std::string>& modifiers = instruction.mnemonic->modifiers;
-  const auto layouts = std::ranges::find_if(modifiers, [](const auto& word) { return word == "row" || word == "col"; });
-  const Shape shape = shape_of(instruction);
+  const isa::MatrixForm& shape = instruction.mnemonic->matrix;
   ProductForm form{};
   form.log_m = std::countr_zero(shape.m), form.log_n = std::countr_zero(shape.n),
   form.log_k = std::countr_zero(shape.k);
   form.a_type = static_cast<u32>(types.size() == 4 ? types[1] : Type::f16);
   form.b_type = static_cast<u32>(types.size() == 4 ? types[2] : Type::f16);
   form.half_d = types.front() == Type::f16, form.half_c = types.back() == Type::f16;
-  form.is_wmma = instruction.is("wmma.mma");
-  form.a_by_column = *layouts == "col";
-  form.b_by_row = std::count(layouts + 1, modifiers.end(), "row") != 0;
+  form.is_wmma = instruction.is(Op::wmma_mma);
+  form.a_by_column = !shape.first_by_row;
+  form.b_by_row = shape.second_by_row;
   form.rounding = float_mode(instruction).bits & flag::rounding;
-  form.saturates = instruction.has("satfinite"), form.counts_differences = instruction.has("xor");
-  if (instruction.mnemonic->name.starts_with("mma.sp")) {
+  form.saturates = instruction.has(Modifier::satfinite), form.counts_differences = instruction.has(Modifier::xor_);
+  if (instruction.is(Op::mma_sp, Op::mma_sp_ordered)) {
     form.selector = instruction.operands.back().value % 4;
     return {multiply_sparse, std::bit_cast<u32>(form)};
   }

@@ -36,8 +36,7 @@ inline bool permits(const Region& region, const AccessForm& form) {
 
 template <Transfer Move>
 void notify_and_move(const Access& access, Block& block) {
-  if (access.form().action != Action::updates_atomically) block.memory.tallies().settle(access.region.allocation);
-  for (Monitor* monitor : block.monitors) monitor->before_access(access);
+  block.consult(&Monitor::before_access, access);
   Move(access, block);
   if (access.form().strength != AccessForm::Strength::plain) block.notify(&Monitor::after_access, access);
 }

@@ -66,16 +66,16 @@ template <class T>
 AtomicUpdate integer_update(const isa::Instruction& instruction) {
   using Signed = std::make_signed_t<T>;
   const bool is_signed = isa::is_signed(instruction.type());
-  if (instruction.has("add")) return update<T, sum<T>>;
-  if (instruction.has("min")) return is_signed ? update<Signed, least<Signed>> : update<T, least<T>>;
-  if (instruction.has("max")) return is_signed ? update<Signed, greatest<Signed>> : update<T, greatest<T>>;
-  if (instruction.has("inc")) return update<T, increment<T>>;
-  if (instruction.has("dec")) return update<T, decrement<T>>;
-  if (instruction.has("and")) return update<T, both<T>>;
-  if (instruction.has("or")) return update<T, either<T>>;
-  if (instruction.has("xor")) return update<T, differing<T>>;
-  if (instruction.has("exch")) return update<T, exchange<T>>;
-  if (instruction.has("cas")) return compare_and_swap<T>;
+  if (instruction.has(Modifier::add)) return update<T, sum<T>>;
+  if (instruction.has(Modifier::min)) return is_signed ? update<Signed, least<Signed>> : update<T, least<T>>;
+  if (instruction.has(Modifier::max)) return is_signed ? update<Signed, greatest<Signed>> : update<T, greatest<T>>;
+  if (instruction.has(Modifier::inc)) return update<T, increment<T>>;
+  if (instruction.has(Modifier::dec)) return update<T, decrement<T>>;
+  if (instruction.has(Modifier::and_)) return update<T, both<T>>;
+  if (instruction.has(Modifier::or_)) return update<T, either<T>>;
+  if (instruction.has(Modifier::xor_)) return update<T, differing<T>>;
+  if (instruction.has(Modifier::exch)) return update<T, exchange<T>>;
+  if (instruction.has(Modifier::cas)) return compare_and_swap<T>;
   return nullptr;
 }
 
@@ -84,7 +84,7 @@ AtomicUpdate integer_update(const isa::Instruction& instruction) {
 AtomicUpdate atomic_update(const isa::Instruction& instruction, isa::Space actual_space) {
   const Type type = instruction.type();
   if (isa::is_float(type))
-    return instruction.has("add") ? float_sum(type, actual_space == isa::Space::shared) : nullptr;
+    return instruction.has(Modifier::add) ? float_sum(type, actual_space == isa::Space::shared) : nullptr;
   if (isa::bits_of(type) == 16) return integer_update<u16>(instruction);
   return isa::bits_of(type) == 32 ? integer_update<u32>(instruction) : integer_update<u64>(instruction);
 }

@@ -73,16 +73,12 @@ void add(const Access& access, Block& block) {
   if (access.form().needs_result) {
     return update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::exchange(cell, cell + b); });
   }
-  std::byte* own = access.region.bytes;
-  // The search for a deadlock must see every write at once.
-  const bool is_watched = block.journals != 0 || block.context.is_trial;
-  if (contended) own = is_watched ? nullptr : block.memory.tallies().sums_for(access.region.allocation);
-  if (own == nullptr) return add_in_groups<T>(access, block);
-  add_alone<T>(access, block.registers(), own + access.origin);
+  if (contended) return add_in_groups<T>(access, block);
+  add_alone<T>(access, block.registers(), access.region.bytes + access.origin);
 }
 
 bool adds_words(const isa::Instruction& instruction) {
-  return instruction.has("add") && !isa::is_float(instruction.type()) && isa::bits_of(instruction.type()) == 32;
+  return instruction.has(Modifier::add) && !isa::is_float(instruction.type()) && isa::bits_of(instruction.type()) == 32;
 }
 
 template <class T>
@@ -106,11 +102,6 @@ void update(const Access& access, Block& block) {
 }
 
 }  // namespace
-
-bool only_tallies(const Step& step) {
-  return step.instruction->category() == isa::Category::atomic && adds_words(*step.instruction) &&
-         !step.access.needs_result;
-}
 
 Handler atomic_handler(const isa::Instruction& instruction) {
   const unsigned bits = isa::bits_of(instruction.type());

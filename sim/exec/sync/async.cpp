@@ -15,16 +15,6 @@ struct MemoryBarrier {
   std::uint32_t phase : 1;
 };
 
-enum class Operation : std::uint32_t {
-  init,
-  invalidate,
-  arrive,
-  arrive_and_drop,
-  attach_copies,
-  test_state,
-  test_parity
-};
-
 /// Applies the operation. The result is the instruction's, or none if the barrier cannot take it.
 std::optional<std::uint64_t> apply(Operation operation, MemoryBarrier& barrier, std::uint64_t datum) {
   const auto before = std::bit_cast<std::uint64_t>(barrier);
@@ -70,15 +60,6 @@ void operate(const Access& access, Block& block) {
   });
 }
 
-Operation operation_of(const isa::Instruction& instruction) {
-  if (instruction.is("mbarrier.init")) return Operation::init;
-  if (instruction.is("mbarrier.inval")) return Operation::invalidate;
-  if (instruction.is("mbarrier.arrive") || instruction.has("noinc")) return Operation::arrive;
-  if (instruction.is("mbarrier.arrive_drop")) return Operation::arrive_and_drop;
-  if (instruction.is("cp.async.mbarrier.arrive")) return Operation::attach_copies;
-  return instruction.has("parity") ? Operation::test_parity : Operation::test_state;
-}
-
 std::uint32_t pending_of(std::uint64_t state) { return std::bit_cast<MemoryBarrier>(state).pending; }
 
 void load_byte(const Access& access, Block& block) {
@@ -120,18 +101,17 @@ void load_short_source(const Operands& operands, const ThreadSet& threads, std::
   }
 }
 
-std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instruction) {
+std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instruction, Operation operation) {
   using Role = AccessForm::Role;
-  const Operation operation = operation_of(instruction);
   const bool tests = operation >= Operation::test_state;
   const AccessForm form{.space = instruction.space(),
                         .action = tests ? Action::reads : Action::updates_atomically,
                         .element_bytes = sizeof(MemoryBarrier),
                         .strength = AccessForm::Strength::atomic,
-                        .role = tests                                        ? Role::barrier_test
-                                : operation <= Operation::invalidate         ? Role::barrier_setup
-                                : instruction.is("cp.async.mbarrier.arrive") ? Role::barrier_track
-                                                                             : Role::barrier_arrive};
+                        .role = tests                                          ? Role::barrier_test
+                                : operation <= Operation::invalidate           ? Role::barrier_setup
+                                : instruction.is(Op::cp_async_mbarrier_arrive) ? Role::barrier_track
+                                                                               : Role::barrier_arrive};
   return {{access_memory<operate>, static_cast<std::uint32_t>(operation)}, form};
 }
 

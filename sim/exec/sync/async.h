@@ -14,8 +14,18 @@ effects::Effect await_copies;
 /// For the lanes whose source is shorter than the copy: its data are that length, then the words that it fills.
 effects::Effect load_short_source;
 
+enum class Operation : std::uint32_t {
+  init,
+  invalidate,
+  arrive,
+  arrive_and_drop,
+  attach_copies,
+  test_state,
+  test_parity
+};
+
 /// An instruction on an mbarrier object. Its one datum is the count or the state.
-std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instruction);
+std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instruction, Operation operation);
 Binding pending_count();
 
 /// The state of an mbarrier object.

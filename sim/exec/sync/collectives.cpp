@@ -2,7 +2,6 @@
 
 #include "sim/base/vector_target.h"
 #include "sim/block/block.h"
-#include "sim/exec/effects.h"
 
 namespace warpsim::sim {
 namespace {
@@ -142,42 +141,44 @@ void shuffle(const Operands& operands, const ThreadSet& threads, std::byte* regi
   bool any_absent = false;
   if (!is_every_lane_here) threads.for_each([&](unsigned thread) { any_absent |= !threads.contains(sources[thread]); });
   if (any_absent || block.watch_steps)
-    block.notify(&Monitor::on_shuffle, static_cast<const Step&>(operands), threads, sources.data());
-}
-
-Handler shuffle_handler(const isa::Instruction& instruction) {
-  if (instruction.has("up")) return vector_code<shuffle<Direction::up>>();
-  if (instruction.has("down")) return vector_code<shuffle<Direction::down>>();
-  return instruction.has("bfly") ? vector_code<shuffle<Direction::butterfly>>()
-                                 : vector_code<shuffle<Direction::index>>();
-}
-
-Handler vote_handler(const isa::Instruction& instruction) {
-  if (instruction.has("ballot")) return in_each_warp<ballot>;
-  if (instruction.has("all")) return in_each_warp<vote_all>;
-  return instruction.has("any") ? in_each_warp<vote_any> : in_each_warp<vote_uniform>;
+    block.consult(&Monitor::on_shuffle, static_cast<const Step&>(operands), threads, sources.data());
 }
 
 template <class T>
 Handler reduce_handler(const isa::Instruction& instruction) {
   using Word = std::uint32_t;
-  if (instruction.has("min")) return in_each_warp<reduce<T, decltype(std::ranges::min)>>;
-  if (instruction.has("max")) return in_each_warp<reduce<T, decltype(std::ranges::max)>>;
-  if (instruction.has("and")) return in_each_warp<reduce<Word, std::bit_and<>>>;
-  if (instruction.has("or")) return in_each_warp<reduce<Word, std::bit_or<>>>;
-  return instruction.has("xor") ? in_each_warp<reduce<Word, std::bit_xor<>>> : in_each_warp<reduce<Word, std::plus<>>>;
+  if (instruction.has(Modifier::min)) return in_each_warp<reduce<T, decltype(std::ranges::min)>>;
+  if (instruction.has(Modifier::max)) return in_each_warp<reduce<T, decltype(std::ranges::max)>>;
+  if (instruction.has(Modifier::and_)) return in_each_warp<reduce<Word, std::bit_and<>>>;
+  if (instruction.has(Modifier::or_)) return in_each_warp<reduce<Word, std::bit_or<>>>;
+  return instruction.has(Modifier::xor_) ? in_each_warp<reduce<Word, std::bit_xor<>>>
+                                         : in_each_warp<reduce<Word, std::plus<>>>;
 }
 
 }  // namespace
 
-Binding bind_collective(const isa::Instruction& instruction) {
-  if (instruction.is("shfl")) return {shuffle_handler(instruction)};
-  if (instruction.is("vote")) return {vote_handler(instruction)};
-  if (instruction.is("match")) return {instruction.has("any") ? in_each_warp<match_any> : in_each_warp<match_all>};
-  if (instruction.is("activemask")) return {in_each_warp<active_mask>};
-  if (!instruction.is("redux")) return {effects::order_lanes};
-  return {isa::is_signed(instruction.type()) ? reduce_handler<std::int32_t>(instruction)
-                                             : reduce_handler<std::uint32_t>(instruction)};
+Handler shuffle_handler(const isa::Instruction& instruction) {
+  if (instruction.has(Modifier::up)) return vector_code<shuffle<Direction::up>>();
+  if (instruction.has(Modifier::down)) return vector_code<shuffle<Direction::down>>();
+  return instruction.has(Modifier::bfly) ? vector_code<shuffle<Direction::butterfly>>()
+                                         : vector_code<shuffle<Direction::index>>();
 }
+
+Handler vote_handler(const isa::Instruction& instruction) {
+  if (instruction.has(Modifier::ballot)) return in_each_warp<ballot>;
+  if (instruction.has(Modifier::all)) return in_each_warp<vote_all>;
+  return instruction.has(Modifier::any) ? in_each_warp<vote_any> : in_each_warp<vote_uniform>;
+}
+
+Handler match_handler(const isa::Instruction& instruction) {
+  return instruction.has(Modifier::any) ? in_each_warp<match_any> : in_each_warp<match_all>;
+}
+
+Handler redux_handler(const isa::Instruction& instruction) {
+  return isa::is_signed(instruction.type()) ? reduce_handler<std::int32_t>(instruction)
+                                            : reduce_handler<std::uint32_t>(instruction);
+}
+
+Handler active_mask_handler() { return in_each_warp<active_mask>; }
 
 }  // namespace warpsim::sim

@@ -6,7 +6,8 @@
 
 #include "isa/form.h"
 #include "isa/opcode.h"
-#include "sim/exec/compute/bind.h"
+#include "isa/selector.h"
+#include "sim/exec/compute/families.h"
 #include "sim/exec/memory/atomic_math.h"
 
 namespace warpsim::test {
@@ -37,6 +38,15 @@ std::set<std::string> names_under(const std::string& heading) {
   return names;
 }
 
+/// The simulator's one switch picks the family. A form that is in none, or in the wrong one, is refused there.
+bool is_in_a_family(const isa::Instruction& instruction) {
+  using namespace sim::compute;
+  if (instruction.is(isa::Op::cvt, isa::Op::cvt_pack)) return bind_convert(instruction).handler != nullptr;
+  if (isa::video_fields(*instruction.mnemonic) != 0) return bind_video(instruction).handler != nullptr;
+  return std::ranges::any_of(std::array{bind_move, bind_compare, bind_bits, bind_arithmetic},
+                             [&](Family* family) { return family(instruction).handler != nullptr; });
+}
+
 TEST_CASE("every compute and atomic form of the table has a handler") {
   for (const isa::InstructionRow& row : isa::instruction_table()) {
     const bool is_atomic = row.category == isa::Category::atomic;
@@ -49,22 +59,39 @@ TEST_CASE("every compute and atomic form of the table has a handler") {
       for (const std::string& spelling : spellings_of(row, form)) {
         const isa::Instruction instruction{.mnemonic = isa::match_opcode(spelling).mnemonic,
                                            .operands = std::vector<isa::Operand>(form.operands.size())};
-        const bool is_bound = is_atomic ? sim::atomic_update(instruction, isa::Space::global) != nullptr
-                                        : sim::bind_compute(instruction).handler != nullptr;
+        const bool is_bound =
+            is_atomic ? sim::atomic_update(instruction, isa::Space::global) != nullptr : is_in_a_family(instruction);
         CHECK_MESSAGE(is_bound, spelling);
       }
     }
   }
 }
 
-TEST_CASE("the manual lists the instructions of the table") {
-  std::set<std::string> supported = names_under("## Supported"), refused = names_under("## Refused");
-  for (const isa::InstructionRow& row : isa::instruction_table()) {
-    std::set<std::string>& listed = row.category == isa::Category::unsupported ? refused : supported;
-    CHECK_MESSAGE(listed.erase(std::string(row.name)) == 1, std::string(row.name));
+TEST_CASE("the instructions that the manual names are in the table, and run or are refused as it says") {
+  for (const bool is_refused : {false, true}) {
+    for (const std::string& name : names_under(is_refused ? "## Refused" : "## Supported")) {
+      CAPTURE(name);
+      const isa::Op op = isa::op_named(name);
+      REQUIRE(op != isa::Op::unknown);
+      CHECK((isa::instruction_table()[static_cast<std::size_t>(op)].category == isa::Category::unsupported) ==
+            is_refused);
+    }
   }
-  CHECK(supported.empty());
-  CHECK(refused.empty());
+}
+
+TEST_CASE("an opcode's enumerators and bits say what its words say") {
+  const auto read = [](std::string_view spelling) { return isa::Instruction{isa::match_opcode(spelling).mnemonic}; };
+  const isa::Instruction swap = read("atom.acquire.cta.global.cas.b32");
+  CHECK(swap.is(isa::Op::red, isa::Op::atom));
+  CHECK((swap.has(isa::Modifier::cas) && swap.has(isa::Modifier::acquire) && !swap.has(isa::Modifier::exch)));
+  CHECK(swap.scope() == isa::Scope::block);
+  CHECK(read("membar.gl").scope() == isa::Scope::device);
+  CHECK(read("fence.sc.sys").scope() == isa::Scope::system);
+  const isa::MatrixForm product = read("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32").mnemonic->matrix;
+  CHECK((product.m == 16 && product.n == 8 && product.k == 8 && product.first_by_row && !product.second_by_row));
+  CHECK(isa::data_flow_of(read("add.u32")).flow == isa::Flow::carry);
+  CHECK(isa::data_flow_of(read("add.f32")).flow == isa::Flow::mix);
+  CHECK(isa::data_flow_of(read("selp.f32")).moved_sources == 2);
 }
 
 }  // namespace

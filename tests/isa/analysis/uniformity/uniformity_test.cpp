@@ -7,8 +7,8 @@
 #include <random>
 
 #include "isa/ptx/parser.h"
+#include "sim/bits.h"
 #include "sim/device.h"
-#include "sim/ir/threads.h"
 #include "sim/observer.h"
 
 namespace warpsim::isa {

@@ -7,7 +7,7 @@ namespace warpsim::sim {
 
 /// The threads reach the collective that ends segment `pc`. Groups that are whole run it, and the rest are blocked.
 /// True if all have run and no other lane was released; otherwise their warps must settle.
-bool meet(Block& block, Pc pc, const ThreadSet& threads);
+bool sync_lanes(Block& block, Pc pc, const ThreadSet& threads);
 
 /// Runs the collectives of the waiting groups that have become whole. The warp must settle afterwards.
 void release_whole_groups(Block& block, unsigned warp);

@@ -1,4 +1,4 @@
-#include "sim/run/rendezvous.h"
+#include "sim/run/warp_sync.h"
 
 #include "sim/exec/moves.h"
 #include "sim/exec/sync/collectives.h"
@@ -22,16 +22,16 @@ void bind_slots(Step& step, const Program& program, Slots& slots) {
 }
 
 /// The lanes of one warp that wait at collectives.
-class Meeting {
+class WarpSync {
  public:
-  Meeting(Block& block, unsigned warp) : block_(block), index_(warp), warp_(block.warps[warp]) {
+  WarpSync(Block& block, unsigned warp) : block_(block), index_(warp), warp_(block.warps[warp]) {
     for (const Wait& wait : warp_.waits()) {
       const Segment& segment = block.program.segments[wait.segment];
       if (segment.exit != Segment::Exit::collective) continue;
       waiting_ |= wait.lanes;
       for (const unsigned lane : SetBits{wait.lanes}) {
-        stands_[lane] = {&segment.last, wait.frame.user_call, block.first_thread(warp) + lane};
-        names_[lane] = block.member_mask(segment.last, stands_[lane].thread) & warp_.live();
+        positions_[lane] = {&segment.last, wait.frame.user_call, block.first_thread(warp) + lane};
+        names_[lane] = block.member_mask(segment.last, positions_[lane].thread) & warp_.live();
       }
     }
   }
@@ -41,22 +41,22 @@ class Meeting {
     LaneMask omitted = 0;
     for (const unsigned lane : SetBits{newcomers}) omitted |= ~names_[lane] & LaneMask{1} << lane;
     if (omitted != 0) {
-      const Stand stand = stands_[std::countr_zero(omitted)];
-      block_.notify(&Monitor::on_wrong_mask, std::span<const Stand>(&stand, 1), std::popcount(omitted));
+      const ThreadPosition position = positions_[std::countr_zero(omitted)];
+      block_.notify(&Monitor::on_wrong_mask, std::span<const ThreadPosition>(&position, 1), std::popcount(omitted));
       return run(newcomers);
     }
     for (LaneMask rest = newcomers; rest != 0;) {
       const unsigned lane = std::countr_zero(rest);
       const LaneMask agreeing = agreeing_with(lane);
       rest &= ~agreeing;
-      // Lanes elsewhere may be at an earlier meeting of their own, unless they name this lane back.
+      // Lanes elsewhere may be at an earlier `*.sync` of their own, unless they name this lane back.
       LaneMask differing = names_[lane] & newcomers & ~agreeing;
       for (const unsigned other : SetBits{names_[lane] & waiting_ & ~agreeing}) {
         if (is_alike(lane, other) && (names_[other] >> lane & 1) != 0) differing |= LaneMask{1} << other;
       }
       if (differing == 0) continue;
-      const std::array stands{stands_[lane], stands_[std::countr_zero(differing)]};
-      block_.notify(&Monitor::on_wrong_mask, std::span<const Stand>(stands), std::popcount(differing));
+      const std::array positions{positions_[lane], positions_[std::countr_zero(differing)]};
+      block_.notify(&Monitor::on_wrong_mask, std::span<const ThreadPosition>(positions), std::popcount(differing));
       return run(newcomers | differing);
     }
   }
@@ -95,13 +95,13 @@ class Meeting {
       LaneMask lanes = 0;
       for (const Wait& other : waits)
         lanes |= other.segment == wait.segment && other.frame == wait.frame ? other.lanes : 0;
-      if (lanes != whole_chunk) block_.notify(&Monitor::on_partial_warp, stands_[std::countr_zero(lanes)], lanes);
+      if (lanes != whole_chunk) block_.notify(&Monitor::on_partial_warp, positions_[std::countr_zero(lanes)], lanes);
       waiting_ &= ~lanes;
       warp_.unblock(lanes);
     }
   }
 
-  bool is_alike(unsigned a, unsigned b) const { return stands_[a].step->handler == stands_[b].step->handler; }
+  bool is_alike(unsigned a, unsigned b) const { return positions_[a].step->handler == positions_[b].step->handler; }
 
   LaneMask agreeing_with(unsigned lane) const {
     LaneMask found = 0;
@@ -112,10 +112,10 @@ class Meeting {
   }
 
   void run(LaneMask group) {
-    const Step& first = *stands_[std::countr_zero(group)].step;
+    const Step& first = *positions_[std::countr_zero(group)].step;
     if (is_matrix(first)) return run_matrix_lanes();
     bool one_place = true;
-    for (const unsigned lane : SetBits{group}) one_place &= stands_[lane].step == &first;
+    for (const unsigned lane : SetBits{group}) one_place &= positions_[lane].step == &first;
     if (one_place || first.results.empty()) {
       run_unguarded(block_, first, block_.threads_of(index_, group));
     } else {
@@ -136,14 +136,14 @@ class Meeting {
     }
     Slots slots;
     bind_slots(staged, block_.program, slots);
-    for (const unsigned lane : SetBits{group}) copy(staged.sources, stands_[lane].step->sources, lane);
+    for (const unsigned lane : SetBits{group}) copy(staged.sources, positions_[lane].step->sources, lane);
     run_unguarded(block_, staged, block_.threads_of(index_, group));
-    for (const unsigned lane : SetBits{group}) copy(stands_[lane].step->results, staged.results, lane);
+    for (const unsigned lane : SetBits{group}) copy(positions_[lane].step->results, staged.results, lane);
   }
 
   void copy(const Values& to, const Values& from, unsigned lane) {
     const std::vector<ValueInfo>& values = block_.program.values;
-    Step step = *stands_[lane].step;
+    Step step = *positions_[lane].step;
     step.guard = no_value;
     step.kind = Step::Kind::copy;
     step.flow = Flow::move;
@@ -165,7 +165,7 @@ class Meeting {
   unsigned index_;
   Warp& warp_;
   LaneMask waiting_ = 0;
-  std::array<Stand, 64> stands_;
+  std::array<ThreadPosition, 64> positions_;
   std::array<LaneMask, 64> names_;
 };
 
@@ -180,7 +180,7 @@ bool is_one_whole_group(const Block& block, const Step& step, unsigned warp, Lan
 
 }  // namespace
 
-bool meet(Block& block, Pc pc, const ThreadSet& threads) {
+bool sync_lanes(Block& block, Pc pc, const ThreadSet& threads) {
   const Step& step = block.program.segments[pc].last;
   ThreadSet whole;
   bool undisturbed = true;
@@ -189,15 +189,15 @@ bool meet(Block& block, Pc pc, const ThreadSet& threads) {
     Warp& warp = block.warps[index];
     const LaneMask blocked_before = warp.blocked();
     warp.block(lanes, pc);
-    Meeting meeting(block, index);
-    meeting.check_masks(lanes);
-    meeting.run_whole_groups();
+    WarpSync sync(block, index);
+    sync.check_masks(lanes);
+    sync.run_whole_groups();
     undisturbed &= warp.blocked() == blocked_before;
   });
   if (!whole.empty()) run_unguarded(block, step, whole);
   return undisturbed;
 }
 
-void release_whole_groups(Block& block, unsigned warp) { Meeting(block, warp).run_whole_groups(); }
+void release_whole_groups(Block& block, unsigned warp) { WarpSync(block, warp).run_whole_groups(); }
 
 }  // namespace warpsim::sim

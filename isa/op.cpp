@@ -1,0 +1,54 @@
+#include "isa/op.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+namespace warpsim::isa {
+namespace {
+
+constexpr auto op_names = std::to_array<std::string_view>({
+#define WARPSIM_OP(op, name, ...) name,
+#include "isa/instructions.def"
+});
+
+constexpr auto modifier_names = std::to_array<std::string_view>({
+#define WARPSIM_MODIFIER(modifier, name) name,
+#include "isa/instructions.def"
+});
+
+}  // namespace
+
+Op op_named(std::string_view name) { return static_cast<Op>(std::ranges::find(op_names, name) - op_names.begin()); }
+
+Modifiers modifiers_among(const std::vector<std::string>& words) {
+  Modifiers bits;
+  for (const std::string& word : words) {
+    const auto* const name = std::ranges::find(modifier_names, word);
+    if (name != modifier_names.end()) bits.set(name - modifier_names.begin());
+  }
+  return bits;
+}
+
+Scope scope_among(const std::vector<std::string>& words) {
+  for (const std::string& word : words) {
+    if (word == "cta") return Scope::block;
+    if (word == "cluster") return Scope::cluster;
+    if (word == "sys") return Scope::system;
+  }
+  return Scope::device;
+}
+
+MatrixForm matrix_form_among(const std::vector<std::string>& words) {
+  MatrixForm form;
+  bool has_layout = false;
+  for (const std::string& word : words) {
+    if (word.starts_with('m')) std::sscanf(word.c_str(), "m%un%uk%u", &form.m, &form.n, &form.k);
+    if (word != "row" && word != "col") continue;
+    (has_layout ? form.second_by_row : form.first_by_row) = word == "row";
+    has_layout = true;
+  }
+  return form;
+}
+
+}  // namespace warpsim::isa

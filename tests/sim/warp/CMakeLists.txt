@@ -1,0 +1,1 @@
+warpsim_add_tests(warp . warpsim.sim.warp)
