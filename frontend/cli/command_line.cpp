@@ -8,9 +8,11 @@
 #include <boost/program_options/parsers.hpp>
 #include <sstream>
 
-#include "frontend/report/files.h"
-#include "frontend/report/text.h"
+#include "frontend/support/files.h"
+#include "frontend/support/text.h"
 #include "isa/suggest.h"
+#include "frontend/support/errors.h"
+#include "frontend/support/numbers.h"
 
 namespace warpsim::cli {
 namespace {
@@ -77,7 +79,7 @@ void CommandLine::option(std::string name, std::string value_name, std::string h
     option.letter = option.name.substr(comma + 1);
     option.name.resize(comma);
   }
-  const std::vector<std::string_view> alternatives = report::split(option.value_name, '|');
+  const std::vector<std::string_view> alternatives = support::split(option.value_name, '|');
   if (alternatives.size() > 1) choices({alternatives.begin(), alternatives.end()});
   handlers_.push_back(std::move(handler));
 }
@@ -103,7 +105,7 @@ std::optional<Request> CommandLine::read(const Words& words) const {
   if (std::ranges::find(given, "help", &po::option::string_key) != given.end()) {
     std::ostringstream text;
     text << syntax_.usage << '\n' << description << '\n' << syntax_.examples;
-    report::write_help(text.str());
+    support::write_help(text.str());
     return std::nullopt;
   }
   Request request;
@@ -125,7 +127,7 @@ void CommandLine::apply(const Setting& setting) const {
   try {
     handlers_[syntax_.find(setting.name) - syntax_.options.data()](setting.value);
   } catch (const isa::InputError& error) {
-    throw about_option("--" + setting.name, setting.value, error);
+    throw support::about_option("--" + setting.name, setting.value, error);
   }
 }
 
@@ -136,20 +138,20 @@ std::optional<Operands> CommandLine::parse(const Words& words) const {
   return std::move(request->operands);
 }
 
-OptionError about_option(std::string_view option, std::string_view value, const isa::InputError& error) {
+support::OptionError support::about_option(std::string_view option, std::string_view value, const isa::InputError& error) {
   constexpr std::size_t longest_value = 80;
   const std::string message = fmt::format("{} {:.{}}{}: {}", option, value, longest_value,
                                           value.size() > longest_value ? "..." : "", error.what());
-  OptionError result(message, error.help(), error.position());
+  support::OptionError result(message, error.help(), error.position());
   result.option = option;
   result.value = value;
   return result;
 }
 
-std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
-  text = report::trim(text);
+std::uint64_t support::parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  text = support::trim(text);
   std::uint64_t number = 0;
-  const std::errc error = report::read_number(text, number);
+  const std::errc error = support::read_number(text, number);
   if (error == std::errc::invalid_argument) {
     throw isa::InputError(fmt::format("`{}` is not a whole number of {} or more", text, least));
   }
@@ -158,13 +160,13 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint6
   return number;
 }
 
-sim::Dim3 parse_dim3(std::string_view text, std::uint32_t least) {
+sim::Dim3 support::parse_dim3(std::string_view text, std::uint32_t least) {
   std::array<std::uint32_t, 3> size{least, least, least};
-  const std::vector<std::string_view> parts = report::split(text, ',');
+  const std::vector<std::string_view> parts = support::split(text, ',');
   try {
     if (parts.size() > size.size()) throw isa::InputError("there are only three dimensions");
     for (std::size_t axis = 0; axis < parts.size(); ++axis) {
-      size[axis] = parse_count(parts[axis], least, std::numeric_limits<std::uint32_t>::max());
+      size[axis] = support::parse_count(parts[axis], least, std::numeric_limits<std::uint32_t>::max());
     }
   } catch (const isa::InputError& error) {
     throw isa::InputError(error.what(), "write X, X,Y or X,Y,Z, as in `16,16`");

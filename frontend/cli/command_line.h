@@ -10,6 +10,8 @@
 
 #include "isa/error.h"
 #include "sim/launch.h"
+#include "frontend/support/errors.h"
+#include "frontend/support/numbers.h"
 
 namespace warpsim::cli {
 
@@ -87,19 +89,19 @@ class CommandLine {
 };
 
 /// An error that one option's value caused.
-struct OptionError : isa::InputError {
+struct support::OptionError : isa::InputError {
   using InputError::InputError;
 
   std::string option, value;
 };
 
 /// `error`, with the option and value that caused it in front.
-OptionError about_option(std::string_view option, std::string_view value, const isa::InputError& error);
+support::OptionError support::about_option(std::string_view option, std::string_view value, const isa::InputError& error);
 
 /// A whole number in decimal or 0x form. Throws isa::InputError.
-std::uint64_t parse_count(std::string_view text, std::uint64_t least = 0,
+std::uint64_t support::parse_count(std::string_view text, std::uint64_t least = 0,
                           std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
 /// `X[,Y[,Z]]`. Parts that are left out are `least`: 1 for a size, 0 for an index. Throws isa::InputError.
-sim::Dim3 parse_dim3(std::string_view text, std::uint32_t least = 1);
+sim::Dim3 support::parse_dim3(std::string_view text, std::uint32_t least = 1);
 
 }  // namespace warpsim::cli

@@ -7,8 +7,9 @@
 #include <map>
 
 #include "frontend/cli/config_file.h"
-#include "frontend/report/files.h"
-#include "frontend/report/text.h"
+#include "frontend/support/files.h"
+#include "frontend/support/text.h"
+#include "frontend/support/errors.h"
 
 namespace warpsim::cli {
 namespace {
@@ -24,7 +25,7 @@ std::optional<std::string> subject_of(const Setting& setting, const Syntax& synt
   const OptionSyntax* option = syntax.find(setting.name);
   if (option == nullptr || !option->value_name.starts_with("NAME") || option->value_name == "NAME") return std::nullopt;
   const std::string_view value = setting.value;
-  return fmt::format("{} {}", setting.name, report::trim(value.substr(0, value.find('='))));
+  return fmt::format("{} {}", setting.name, support::trim(value.substr(0, value.find('='))));
 }
 
 /// A setting of `upper` takes the place of that of `lower` with the same subject, since the order of `--arg` counts.
@@ -99,7 +100,7 @@ int run_with_config(std::string_view command, const CommandLine& line, const Wor
   if (!request) return 0;
   Settings settings;
   for (const std::string& path : values_of(request->settings, "config")) {
-    lay_over(settings, read_config(report::read_file(path), path, command), line.syntax());
+    lay_over(settings, read_config(support::read_file(path), path, command), line.syntax());
   }
   lay_over(settings, request->settings, line.syntax());
   try {
@@ -107,7 +108,7 @@ int run_with_config(std::string_view command, const CommandLine& line, const Wor
       if (!is_operand(setting)) line.apply(setting);
     }
     return body(operands_of(request->operands, settings, command));
-  } catch (const OptionError& error) {
+  } catch (const support::OptionError& error) {
     const auto cause = std::ranges::find_if(settings, [&](const Setting& setting) {
       return "--" + setting.name == error.option && setting.value == error.value;
     });

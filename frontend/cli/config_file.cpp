@@ -13,7 +13,7 @@
 
 #include "frontend/cli/commands.h"
 #include "frontend/cli/options.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "isa/suggest.h"
 
 namespace warpsim::cli {
@@ -56,7 +56,7 @@ std::string whole_value(std::string_view written, const std::string& cut) {
   if (written.starts_with('"') || written.starts_with('\'')) {
     const std::size_t end = written.find(written.front(), 1);
     if (end == npos) throw isa::InputError("the quote is not closed");
-    const std::string_view rest = report::trim(written.substr(end + 1));
+    const std::string_view rest = support::trim(written.substr(end + 1));
     if (!rest.empty() && !rest.starts_with('#')) {
       throw isa::InputError("text follows the closing quote",
                             "quote the whole value, and give each value a line of its own");
@@ -98,12 +98,12 @@ class ConfigReader {
   }
 
   void read(const isa::Position& place) {
-    const std::string_view line = report::trim(place.line_text), code = report::trim(line.substr(0, line.find('#')));
+    const std::string_view line = support::trim(place.line_text), code = support::trim(line.substr(0, line.find('#')));
     if (code.empty()) return;
     if (code.starts_with('[') && code.ends_with(']')) return start_section(code.substr(1, code.size() - 2));
     const po::option entry = split_line(line);
     const OptionSyntax& option = option_for(entry.string_key);
-    const std::string value = whole_value(report::trim(line.substr(line.find('=') + 1)), entry.value.front());
+    const std::string value = whole_value(support::trim(line.substr(line.find('=') + 1)), entry.value.front());
     if (section_ != command_) return;
     if (!option.value_name.empty()) {
       settings_.push_back({option.name, with_paths(option, value), place});
@@ -120,14 +120,14 @@ class ConfigReader {
 
  private:
   void start_section(std::string_view name) {
-    section_ = report::lower_case(report::trim(name));
+    section_ = support::lower_case(support::trim(name));
     if (keys_.contains(section_)) return;
     throw isa::InputError(fmt::format("there is no section `{:.80}`", section_),
                           "the sections are [run], [debug] and [exec]");
   }
 
   const OptionSyntax& option_for(const std::string& written) const {
-    std::string key = report::lower_case(written.substr(written.starts_with("--") ? 2 : 0));
+    std::string key = support::lower_case(written.substr(written.starts_with("--") ? 2 : 0));
     std::ranges::replace(key, '_', '-');
     const Syntax& syntax = keys_.at(section_);
     if (const OptionSyntax* option = syntax.find(key)) return *option;
@@ -176,12 +176,12 @@ std::vector<Setting> read_config(std::string_view text, const std::string& path,
                           "keep long lists of values in a file of their own, as in `arg = x=f32@x.csv`");
   }
   if (text.find('\0') != npos) throw isa::InputError(fmt::format("{} is not UTF-8 text", path), "save it as UTF-8");
-  std::string lines(report::without_byte_order_mark(text));
+  std::string lines(support::without_byte_order_mark(text));
   boost::replace_all(lines, "\r\n", "\n");
   std::ranges::replace(lines, '\r', '\n');
   ConfigReader reader(path, command);
   isa::Position place{path};
-  for (const std::string_view line : report::split(lines, '\n')) {
+  for (const std::string_view line : support::split(lines, '\n')) {
     ++place.line;
     place.line_text = line;
     try {

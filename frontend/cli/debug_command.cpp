@@ -1,11 +1,12 @@
 #include "frontend/cli/debug_command.h"
 
 #include "frontend/cli/config.h"
-#include "frontend/cli/interrupt.h"
-#include "frontend/cli/outputs.h"
-#include "frontend/cli/report_files.h"
+#include "frontend/support/interrupt.h"
+#include "frontend/session/outputs.h"
+#include "frontend/session/report_files.h"
 #include "frontend/debugger/debugger.h"
 #include "frontend/report/statistics.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::cli {
 namespace {
@@ -21,33 +22,33 @@ constexpr const char* examples = R"(Examples:
   warpsim debug race.cu --kernel faulty --block 64 --arg 'data=i32[64]:iota' -x commands.txt --batch
 )";
 
-debugger::Target target_of(PreparedLaunch& prepared, const sim::Options& machine) {
+debugger::Target target_of(lang::PreparedLaunch& prepared, const sim::Options& machine) {
   debugger::Target target{prepared.launch, machine, prepared.context(machine.model)};
-  for (const Buffer& buffer : prepared.buffers) {
+  for (const data::Buffer& buffer : prepared.buffers) {
     target.buffers.push_back({buffer.name, buffer.type, buffer.address, buffer.count()});
     for (const std::string& alias : buffer.aliases) {
       target.buffers.push_back({alias, buffer.type, buffer.address, buffer.count()});
     }
   }
-  target.options.print = report::write_stdout;
+  target.options.print = support::write_stdout;
   return target;
 }
 
 int debug_kernel(const RunOptions& options, const debugger::Settings& settings) {
   ReportFiles report_files(options.reporting);
   debugger::Debugger debugger(settings);
-  const LaunchFactory prepare = load_launch(options);
-  PreparedLaunch first = prepare(options.simulation.machine);
+  const lang::LaunchFactory prepare = load_launch(options);
+  lang::PreparedLaunch first = prepare(options.simulation.machine);
   BufferOutputs buffers(options, first);
   first.device.reset();  // Every run gets one of its own.
 
   sim::Progress progress;
-  const InterruptGuard guard(progress);
+  const support::InterruptGuard guard(progress);
   // Only Ctrl-C asks for the prompt.
   std::signal(SIGTERM, SIG_DFL);
   debugger::Target target = target_of(first, options.simulation.machine);
   target.options.progress = &progress;
-  std::optional<PreparedLaunch> latest;
+  std::optional<lang::PreparedLaunch> latest;
   target.run_from_start = [&](const sim::Options& machine) {
     latest.reset();
     latest.emplace(prepare(machine));
@@ -62,13 +63,13 @@ int debug_kernel(const RunOptions& options, const debugger::Settings& settings) 
   if (is_whole) buffers.write(*latest->device);
   if (!is_whole) report.mark_interrupted();
   if (is_whole && options.reporting.stats) {
-    report::write_stdout(report::render_totals(result.stats, target.options.warp_size));
+    support::write_stdout(report::render_totals(result.stats, target.options.warp_size));
   }
   report_files.write(report);
-  report::flush_stdout();
+  support::flush_stdout();
   if (is_whole) buffers.commit();
   report_files.commit();
-  if (is_whole || !result.findings.empty()) report::write_stderr(report.summary());
+  if (is_whole || !result.findings.empty()) support::write_stderr(report.summary());
   return debugger.script_failed() ? 2 : report.fails(options.reporting.strict) ? 1 : 0;
 }
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "frontend/cli/config.h"
-#include "frontend/cli/outputs.h"
-#include "frontend/cli/program_run.h"
+#include "frontend/session/outputs.h"
+#include "frontend/session/program/program_run.h"
 
 namespace warpsim::cli {
 namespace {

@@ -5,14 +5,16 @@
 #include <map>
 #include <utility>
 
-#include "frontend/cli/graph_dot.h"
-#include "frontend/cli/inspect_uniformity.h"
+#include "frontend/inspect/graph_dot.h"
+#include "frontend/inspect/uniformity_notes.h"
 #include "frontend/cli/run_options.h"
 #include "frontend/report/kernels.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "isa/analysis/call_graph.h"
 #include "isa/analysis/control_flow.h"
 #include "isa/ptx/printer.h"
+#include "isa/symbols/names.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::cli {
 namespace {
@@ -29,12 +31,12 @@ constexpr const char* examples = R"(Examples:
   warpsim inspect kernels.ptx --kernel reduce --dot | dot -Tsvg > reduce.svg
 )";
 
-void print_line(std::string_view text) { report::write_stdout(report::terminal_safe_lines(text) + '\n'); }
+void print_line(std::string_view text) { support::write_stdout(support::terminal_safe_lines(text) + '\n'); }
 
 std::string blocks_named(const std::vector<std::uint32_t>& blocks) {
   std::vector<std::string> names(blocks.size());
   std::ranges::transform(blocks, names.begin(), [](std::uint32_t block) { return fmt::format("B{}", block); });
-  return report::join(names, ", ");
+  return support::join(names, ", ");
 }
 
 /// The instructions of one function, block by block.
@@ -66,12 +68,12 @@ class Listing {
     const isa::SourceLine source = isa::source_line(module_, point, function_);
     const bool has_source = module_.at(point).location != 0 && source.in_user_code;
     if (has_source && (source.file != last_source_.file || source.line != last_source_.line)) {
-      print_line(report::trim_end(fmt::format("           // {}:{}  {}", report::base_name(source.file), source.line,
-                                              report::trim(sources_.line(source.file, source.line).value_or("")))));
+      print_line(support::trim_end(fmt::format("           // {}:{}  {}", support::base_name(source.file), source.line,
+                                              support::trim(sources_.line(source.file, source.line).value_or("")))));
       last_source_ = source;
     }
     const std::string& note = notes_.instructions[point.instruction];
-    print_line(report::trim_end(
+    print_line(support::trim_end(
         fmt::format("    {:>5}  {:<48}  {}", module_.at(point).line, isa::print_instruction(module_, point), note)));
   }
 
@@ -106,10 +108,10 @@ class Listing {
 void print_heading(const isa::Module& module, std::uint32_t index) {
   const isa::Function& function = module.functions[index];
   print_line(fmt::format("{} {}", function.is_kernel ? "kernel" : "function", report::signature_of(module, index)));
-  if (report::demangle(function.name) != function.name) print_line("  symbol " + function.name);
-  print_line(fmt::format("  {}, {}{}", report::counted(function.body.size(), "instruction"),
-                         report::counted(function.registers.size(), "register"),
-                         function.is_kernel ? ", " + report::counted(sim::static_shared_bytes(module, index), "byte") +
+  if (isa::demangle(function.name) != function.name) print_line("  symbol " + function.name);
+  print_line(fmt::format("  {}, {}{}", support::counted(function.body.size(), "instruction"),
+                         support::counted(function.registers.size(), "register"),
+                         function.is_kernel ? ", " + support::counted(sim::static_shared_bytes(module, index), "byte") +
                                                   " of static shared memory"
                                             : ""));
 }
@@ -118,8 +120,8 @@ void print_variables(const isa::Module& module) {
   bool any = false;
   for (const isa::Variable& variable : module.variables) {
     if (variable.space == isa::Space::param || variable.space == isa::Space::local) continue;
-    print_line(fmt::format(".{} {}: {}", name_of(variable.space), report::variable_name(variable.name),
-                           variable.size == 0 ? "sized at launch" : report::counted(variable.size, "byte")));
+    print_line(fmt::format(".{} {}: {}", name_of(variable.space), isa::variable_name(variable.name),
+                           variable.size == 0 ? "sized at launch" : support::counted(variable.size, "byte")));
     any = true;
   }
   if (any) print_line("");
@@ -178,11 +180,11 @@ int inspect_command(const Words& words) {
   const isa::Module& module = *input.module;
   const std::vector<std::uint32_t> functions = functions_to_show(module, kernel);
   if (dot || ptx) {
-    print_line(report::trim_end(dot ? graphs_as_dot(module, functions) : isa::print_ptx(module)));
+    print_line(support::trim_end(dot ? graphs_as_dot(module, functions) : isa::print_ptx(module)));
     return 0;
   }
   input.sources.add(module);
-  if (!input.resources.empty()) print_line(std::string(report::trim_end(input.resources)) + '\n');
+  if (!input.resources.empty()) print_line(std::string(support::trim_end(input.resources)) + '\n');
   print_variables(module);
   if (functions.empty()) print_line(module.name + " defines no kernel or function");
   const std::vector<bool> reaches_barrier = isa::functions_reaching(module, isa::Category::barrier);

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "frontend/report/files.h"
-#include "frontend/report/text.h"
+#include "frontend/support/files.h"
+#include "frontend/support/text.h"
 #include "isa/instruction_table.h"
 #include "isa/suggest.h"
 
@@ -45,7 +45,7 @@ std::string overview() {
     refused.back() += fmt::format(" {}", row.name);
   }
   return fmt::format("{}\nRefused when a kernel that needs them is launched:\n {}\n", text,
-                     report::join(refused, "\n "));
+                     support::join(refused, "\n "));
 }
 
 std::string reference(const std::string& opcode) {
@@ -76,8 +76,8 @@ int isa_command(const Words& words) {
   const std::optional<Operands> operands = CommandLine(usage, examples).parse(words);
   if (!operands) return 0;
   Words pages;
-  for (const std::string& opcode : operands->files) pages.push_back(reference(report::lower_case(opcode)));
-  report::write_stdout(pages.empty() ? overview() : report::join(pages, "\n"));
+  for (const std::string& opcode : operands->files) pages.push_back(reference(support::lower_case(opcode)));
+  support::write_stdout(pages.empty() ? overview() : support::join(pages, "\n"));
   return 0;
 }
 

@@ -5,15 +5,16 @@
 
 #include <algorithm>
 
-#include "frontend/cli/capture.h"
+#include "frontend/support/capture.h"
 #include "frontend/cli/commands.h"
 #include "frontend/cli/lesson.h"
-#include "frontend/report/files.h"
+#include "frontend/support/files.h"
 #include "frontend/report/render.h"
-#include "frontend/report/temporary_folder.h"
-#include "frontend/report/text.h"
+#include "frontend/support/temporary_folder.h"
+#include "frontend/support/text.h"
 #include "frontend/viewer/page.h"
 #include "isa/suggest.h"
+#include "frontend/support/terminal.h"
 
 namespace warpsim::cli {
 namespace {
@@ -54,15 +55,15 @@ std::vector<CourseEntry> installed_course() {
 
 void list_lessons() {
   for (const CourseEntry& entry : installed_course()) {
-    report::write_stdout(
+    support::write_stdout(
         fmt::format("{:>2}  {:<13}{}\n", entry.number, entry.name, read_lesson(entry.folder).question));
   }
-  report::write_stdout("\n`warpsim learn NAME` runs one.\n");
+  support::write_stdout("\n`warpsim learn NAME` runs one.\n");
 }
 
 /// The course comes first, so that a name means the same in every working folder.
 fs::path find_lesson(const std::string& written) {
-  const std::string name = report::lower_case(written);
+  const std::string name = support::lower_case(written);
   Words names;
   for (const CourseEntry& entry : course()) {
     if (name == entry.name || name == entry.number || name == entry.folder.filename()) return entry.folder;
@@ -75,7 +76,7 @@ fs::path find_lesson(const std::string& written) {
   installed_course();
   const std::optional<std::string> meant = isa::nearest(name, names);
   throw isa::InputError(fmt::format("there is no lesson `{}`", written),
-                        meant ? isa::did_you_mean(meant) : "the lessons are " + report::join(names, ", "));
+                        meant ? isa::did_you_mean(meant) : "the lessons are " + support::join(names, ", "));
 }
 
 void copy_lesson(const fs::path& from, const fs::path& to) {
@@ -94,20 +95,20 @@ void copy_lesson(const fs::path& from, const fs::path& to) {
   if (error) throw isa::InputError(fmt::format("cannot make the folder {}: {}", to.string(), error.message()));
   // Written anew, since the installed files may be read-only.
   for (const fs::path& name : names) {
-    report::OutputFile file(to / name);
-    file.write(report::read_file(from / name));
+    support::OutputFile file(to / name);
+    file.write(support::read_file(from / name));
     file.commit();
-    report::write_stdout(report::terminal_safe(file.path()) + '\n');
+    support::write_stdout(support::terminal_safe(file.path()) + '\n');
   }
-  const std::string path = report::shell_word((to.is_absolute() || *to.begin() == "." ? to : "." / to).string());
-  report::write_stdout(report::terminal_safe_lines(fmt::format("\nChange them, and run `warpsim learn {}`.\n", path)));
+  const std::string path = support::shell_word((to.is_absolute() || *to.begin() == "." ? to : "." / to).string());
+  support::write_stdout(support::terminal_safe_lines(fmt::format("\nChange them, and run `warpsim learn {}`.\n", path)));
 }
 
 void print(std::string_view lines, std::string_view indent = "", bool bold = false) {
-  bold = bold && report::wants_colour(STDOUT_FILENO);
-  for (const std::string_view line : report::split(report::trim_end(lines), '\n')) {
-    report::write_stdout(fmt::format("{}{}{}{}\n", line.empty() ? "" : indent, bold ? "\x1b[1m" : "",
-                                     report::terminal_safe(line), bold ? "\x1b[0m" : ""));
+  bold = bold && support::wants_colour(STDOUT_FILENO);
+  for (const std::string_view line : support::split(support::trim_end(lines), '\n')) {
+    support::write_stdout(fmt::format("{}{}{}{}\n", line.empty() ? "" : indent, bold ? "\x1b[1m" : "",
+                                     support::terminal_safe(line), bold ? "\x1b[0m" : ""));
   }
 }
 
@@ -116,7 +117,7 @@ void run_step(const Lesson::Part& step, Words words) {
   words.insert(words.end(), step.words.begin() + 1, step.words.end());
   const Command& command = *std::ranges::find(commands(), step.words.front(), &Command::name);
   // Findings go to standard error, but here they must reach a pager along with the rest.
-  const Captured captured = capture_output([&] { return command.run(words); });
+  const support::Captured captured = support::capture_output([&] { return command.run(words); });
   print(captured.text, "  ");
   if (captured.status > 1) throw isa::InputError("the lesson stops at this command", "", step.origin);
 }
@@ -128,7 +129,7 @@ bool can_be_recorded(const Lesson::Part& step) {
 }
 
 /// With a `traces` folder, returns the traces of its runs, end to end.
-std::string run_lesson(const Lesson& lesson, const std::optional<report::TemporaryFolder>& traces) {
+std::string run_lesson(const Lesson& lesson, const std::optional<support::TemporaryFolder>& traces) {
   std::string recorded;
   fs::current_path(lesson.folder);
   for (const Lesson::Part& part : lesson.parts) {
@@ -140,7 +141,7 @@ std::string run_lesson(const Lesson& lesson, const std::optional<report::Tempora
     } else if (traces && can_be_recorded(part)) {
       const std::string trace = traces->path() / "step.jsonl";
       run_step(part, {"--trace", trace});
-      recorded += report::read_file(trace);
+      recorded += support::read_file(trace);
     } else {
       run_step(part, {});
     }
@@ -149,11 +150,11 @@ std::string run_lesson(const Lesson& lesson, const std::optional<report::Tempora
 }
 
 void run_with_page(const Lesson& lesson, const std::string& html_file) {
-  report::OutputFile page(fs::absolute(html_file));
-  const std::optional<report::TemporaryFolder> folder(std::in_place);
+  support::OutputFile page(fs::absolute(html_file));
+  const std::optional<support::TemporaryFolder> folder(std::in_place);
   const std::string recorded = run_lesson(lesson, folder);
   if (recorded.empty()) throw isa::InputError("the lesson has no run to make a page of");
-  report::OutputFile trace(folder->path() / "lesson.jsonl");
+  support::OutputFile trace(folder->path() / "lesson.jsonl");
   trace.write(recorded);
   trace.commit();
   page.write(viewer::page_of({trace.path()}).html);
@@ -193,7 +194,7 @@ int learn_command(const Words& words) {
     print(
         fmt::format("\nThe files, to change:       warpsim learn {0} --copy FOLDER\n"
                     "The runs, to step through:  warpsim learn {0} --html FILE",
-                    report::shell_word(name)));
+                    support::shell_word(name)));
   }
   return 0;
 }

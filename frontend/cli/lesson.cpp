@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <boost/program_options/parsers.hpp>
 
-#include "frontend/report/files.h"
-#include "frontend/report/text.h"
+#include "frontend/support/files.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/filter.h"
 
 namespace warpsim::cli {
@@ -20,7 +20,7 @@ constexpr const char* lessons_folder = "share/warpsim/examples/lessons";
 /// The lines that a link such as `loop.ptx` or `loop.ptx#L4-L8` names. Declarations of registers teach nothing.
 std::string code_at(const fs::path& folder, std::string_view link) {
   const std::size_t mark = std::min(link.find('#'), link.size());
-  const std::string name(link.substr(0, mark)), text = report::read_file(folder / name);
+  const std::string name(link.substr(0, mark)), text = support::read_file(folder / name);
   trace::NumberSet shown;
   if (std::string range(link.substr(mark)); !range.empty()) {
     std::erase_if(range, [](char letter) { return letter == '#' || letter == 'L'; });
@@ -28,9 +28,9 @@ std::string code_at(const fs::path& folder, std::string_view link) {
   }
   std::string code = name + '\n';
   std::uint64_t number = 0;
-  for (const std::string_view line : report::split(report::trim_end(report::without_byte_order_mark(text)), '\n')) {
-    if (!shown.contains(++number) || report::trim(line).starts_with(".reg ")) continue;
-    code += fmt::format("{}\n", report::trim_end(fmt::format("{:>3} | {}", number, line)));
+  for (const std::string_view line : support::split(support::trim_end(support::without_byte_order_mark(text)), '\n')) {
+    if (!shown.contains(++number) || support::trim(line).starts_with(".reg ")) continue;
+    code += fmt::format("{}\n", support::trim_end(fmt::format("{:>3} | {}", number, line)));
   }
   return code;
 }
@@ -45,7 +45,7 @@ Words words_of(std::string_view command) {
 }
 
 Lesson::Part part_outside_block(const fs::path& folder, std::string_view line) {
-  if (line.starts_with('#')) return {Kind::heading, std::string(report::trim(line.substr(line.find(' ') + 1)))};
+  if (line.starts_with('#')) return {Kind::heading, std::string(support::trim(line.substr(line.find(' ') + 1)))};
   const std::size_t middle = line.find("](");
   if (line.starts_with('[') && middle != std::string_view::npos && line.find(')', middle) == line.size() - 1) {
     return {Kind::code, code_at(folder, line.substr(middle + 2, line.size() - middle - 3))};
@@ -58,10 +58,10 @@ Lesson::Part part_outside_block(const fs::path& folder, std::string_view line) {
 Lesson read_lesson(const fs::path& folder) {
   Lesson lesson{fs::absolute(folder)};
   isa::Position place{folder / "lesson.md"};
-  const std::string text = report::read_file(place.file);
+  const std::string text = support::read_file(place.file);
   std::optional<std::string_view> block;  // The language of the fenced block that is open.
-  for (const std::string_view raw : report::split(report::trim_end(report::without_byte_order_mark(text)), '\n')) {
-    const std::string_view line = report::trim_end(raw);
+  for (const std::string_view raw : support::split(support::trim_end(support::without_byte_order_mark(text)), '\n')) {
+    const std::string_view line = support::trim_end(raw);
     ++place.line;
     try {
       if (line.starts_with("```")) {

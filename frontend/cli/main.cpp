@@ -8,10 +8,11 @@
 
 #include "frontend/cli/commands.h"
 #include "frontend/cli/heap.h"
-#include "frontend/report/files.h"
+#include "frontend/support/files.h"
 #include "frontend/report/render.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "isa/suggest.h"
+#include "frontend/support/terminal.h"
 
 namespace warpsim::cli {
 namespace {
@@ -36,17 +37,17 @@ Examples:
 
 int dispatch(const Words& words) {
   if (words.empty()) {
-    report::write_stderr(overview());
+    support::write_stderr(overview());
     return bad_input_status;
   }
   const std::string& name = words.front();
   if (name == "help" && words.size() > 1) return dispatch({words[1], "--help"});
   if (name == "help" || name == "--help" || name == "-h") {
-    report::write_help(overview());
+    support::write_help(overview());
     return 0;
   }
   if (name == "--version") {
-    report::write_help("warpsim " WARPSIM_VERSION "\n");
+    support::write_help("warpsim " WARPSIM_VERSION "\n");
     return 0;
   }
   Words names;
@@ -55,7 +56,7 @@ int dispatch(const Words& words) {
     names.emplace_back(command.name);
   }
   std::string help = isa::did_you_mean(isa::nearest(name, names));
-  if (access(name.c_str(), F_OK) == 0) help = "to run that file: warpsim run " + report::shell_word(name);
+  if (access(name.c_str(), F_OK) == 0) help = "to run that file: warpsim run " + support::shell_word(name);
   throw isa::InputError(fmt::format("there is no command `{}`", name),
                         help.empty() ? "`warpsim --help` lists the commands" : help);
 }
@@ -66,8 +67,8 @@ int refuse(const isa::InputError& error) {
   if (position.line != 0 && position.line_text.empty()) {
     position.line_text = report::SourceFiles().line(position.file, position.line).value_or("");
   }
-  report::write_stderr(
-      report::render(isa::InputError(error.what(), error.help(), position), report::wants_colour(STDERR_FILENO)));
+  support::write_stderr(
+      report::render(isa::InputError(error.what(), error.help(), position), support::wants_colour(STDERR_FILENO)));
   return bad_input_status;
 }
 
@@ -86,9 +87,9 @@ int main(int argc, char** argv) {
   cli::put_heap_on_huge_pages();
   try {
     const int status = cli::dispatch({argv + 1, argv + argc});
-    report::flush_stdout();
+    support::flush_stdout();
     return status;
-  } catch (const report::ClosedPipe&) {
+  } catch (const support::ClosedPipe&) {
     return cli::bad_input_status;
   } catch (const isa::InputError& error) {
     return cli::refuse(error);

@@ -1,14 +1,16 @@
 #include "frontend/cli/run_command.h"
 
 #include "frontend/cli/config.h"
-#include "frontend/cli/drawing.h"
-#include "frontend/cli/explore.h"
-#include "frontend/cli/interrupt.h"
-#include "frontend/cli/launcher.h"
-#include "frontend/cli/outputs.h"
-#include "frontend/cli/report_files.h"
+#include "frontend/session/drawing.h"
+#include "frontend/session/explore.h"
+#include "frontend/support/interrupt.h"
+#include "frontend/session/launcher.h"
+#include "frontend/session/outputs.h"
+#include "frontend/session/report_files.h"
 #include "frontend/report/statistics.h"
 #include "sim/workers.h"
+#include "frontend/support/files.h"
+#include "frontend/support/numbers.h"
 
 namespace warpsim::cli {
 namespace {
@@ -48,7 +50,7 @@ CommandLine command_line(RunOptions& options) {
   add_buffer_options(line, options);
   add_drawing_option(line, options.drawings);
   line.option("explore", "N", "Run under both models and N schedules, and report any output that differs.",
-              [&](const std::string& text) { options.explore = parse_count(text, 1, most_schedules); });
+              [&](const std::string& text) { options.explore = support::parse_count(text, 1, most_schedules); });
   add_report_options(line, options.reporting);
   add_recording_options(line, options.recording);
   return line;
@@ -65,7 +67,7 @@ void refuse_conflicts(const RunOptions& options) {
   refuse_clashing_paths(options);
 }
 
-sim::LaunchResult run_once(PreparedLaunch& prepared, const sim::Options& machine, report::Report& report) {
+sim::LaunchResult run_once(lang::PreparedLaunch& prepared, const sim::Options& machine, report::Report& report) {
   sim::LaunchResult result = run_launch(prepared, machine);
   const report::LaunchContext context = prepared.context(machine.model);
   for (const report::Diagnostic& diagnostic : report.add_launch(report::describe(result.findings, context)))
@@ -76,10 +78,10 @@ sim::LaunchResult run_once(PreparedLaunch& prepared, const sim::Options& machine
 
 int run_kernel(const RunOptions& options) {
   ReportFiles report_files(options.reporting);
-  const LaunchFactory prepare = load_launch(options);
+  const lang::LaunchFactory prepare = load_launch(options);
   if (options.launch.grid.volume() > 1) sim::start_workers(options.simulation.machine.threads);
   sim::Options machine = options.simulation.machine;
-  PreparedLaunch prepared = prepare(machine);
+  lang::PreparedLaunch prepared = prepare(machine);
   BufferOutputs buffers(options, prepared);
   std::optional<Recording> recording;
   if (options.recording.wanted())
@@ -95,24 +97,24 @@ int run_kernel(const RunOptions& options) {
 
   const bool has_results = result.end != sim::LaunchResult::End::interrupted;
   if (result.end == sim::LaunchResult::End::stopped_by_finding && !buffers.empty()) {
-    report::write_stderr("warpsim: the launch stopped early, so buffers hold only what was written until then\n");
+    support::write_stderr("warpsim: the launch stopped early, so buffers hold only what was written until then\n");
   }
   if (drawing) drawing->print(result);
   if (has_results) buffers.write(*prepared.device);
   if (options.reporting.stats) {
-    report::write_stdout(report::render_totals(result.stats, machine.warp_size));
-    report::write_stdout(
+    support::write_stdout(report::render_totals(result.stats, machine.warp_size));
+    support::write_stdout(
         report::render_lines(result.stats, machine.warp_size, prepared.launch.kernel, prepared.context(machine.model)));
   }
   report_files.write(report);
-  report::flush_stdout();
+  support::flush_stdout();
 
   // Nothing is replaced until everything has been written.
   if (recording) recording->finish(result);
   if (has_results) buffers.commit();
   report_files.commit();
-  report::write_stderr(report.summary());
-  if (report.interrupted()) return InterruptGuard::exit_status();
+  support::write_stderr(report.summary());
+  if (report.interrupted()) return support::InterruptGuard::exit_status();
   // Suppressing the finding that stopped a launch does not make its results whole.
   return report.fails(options.reporting.strict) || result.end != sim::LaunchResult::End::finished ? 1 : 0;
 }

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "isa/ptx/parser.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::cli {
 
@@ -37,16 +38,16 @@ void require_input(const Words& files) {
 std::shared_ptr<const isa::Module> load_module(const Words& files, const CudaOptions& cuda) {
   const std::string& file = files.front();
   if (is_cuda_source(file)) return std::make_shared<isa::Module>(compile_cuda(files, cuda));
-  const std::string extension = report::extension_of(file);
+  const std::string extension = support::extension_of(file);
   // A pipe, such as /dev/stdin, has no extension.
   if (extension != ".ptx" && !extension.empty()) {
     throw isa::InputError(fmt::format("{} is not a kind of file that warpsim reads", file),
                           "it reads .ptx, .cu, .comp, .glsl, .hlsl, .compute and .spv files");
   }
-  return std::make_shared<isa::Module>(isa::parse_ptx(report::read_file(file), file));
+  return std::make_shared<isa::Module>(isa::parse_ptx(support::read_file(file), file));
 }
 
-LaunchFactory load_launch(const RunOptions& options) {
+lang::LaunchFactory load_launch(const RunOptions& options) {
   const LaunchRequest& request = options.launch;
   if (!options.program_arguments.empty()) {
     throw isa::InputError("words after `--` are for a CUDA program with main()",
@@ -54,7 +55,7 @@ LaunchFactory load_launch(const RunOptions& options) {
   }
   if (is_shader_source(request.files.front())) return load_shader(request, options.cuda);
   return [request, module = load_module(request.files, options.cuda)](const sim::Options&) {
-    return prepare_kernel(module, request);
+    return lang::prepare_kernel(module, request);
   };
 }
 

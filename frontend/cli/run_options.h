@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "frontend/cli/cuda_input.h"
+#include "frontend/lang/cuda_language.h"
 #include "frontend/cli/options.h"
-#include "frontend/cli/recording.h"
-#include "frontend/cli/shader_input.h"
+#include "frontend/session/recording.h"
+#include "frontend/lang/shader_language.h"
 #include "frontend/viewer/pictures.h"
 
 namespace warpsim::cli {
@@ -43,6 +43,6 @@ void require_input(const Words& files);
 std::shared_ptr<const isa::Module> load_module(const Words& files, const CudaOptions& cuda);
 
 /// Reads or compiles the input, whatever its language.
-LaunchFactory load_launch(const RunOptions& options);
+lang::LaunchFactory load_launch(const RunOptions& options);
 
 }  // namespace warpsim::cli

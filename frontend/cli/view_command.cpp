@@ -2,17 +2,20 @@
 
 #include <unistd.h>
 
-#include "frontend/cli/outputs.h"
-#include "frontend/cli/recording.h"
+#include "frontend/session/outputs.h"
+#include "frontend/session/recording.h"
 #include "frontend/report/render.h"
 #include "frontend/report/statistics.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/counts.h"
 #include "frontend/trace/diff.h"
 #include "frontend/trace/listing.h"
 #include "frontend/trace/perfetto.h"
 #include "frontend/trace/touches.h"
 #include "frontend/viewer/page.h"
+#include "frontend/support/files.h"
+#include "frontend/support/terminal.h"
+#include "frontend/support/numbers.h"
 
 namespace warpsim::cli {
 namespace {
@@ -45,7 +48,7 @@ CommandLine command_line(ViewOptions& options) {
   add_filter_options(line, "", [&](const std::string& word) { options.selection.filter.add(word); });
   line.section("The listing");
   line.option("thread", "X[,Y[,Z]]", "Follow one thread, with its values. Its block is 0 unless --block is given.",
-              [&](const std::string& index) { options.listing.thread = parse_dim3(index, 0); });
+              [&](const std::string& index) { options.listing.thread = support::parse_dim3(index, 0); });
   line.flag("values", "Show what each instruction wrote and touched.", options.listing.values);
   line.flag("interleaved", "List in the order of the run, not warp by warp.", options.listing.interleaved);
   line.section("In place of the listing");
@@ -67,7 +70,7 @@ bool print_stats(const trace::Selection& selection) {
   });
   const std::string totals = report::render_totals(stats, warp_size);
   // Their first line is the wall time, which a trace does not hold.
-  report::write_stdout(totals.substr(totals.find('\n') + 1));
+  support::write_stdout(totals.substr(totals.find('\n') + 1));
   return truncated;
 }
 
@@ -78,26 +81,26 @@ std::vector<std::function<bool()>> views_of(const ViewOptions& options, bool& di
     if (wanted) views.push_back(std::move(view));
   };
   add_if(!options.address.empty(),
-         [&] { return trace::write_touches(options.selection, options.address, report::write_stdout); });
+         [&] { return trace::write_touches(options.selection, options.address, support::write_stdout); });
   add_if(options.stats, [&] { return print_stats(options.selection); });
   add_if(!options.other_trace.empty(), [&] {
-    report::require_regular_file(options.selection.path);
-    report::require_regular_file(options.other_trace);
+    support::require_regular_file(options.selection.path);
+    support::require_regular_file(options.other_trace);
     const trace::Comparison comparison = trace::compare(options.selection, options.other_trace);
-    report::write_stdout(comparison.text);
+    support::write_stdout(comparison.text);
     differs = comparison.differs;
     return comparison.truncated;
   });
   add_if(!options.html_file.empty(), [&] {
-    report::require_regular_file(options.selection.path);
-    report::OutputFile file(options.html_file);
+    support::require_regular_file(options.selection.path);
+    support::OutputFile file(options.html_file);
     const viewer::Page page = viewer::page_of(options.selection);
     file.write(page.html);
     file.commit();
     return page.truncated;
   });
   add_if(!options.perfetto_file.empty(), [&] {
-    report::OutputFile file(options.perfetto_file);
+    support::OutputFile file(options.perfetto_file);
     const bool truncated = trace::write_perfetto(options.selection, [&](std::string_view text) { file.write(text); });
     file.commit();
     return truncated;
@@ -107,7 +110,7 @@ std::vector<std::function<bool()>> views_of(const ViewOptions& options, bool& di
     throw isa::InputError("--thread, --values and --interleaved apply to the listing alone",
                           "narrow the other views with --block, --warp and --lines");
   }
-  add_if(views.empty(), [&] { return trace::write_listing(options.selection, options.listing, report::write_stdout); });
+  add_if(views.empty(), [&] { return trace::write_listing(options.selection, options.listing, support::write_stdout); });
   return views;
 }
 
@@ -127,15 +130,15 @@ int view_command(const Words& words) {
   }
   options.selection.path = operands->files.front();
   refuse_clashing_paths({options.selection.path, options.other_trace}, {options.html_file, options.perfetto_file});
-  options.listing.colour = report::wants_colour(STDOUT_FILENO);
+  options.listing.colour = support::wants_colour(STDOUT_FILENO);
   if (options.listing.thread && options.selection.filter.blocks.empty()) options.selection.filter.add("block=0");
 
   bool differs = false, truncated = false;
   const auto views = views_of(options, differs);
   // Each view reads the trace anew.
-  if (views.size() > 1) report::require_regular_file(options.selection.path);
+  if (views.size() > 1) support::require_regular_file(options.selection.path);
   for (const auto& view : views) truncated = view() || truncated;
-  if (truncated) report::write_stderr("warning: the trace is truncated; it was read as far as it goes\n");
+  if (truncated) support::write_stderr("warning: the trace is truncated; it was read as far as it goes\n");
   return differs ? 1 : 0;
 }
 

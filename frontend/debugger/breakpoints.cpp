@@ -7,7 +7,7 @@
 #include "frontend/debugger/console.h"
 #include "frontend/debugger/display.h"
 #include "frontend/debugger/locations.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 #include "frontend/trace/wording.h"
 
@@ -20,7 +20,7 @@ std::pair<std::string_view, std::string_view> split_at_condition(std::string_vie
   std::size_t start = text.size();
   for (const char* word : {" if ", " thread ", " lane ", " warp ", " block "})
     start = std::min(start, spaced.find(word));
-  return {report::trim(text.substr(0, start)), text.substr(start)};
+  return {support::trim(text.substr(0, start)), text.substr(start)};
 }
 
 Condition checked_condition(const Scene& scene, std::string_view text, bool may_be_pending) {
@@ -59,7 +59,7 @@ std::string Breakpoints::add_breakpoint(const Scene& scene, std::string_view tex
   std::vector<std::string> pcs;
   for (const trace::Pc pc : added.pcs) pcs.push_back(std::to_string(pc));
   return breakpoints_.emplace(latest_number_, std::move(added)).first->second.text +
-         (pcs.empty() ? ", pending: this kernel has no code there\n" : ": pc " + report::join(pcs, ", ") + "\n");
+         (pcs.empty() ? ", pending: this kernel has no code there\n" : ": pc " + support::join(pcs, ", ") + "\n");
 }
 
 std::string Breakpoints::add_watchpoint(const Scene& scene, std::string_view text, std::string_view format,
@@ -72,7 +72,7 @@ std::string Breakpoints::add_watchpoint(const Scene& scene, std::string_view tex
   const std::string_view what = trigger == Trigger::write ? "writes" : trigger == Trigger::read ? "reads" : "accesses";
   added.text = fmt::format("Watchpoint {} on {} of {}", ++latest_number_, what, text);
   if (sim::space_of(added.elements.base) == isa::Space::shared) {
-    added.text += ", in block " + report::coordinates(scene.block().index());
+    added.text += ", in block " + support::coordinates(scene.block().index());
   }
   added.old_bits = read_element(scene.block(), scene.thread_of(scene.focus), added.elements, added.elements.begin);
   return watchpoints_.emplace(latest_number_, std::move(added)).first->second.text + "\n";
@@ -83,7 +83,7 @@ void Breakpoints::remove(std::string_view numbers) {
     breakpoints_.clear();
     watchpoints_.clear();
   }
-  for (const std::string_view word : report::split(numbers, ' ')) {
+  for (const std::string_view word : support::split(numbers, ' ')) {
     const std::uint64_t number = trace::parse_number(word).value_or(0);
     if (!word.empty() && breakpoints_.erase(number) + watchpoints_.erase(number) == 0) {
       throw CommandError(fmt::format("there is no breakpoint `{}`", word));
@@ -111,7 +111,7 @@ void Breakpoints::check_before(const Scene& scene, const sim::WarpEvent& event, 
     const sim::LaneMask lanes = breakpoint.condition.holds_for(scene, event, event.active);
     if (lanes == 0) continue;
     hits.push_back(
-        {fmt::format("Breakpoint {}, {}\n", number, report::lanes_named(lanes)), focus_on(scene, event, lanes)});
+        {fmt::format("Breakpoint {}, {}\n", number, support::lanes_named(lanes)), focus_on(scene, event, lanes)});
   }
   for (auto& [number, watched] : watchpoints_) {
     const auto bytes =
@@ -158,7 +158,7 @@ void Breakpoints::check_after(const Scene& scene, const sim::WarpEvent& event, s
       std::string text = fmt::format(
           "Watchpoint {}: {}[{}] is {} at {} by {} of warp {}\n  {} = {}\n", number, elements.name, index,
           reads ? "read" : "written", trace::describe_line(scene.program(), scene.pc_of(event.code)),
-          report::lanes_named(lanes), event.warp, reads ? "value" : "new value",
+          support::lanes_named(lanes), event.warp, reads ? "value" : "new value",
           trace::format_value(read_element(event.block, scene.thread_of(focus), elements, index), elements.type));
       if (!reads && index == elements.begin) {
         text += fmt::format("  old value = {}\n", trace::format_value(watched.old_bits, elements.type));

@@ -6,7 +6,7 @@
 #include "frontend/debugger/display.h"
 #include "frontend/debugger/locations.h"
 #include "frontend/debugger/session.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::debugger {
 namespace {
@@ -26,7 +26,7 @@ std::uint64_t index_in(std::string_view text, sim::Dim3 shape, std::string_view 
   if (at && (trace::is_inside(*at, shape) || (at->y == 0 && at->z == 0 && at->x < shape.volume()))) {
     return trace::linear_index(*at, shape);
   }
-  throw CommandError(fmt::format("expected a {}'s X[,Y[,Z]] inside {}", noun, report::coordinates(shape)));
+  throw CommandError(fmt::format("expected a {}'s X[,Y[,Z]] inside {}", noun, support::coordinates(shape)));
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ std::vector<std::string> Session::completions(bool is_command) const {
   words.insert(words.end(), info_topics.begin(), info_topics.end());
   for (const trace::CodeFunction& function : scene_.program().functions) words.push_back(function.name);
   for (const trace::CodeLine& code : scene_.program().code) {
-    if (!code.label.empty()) words.emplace_back(report::split(code.label, ' ').front());
+    if (!code.label.empty()) words.emplace_back(support::split(code.label, ' ').front());
     for (const trace::Result& result : code.results) {
       if (!result.is_stored()) words.push_back(result.name);
     }
@@ -99,11 +99,11 @@ void Session::remove_breakpoints(Arguments arguments) { workspace_.breakpoints.r
 void Session::choose(Focus focus) {
   const sim::Launch& launch = scene_.target().launch;
   if (!scene_.blocks.contains(focus.block)) {
-    const std::string block = report::coordinates(launch.grid.coordinates(focus.block));
+    const std::string block = support::coordinates(launch.grid.coordinates(focus.block));
     throw CommandError(fmt::format("block {0} is not running; `break *0 if block == {0}` stops when it starts", block));
   }
   if (scene_.thread_of(focus) >= launch.block.volume()) {
-    throw CommandError(fmt::format("the block has only {}", report::counted(launch.block.volume(), "thread")));
+    throw CommandError(fmt::format("the block has only {}", support::counted(launch.block.volume(), "thread")));
   }
   scene_.focus = focus;
   next_listed_line_ = 0;
@@ -159,8 +159,8 @@ void Session::info(Arguments arguments) {
   if (asks_for("breakpoints") || asks_for("watchpoints")) return say(workspace_.breakpoints.list());
   if (asks_for("blocks")) return say(show_blocks(scene_));
   if (asks_for("registers")) return say(list_registers(scene_));
-  if (asks_for("variables")) return say(report::join(memory_names(scene_), "  ") + "\n");
-  throw CommandError("`info` shows " + report::join({info_topics.begin(), info_topics.end()}, ", "));
+  if (asks_for("variables")) return say(support::join(memory_names(scene_), "  ") + "\n");
+  throw CommandError("`info` shows " + support::join({info_topics.begin(), info_topics.end()}, ", "));
 }
 
 void Session::help(Arguments arguments) {

@@ -6,8 +6,9 @@
 #include <cstring>
 
 #include "frontend/debugger/console.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::debugger {
 namespace {
@@ -25,7 +26,7 @@ struct NamedMemory {
 
 Type sized(char family, unsigned bytes) {
   const std::optional<Type> type = isa::type_named(fmt::format("{}{}", family, bytes * 8));
-  if (!type) throw CommandError(fmt::format("there is no such format for {}", report::counted(bytes, "byte")));
+  if (!type) throw CommandError(fmt::format("there is no such format for {}", support::counted(bytes, "byte")));
   return *type;
 }
 
@@ -55,7 +56,7 @@ void add_variables(const Scene& scene, std::vector<NamedMemory>& found) {
     if (!place) continue;
     const Type type = variable.type == Type::b8 ? guessed_type(scene, *place, variable.alignment) : variable.type;
     found.push_back(
-        {report::variable_name(variable.name), *address, variable.size != 0 ? variable.size : place->size, type});
+        {isa::variable_name(variable.name), *address, variable.size != 0 ? variable.size : place->size, type});
   }
 }
 
@@ -149,7 +150,7 @@ Elements find_elements(const Scene& scene, std::string_view text, std::string_vi
   const Type type = formatted_as(memory->type, format);
   const std::uint64_t count = memory->bytes / isa::bytes_of(type), end = range->end.value_or(count);
   if (end > count || count == 0) {
-    throw CommandError(fmt::format("`{}` has {}", range->name, report::counted(count, "element")));
+    throw CommandError(fmt::format("`{}` has {}", range->name, support::counted(count, "element")));
   }
   return {range->name, type, memory->address, range->begin, end};
 }

@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "frontend/debugger/console.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 #include "frontend/trace/wording.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::debugger {
 namespace {
@@ -21,7 +22,7 @@ std::string place_of(const Scene& scene, isa::CodePoint point) {
 }
 
 std::string function_of(const Scene& scene, isa::CodePoint point) {
-  return report::shortened(report::function_name(scene.module().functions[point.function].name));
+  return isa::shortened(isa::function_name(scene.module().functions[point.function].name));
 }
 
 std::optional<std::string_view> source_line(const Scene& scene, std::uint32_t file, std::uint32_t line) {
@@ -37,7 +38,7 @@ std::string state_of(const sim::StackEntry& entry, bool is_top) {
     case sim::Waiting::barrier:
       return fmt::format("waits at barrier {} ({} of {} threads)", entry.barrier, entry.arrived, entry.expected);
     case sim::Waiting::lanes:
-      return "waits for " + report::lanes_named(entry.missing_lanes);
+      return "waits for " + support::lanes_named(entry.missing_lanes);
     case sim::Waiting::reconvergence:
       return "waits for the paths above";
     default:
@@ -49,8 +50,8 @@ std::string state_of(const sim::StackEntry& entry, bool is_top) {
 
 std::string describe_focus(const Scene& scene, Focus focus) {
   const sim::Launch& launch = scene.target().launch;
-  return fmt::format("block {}, warp {}, lane {}, thread {}", report::coordinates(launch.grid.coordinates(focus.block)),
-                     focus.warp, focus.lane, report::coordinates(launch.block.coordinates(scene.thread_of(focus))));
+  return fmt::format("block {}, warp {}, lane {}, thread {}", support::coordinates(launch.grid.coordinates(focus.block)),
+                     focus.warp, focus.lane, support::coordinates(launch.block.coordinates(scene.thread_of(focus))));
 }
 
 std::string show_position(const Scene& scene) {
@@ -129,7 +130,7 @@ std::string show_backtrace(const Scene& scene) {
     const std::vector<isa::Location> calls = inlined_calls(scene, frame);
     for (std::size_t outer = 1; outer < calls.size(); ++outer) {
       text += fmt::format("#{:<2} an inlined function at {}\n", number++, line);
-      line = fmt::format("{}:{}", report::base_name(scene.module().files[calls[outer].file]), calls[outer].line);
+      line = fmt::format("{}:{}", support::base_name(scene.module().files[calls[outer].file]), calls[outer].line);
     }
     text += fmt::format("#{:<2} {} at {}, pc {}\n", number++, function_of(scene, frame), line, scene.pc_of(frame));
   }
@@ -175,9 +176,9 @@ std::string show_blocks(const Scene& scene) {
     unsigned running = 0;
     for (unsigned warp = 0; warp < block->warp_count(); ++warp) running += block->stack(warp).empty() ? 0 : 1;
     text += fmt::format("{} block {}: {} of {} left\n", index == scene.focus.block ? '*' : ' ',
-                        report::coordinates(block->index()), running, report::counted(block->warp_count(), "warp"));
+                        support::coordinates(block->index()), running, support::counted(block->warp_count(), "warp"));
   }
-  return text + fmt::format("The grid has {}.\n", report::counted(scene.target().launch.grid.volume(), "block"));
+  return text + fmt::format("The grid has {}.\n", support::counted(scene.target().launch.grid.volume(), "block"));
 }
 
 }  // namespace warpsim::debugger

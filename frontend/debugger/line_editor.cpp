@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "frontend/report/files.h"
-#include "frontend/report/text.h"
+#include "frontend/support/files.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::debugger {
 namespace {
@@ -43,12 +43,12 @@ std::optional<std::string> LineEditor::read(const Completer& completer) {
     const char* line = el_gets(editor_, &length);
     if (line != nullptr) {
       HistEvent ignored;
-      if (!report::trim(line).empty()) ::history(history_, &ignored, H_ENTER, line);
+      if (!support::trim(line).empty()) ::history(history_, &ignored, H_ENTER, line);
       return line;
     }
     const bool was_interrupted = length < 0 && errno == EINTR;
-    report::write_stdout("\n");
-    report::flush_stdout();
+    support::write_stdout("\n");
+    support::flush_stdout();
     if (!was_interrupted) return std::nullopt;
   }
 }
@@ -59,7 +59,7 @@ unsigned char LineEditor::complete(EditLine* editor, int /*key*/) {
   const LineInfo& info = *el_line(editor);
   const std::string_view line(info.buffer, info.cursor);
   const std::string_view typed = line.substr(line.rfind(' ') + 1);
-  std::vector<std::string> words = (*self->completer_)(report::trim(line).size() == typed.size());
+  std::vector<std::string> words = (*self->completer_)(support::trim(line).size() == typed.size());
   std::erase_if(words, [&](const std::string& word) { return !word.starts_with(typed); });
   std::ranges::sort(words);
   words.erase(std::unique(words.begin(), words.end()), words.end());
@@ -71,7 +71,7 @@ unsigned char LineEditor::complete(EditLine* editor, int /*key*/) {
     el_insertstr(editor, (words.size() == 1 ? added + " " : added).c_str());
     return CC_REFRESH;
   }
-  std::fputs(("\n" + report::terminal_safe(report::join(words, "  ")) + "\n").c_str(), stdout);
+  std::fputs(("\n" + support::terminal_safe(support::join(words, "  ")) + "\n").c_str(), stdout);
   return CC_REDISPLAY;
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::debugger {
 namespace {
@@ -74,7 +74,7 @@ std::vector<Pc> find_location(const Scene& scene, std::string_view location) {
       pcs.push_back(function.begin);
   }
   for (Pc pc = 0; pc < program.code.size(); ++pc) {
-    if (std::ranges::count(report::split(program.code[pc].label, ' '), location) != 0) pcs.push_back(pc);
+    if (std::ranges::count(support::split(program.code[pc].label, ' '), location) != 0) pcs.push_back(pc);
   }
   return pcs;
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "frontend/debugger/console.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 
 namespace warpsim::debugger {
@@ -28,7 +28,7 @@ void refuse_split_variable(const isa::Function& function, std::string_view name)
   for (const std::uint32_t index : registers_named(function, name)) holders.push_back(function.registers[index].name);
   if (holders.size() < 2) return;
   throw CommandError(
-      fmt::format("`{}` is held in a register for each assignment: {}", name, report::join(holders, ", ")));
+      fmt::format("`{}` is held in a register for each assignment: {}", name, support::join(holders, ", ")));
 }
 
 Scene::Scene(const Target& target)
@@ -46,7 +46,7 @@ const sim::BlockView& Scene::block() const {
   const auto found = blocks.find(focus.block);
   if (found != blocks.end()) return *found->second;
   throw CommandError(fmt::format("block {} has ended; `info blocks` lists those that are running",
-                                 report::coordinates(target_.launch.grid.coordinates(focus.block))));
+                                 support::coordinates(target_.launch.grid.coordinates(focus.block))));
 }
 
 std::vector<sim::StackEntry> Scene::stack(unsigned warp) const {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "frontend/debugger/display.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 
 namespace warpsim::debugger {
@@ -59,7 +59,7 @@ void Session::announce(const Moment& moment, Timeline::Arrival arrival) {
   if (moment.tick == 1 && arrival == Arrival::forwards) {
     const sim::Launch& launch = scene_.target().launch;
     say(fmt::format("Kernel {}, grid {}, block {}. Type `help` for the commands.\n", scene_.program().functions[0].name,
-                    report::coordinates(launch.grid), report::coordinates(launch.block)));
+                    support::coordinates(launch.grid), support::coordinates(launch.block)));
   }
   if (arrival == Arrival::start) say("Reached the start of the launch.\n");
   if (arrival == Arrival::interrupted) say("Interrupted.\n");
@@ -101,17 +101,17 @@ const Session::Command& Session::find_command(std::string_view name) {
   }
   if (candidates.size() == 1) return *candidate;
   if (candidates.empty()) throw CommandError(fmt::format("there is no command `{}`; try `help`", name));
-  throw CommandError(fmt::format("`{}` could be {}", name, report::join(candidates, ", ")));
+  throw CommandError(fmt::format("`{}` could be {}", name, support::join(candidates, ", ")));
 }
 
 void Session::execute(const std::string& line) {
   workspace_.repeat.clear();
   const std::string_view whole = line, name = whole.substr(0, whole.find_first_of(" \t/", 1));
-  Arguments arguments{report::trim(whole.substr(name.size()))};
+  Arguments arguments{support::trim(whole.substr(name.size()))};
   const Command& command = find_command(name);
   if (arguments.text.starts_with('/') && command.usage.starts_with("[/")) {
     arguments.format = arguments.text.substr(1, arguments.text.find_first_of(" \t") - 1);
-    arguments.text = report::trim(arguments.text.substr(arguments.format.size() + 1));
+    arguments.text = support::trim(arguments.text.substr(arguments.format.size() + 1));
   }
   if (command.usage.empty() && !arguments.text.empty()) {
     throw CommandError(fmt::format("`{}` takes no arguments", command.name));

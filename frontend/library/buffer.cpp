@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::detail {
 
@@ -12,7 +12,7 @@ void Memory::write(std::span<const std::byte> bytes, std::size_t first) const {
   const std::size_t given = bytes.size() / element_bytes;
   if (first > count || given > count - first) {
     throw isa::InputError(fmt::format("`{}` has {}, so {} from element {} on do not fit", name,
-                                      report::counted(count, "element"), given, first));
+                                      support::counted(count, "element"), given, first));
   }
   device->write(address + first * element_bytes, bytes);
 }

@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "frontend/report/kernels.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::detail {
 namespace {
@@ -54,7 +55,7 @@ struct Binder {
   }
 
   Bytes operator()(const Bytes& bytes) const {
-    if (bytes.size() != parameter.size) refuse("a value of " + report::counted(bytes.size(), "byte"));
+    if (bytes.size() != parameter.size) refuse("a value of " + support::counted(bytes.size(), "byte"));
     return bytes;
   }
 
@@ -70,7 +71,7 @@ struct Binder {
 
   [[noreturn]] void refuse(const std::string& what) const {
     throw isa::InputError(fmt::format("parameter {} of `{}` cannot take {}", number,
-                                      report::function_name(module.functions[kernel].name), what),
+                                      isa::function_name(module.functions[kernel].name), what),
                           "the kernel is " + report::signature_of(module, kernel));
   }
 };
@@ -81,8 +82,8 @@ std::vector<Bytes> bind_parameters(const sim::Device& device, const isa::Module&
                                    std::span<const Argument> arguments) {
   const std::vector<report::Parameter> parameters = report::parameters_of(module, kernel);
   if (arguments.size() != parameters.size()) {
-    throw isa::InputError(fmt::format("`{}` takes {}, not {}", report::function_name(module.functions[kernel].name),
-                                      report::counted(parameters.size(), "argument"), arguments.size()),
+    throw isa::InputError(fmt::format("`{}` takes {}, not {}", isa::function_name(module.functions[kernel].name),
+                                      support::counted(parameters.size(), "argument"), arguments.size()),
                           "the kernel is " + report::signature_of(module, kernel));
   }
   std::vector<Bytes> bound(parameters.size());

@@ -6,13 +6,14 @@
 #include <limits>
 
 #include "frontend/library/parameters.h"
-#include "frontend/report/files.h"
+#include "frontend/support/files.h"
 #include "frontend/report/kernels.h"
 #include "frontend/report/mistakes.h"
 #include "frontend/report/render.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "sim/default_arithmetic.h"
 #include "sim/device.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim {
 
@@ -43,14 +44,14 @@ std::uint32_t find_variable(const isa::Module& module, std::string_view name) {
     const isa::Variable& variable = module.variables[index];
     if (variable.space != isa::Space::global && variable.space != isa::Space::constant) continue;
     if (variable.name == name) return index;
-    if (report::variable_name(variable.name) != name && report::demangle(variable.name) != name) continue;
+    if (isa::variable_name(variable.name) != name && isa::demangle(variable.name) != name) continue;
     matches.push_back(index);
     symbols.push_back(variable.name);
   }
   if (matches.size() == 1) return matches.front();
   if (matches.empty()) throw Error(fmt::format("{} has no global or constant variable `{}`", module.name, name));
   throw Error(fmt::format("{} has {} variables called `{}`", module.name, matches.size(), name),
-              "name one of " + report::join(symbols, ", "));
+              "name one of " + support::join(symbols, ", "));
 }
 
 void release(const detail::Memory* memory) {
@@ -96,7 +97,7 @@ std::shared_ptr<const detail::Memory> Module::memory_of(std::string_view name, s
   const std::uint64_t size = code().variables[variable].size;
   if (size % element_bytes != 0) {
     throw Error(fmt::format("`{}` has {}, which is no whole number of elements of {} bytes", name,
-                            report::counted(size, "byte"), element_bytes));
+                            support::counted(size, "byte"), element_bytes));
   }
   const sim::Address address = code_->device->address_of(*code_->loaded, variable);
   return std::make_shared<detail::Memory>(
@@ -110,11 +111,11 @@ Module Gpu::load_ptx(std::string text, std::string name) {
 }
 
 Module Gpu::load_file(const std::filesystem::path& path) {
-  if (report::extension_of(path.native()) == ".cu") {
+  if (support::extension_of(path.native()) == ".cu") {
     throw Error(fmt::format("{} is CUDA source, and the library reads PTX", path.native()),
                 "compile it first, with `nvcc -ptx -lineinfo`");
   }
-  return load_ptx(report::read_file(path), path);
+  return load_ptx(support::read_file(path), path);
 }
 
 std::shared_ptr<const detail::Memory> Gpu::allocate_memory(std::string name, std::size_t count,

@@ -5,14 +5,14 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "frontend/cli/commands.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::manual {
 namespace {
 
 using cli::OptionSyntax;
-using report::join;
-using report::shell_word;
+using support::join;
+using support::shell_word;
 
 enum class Value : std::uint8_t { none, text, choice, file, folder };
 

@@ -6,16 +6,16 @@
 
 #include "frontend/manual/completion.h"
 #include "frontend/manual/man_page.h"
-#include "frontend/report/files.h"
+#include "frontend/support/files.h"
 
 int main(int argc, char** argv) {
   using namespace warpsim;
   if (argc != 2) {
-    report::write_stderr("Usage: warpsim_manual FOLDER\n");
+    support::write_stderr("Usage: warpsim_manual FOLDER\n");
     return 2;
   }
   const auto write = [&](const char* name, const std::string& text) {
-    report::OutputFile file(fmt::format("{}/{}", argv[1], name));
+    support::OutputFile file(fmt::format("{}/{}", argv[1], name));
     file.write(text);
     file.commit();
   };
@@ -25,7 +25,7 @@ int main(int argc, char** argv) {
     write("_warpsim", manual::zsh_completion());
     write("warpsim.fish", manual::fish_completion());
   } catch (const std::exception& error) {
-    report::write_stderr(fmt::format("warpsim_manual: {}\n", error.what()));
+    support::write_stderr(fmt::format("warpsim_manual: {}\n", error.what()));
     return 2;
   }
 }

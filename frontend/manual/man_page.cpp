@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "frontend/cli/commands.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::manual {
 namespace {
@@ -44,9 +44,9 @@ std::string roff(std::string_view text) {
 /// Indented lines are examples and tables, and each keeps a line of its own.
 std::string paragraphs(std::string_view text) {
   std::string page = ".PP\n";
-  for (const std::string_view line : report::split(report::trim(text), '\n')) {
+  for (const std::string_view line : support::split(support::trim(text), '\n')) {
     if (line.starts_with(' ')) {
-      page += fmt::format(".RS 6\n.ti -4\n{}\n.RE\n", roff(report::trim(line)));
+      page += fmt::format(".RS 6\n.ti -4\n{}\n.RE\n", roff(support::trim(line)));
     } else {
       page += line.empty() ? ".PP\n" : roff(line) + '\n';
     }

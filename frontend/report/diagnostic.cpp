@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "frontend/report/files.h"
+#include "frontend/support/files.h"
 #include "frontend/report/wording.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::report {
 namespace {
@@ -69,12 +70,12 @@ Diagnostic describe(const sim::Finding& finding, const LaunchContext& context) {
       word_undefined(wording);
       break;
   }
-  if (finding.place) wording.diagnostic.memory = variable_name(finding.place->name);
+  if (finding.place) wording.diagnostic.memory = isa::variable_name(finding.place->name);
   wording.diagnostic.cause = race_cause_name(finding.cause);
   wording.diagnostic.launch = context.launch;
   if (context.launch && !context.launch->file.empty()) {
-    wording.note("launched at {}:{}, as launch {} of the program", short_path(context.launch->file),
-                 context.launch->line, grouped(context.launch->number));
+    wording.note("launched at {}:{}, as launch {} of the program", support::short_path(context.launch->file),
+                 context.launch->line, support::grouped(context.launch->number));
   }
   return std::move(wording.diagnostic);
 }
@@ -87,7 +88,7 @@ std::vector<Diagnostic> describe(const std::vector<sim::Finding>& findings, cons
 }
 
 std::string element_name(const sim::MemoryPlace& place) {
-  std::string name = variable_name(place.name);
+  std::string name = isa::variable_name(place.name);
   const std::int64_t width = std::max(place.element_bytes, 1U);
   const std::int64_t index = (place.offset < 0 ? place.offset - width + 1 : place.offset) / width;
   if (index == 0 && place.size == place.element_bytes) return name;

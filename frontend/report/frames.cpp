@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "frontend/report/wording.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::report {
 namespace {
@@ -48,7 +49,7 @@ Mark site_mark(const Label& label) {
   Mark mark{&label, label.site.frames[index].source, label.frame_texts[index], label.text};
   if (index > deepest_intrinsic) {
     const isa::SourceLine& innermost = label.site.frames.front().source;
-    mark.text += fmt::format(", {} calls deep at {}:{}", index, base_name(innermost.file), innermost.line);
+    mark.text += fmt::format(", {} calls deep at {}:{}", index, support::base_name(innermost.file), innermost.line);
   }
   return mark;
 }
@@ -57,7 +58,7 @@ Mark site_mark(const Label& label) {
 std::string call_text(const Label& label, std::size_t frame, std::size_t last_shown) {
   const std::string& callee = label.site.frames[frame - 1].function;
   std::string text = callee.empty() ? "in this call" : fmt::format("in this call of `{}`", callee);
-  if (frame - last_shown > 1) text += fmt::format(", through {}", counted(frame - last_shown - 1, "further call"));
+  if (frame - last_shown > 1) text += fmt::format(", through {}", support::counted(frame - last_shown - 1, "further call"));
   return text;
 }
 
@@ -90,7 +91,7 @@ void add_call_marks(std::vector<Mark>& marks, const Label& label, const std::vec
 
 void word_frames(Label& label, SourceFiles& sources) {
   for (isa::CallFrame& frame : label.site.frames) {
-    frame.function = shortened(function_name(frame.function));
+    frame.function = isa::shortened(isa::function_name(frame.function));
     const bool is_quoted = frame.source.in_user_code || !is_installed_header(frame.source.file);
     label.frame_texts.emplace_back(is_quoted ? sources.line(frame.source.file, frame.source.line).value_or("") : "");
   }
@@ -99,7 +100,7 @@ void word_frames(Label& label, SourceFiles& sources) {
 std::vector<std::size_t> quoted_frames(const Label& label) {
   std::vector<std::size_t> frames;
   for (std::size_t index = 0; index < std::min(label.frame_texts.size(), label.site.frames.size()); ++index) {
-    if (!trim(label.frame_texts[index]).empty()) frames.push_back(index);
+    if (!support::trim(label.frame_texts[index]).empty()) frames.push_back(index);
   }
   return frames;
 }

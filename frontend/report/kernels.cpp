@@ -4,7 +4,8 @@
 
 #include <set>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::report {
 namespace {
@@ -21,8 +22,8 @@ std::string list_of(const isa::Module& module, const std::vector<std::uint32_t>&
   std::string text = fmt::format("{}:", advice);
   for (std::size_t index = 0; index < std::min(kernels.size(), most_listed); ++index) {
     const std::string& symbol = module.functions[kernels[index]].name;
-    const std::string plain = demangle(symbol);
-    text += plain == symbol ? "\n  " + symbol : fmt::format("\n  {}  ({})", shortened(plain), symbol);
+    const std::string plain = isa::demangle(symbol);
+    text += plain == symbol ? "\n  " + symbol : fmt::format("\n  {}  ({})", isa::shortened(plain), symbol);
   }
   if (kernels.size() > most_listed)
     text += fmt::format("\n  and {} more, which `warpsim inspect` lists", kernels.size() - most_listed);
@@ -31,11 +32,11 @@ std::string list_of(const isa::Module& module, const std::vector<std::uint32_t>&
 
 /// Empty if the name is not mangled. A type with commas in it counts as several.
 std::vector<std::string> source_types_of(const std::string& symbol) {
-  const std::string whole = demangle(symbol), plain = function_name(symbol);
+  const std::string whole = isa::demangle(symbol), plain = isa::function_name(symbol);
   const std::string_view list = std::string_view(whole).substr(whole.find(plain) + plain.size());
   std::vector<std::string> types;
   if (list.size() <= 2) return types;
-  for (const std::string_view type : split(list.substr(1, list.size() - 2), ',')) types.emplace_back(trim(type));
+  for (const std::string_view type : support::split(list.substr(1, list.size() - 2), ',')) types.emplace_back(support::trim(type));
   return types;
 }
 
@@ -65,7 +66,7 @@ isa::Type type_in_use(const isa::Function& function, std::uint32_t variable, isa
 
 bool kernel_matches(std::string_view symbol, std::string_view name) {
   if (symbol == name) return true;
-  const std::string wanted = without_spaces(name), plain = function_name(symbol), whole = demangle(symbol);
+  const std::string wanted = without_spaces(name), plain = isa::function_name(symbol), whole = isa::demangle(symbol);
   for (const std::string& form : {plain, plain.substr(0, plain.find('<')), whole.substr(whole.find(plain)), whole}) {
     const std::string packed = without_spaces(form);
     if (packed == wanted || packed.ends_with("::" + wanted)) return true;
@@ -121,7 +122,7 @@ std::vector<Parameter> parameters_of(const isa::Module& module, std::uint32_t fu
 }
 
 std::string signature_of(const isa::Module& module, std::uint32_t function) {
-  std::string text = demangle(module.functions[function].name);
+  std::string text = isa::demangle(module.functions[function].name);
   unsigned number = 0;
   for (const Parameter& parameter : parameters_of(module, function)) {
     text += fmt::format("\n  {}. .{} {}{}", ++number, name_of(parameter.type), parameter.name,

@@ -11,7 +11,7 @@
 #include <tuple>
 
 #include "frontend/report/frames.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::report {
 namespace {
@@ -122,11 +122,11 @@ std::string list_lines(const std::set<std::pair<std::string, std::uint32_t>>& li
     std::uint32_t last = first->second;
     auto next = std::next(first);
     for (; next != lines.end() && next->first == first->first && next->second == last + 1; ++next) ++last;
-    ranges.push_back(fmt::format("{}{}{}", first->first == home ? "" : fmt::format("{}:", base_name(first->first)),
+    ranges.push_back(fmt::format("{}{}{}", first->first == home ? "" : fmt::format("{}:", support::base_name(first->first)),
                                  first->second, last == first->second ? "" : fmt::format("-{}", last)));
     first = next;
   }
-  return (lines.size() == 1 ? "line " : "lines ") + join(ranges, ", ");
+  return (lines.size() == 1 ? "line " : "lines ") + support::join(ranges, ", ");
 }
 
 }  // namespace
@@ -171,14 +171,14 @@ Diagnostic fold(const Mistake& mistake) {
   }
   const std::string home = marks_of(folded.labels).front().source.file;
   std::string note = fmt::format("the same mistake seems to cause {}, which `--report` has in full:",
-                                 counted(mistake.consequences.size(), "more finding"));
+                                 support::counted(mistake.consequences.size(), "more finding"));
   std::size_t listed = 0;
   for (const auto& [subject, tally] : tallies) {
     if (listed++ == most_listed_groups) {
       note += "\n  ...";
       break;
     }
-    note += fmt::format("\n  {} {}{} at {}", grouped(tally.findings), subject.first,
+    note += fmt::format("\n  {} {}{} at {}", support::grouped(tally.findings), subject.first,
                         subject.second.empty() ? "" : fmt::format(" in `{}`", subject.second),
                         list_lines(tally.lines, home));
   }

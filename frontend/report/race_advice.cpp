@@ -37,7 +37,7 @@ std::string of_line(const Wording& w, isa::CodePoint code) {
   const isa::SourceLine line = sync_lines(w).line_of(code);
   if (!line.in_user_code) return {};
   return line.file == w.site(0).source.file ? fmt::format(" of line {}", line.line)
-                                            : fmt::format(" of {}:{}", base_name(line.file), line.line);
+                                            : fmt::format(" of {}:{}", support::base_name(line.file), line.line);
 }
 
 void suggest_own_element(Wording& w, const std::string& barrier) {

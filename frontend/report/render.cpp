@@ -7,9 +7,10 @@
 #include <cstdlib>
 #include <map>
 
-#include "frontend/report/files.h"
+#include "frontend/support/files.h"
 #include "frontend/report/frames.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
+#include "frontend/support/terminal.h"
 
 namespace warpsim::report {
 namespace {
@@ -26,7 +27,7 @@ std::size_t width_of(std::string_view text) { return text.size() - std::ranges::
 /// Safe, and with tabs as spaces so that markers line up.
 std::string displayed(std::string_view source) {
   std::string shown;
-  for (const char c : terminal_safe(source)) shown.append(c == '\t' ? 4 : 1, c == '\t' ? ' ' : c);
+  for (const char c : support::terminal_safe(source)) shown.append(c == '\t' ? 4 : 1, c == '\t' ? ' ' : c);
   return shown;
 }
 
@@ -48,10 +49,10 @@ class Page {
   Page(bool colour, std::uint32_t last_line) : colour_(colour), gutter_(std::to_string(last_line).size()) {}
 
   void headline(std::string_view style, std::string_view level, std::string_view message) {
-    text_ += paint(style, level) + paint(bold, ": " + terminal_safe_lines(message)) + '\n';
+    text_ += paint(style, level) + paint(bold, ": " + support::terminal_safe_lines(message)) + '\n';
   }
   void location(std::string_view arrow, std::string_view place) {
-    text_ += fmt::format("{:{}}{} {}\n", "", gutter_, paint(blue, arrow), terminal_safe(place));
+    text_ += fmt::format("{:{}}{} {}\n", "", gutter_, paint(blue, arrow), support::terminal_safe(place));
   }
   void row(std::string_view number = {}, std::string_view content = {}) {
     text_ += paint(blue, fmt::format("{:>{}} |", number, gutter_));
@@ -60,13 +61,13 @@ class Page {
   void gap() { text_ += paint(blue, "...") + '\n'; }
   /// Text under a line of source, `indent` columns in.
   void annotation(std::size_t indent, std::string_view style, std::string_view text) {
-    row({}, std::string(indent, ' ') + paint(style, terminal_safe(trim_end(text))));
+    row({}, std::string(indent, ' ') + paint(style, support::terminal_safe(support::trim_end(text))));
   }
   void footer(std::string_view title, std::string_view message) {
     if (message.empty()) return;
     std::string lead = fmt::format("{:{}} {} {}: ", "", gutter_, paint(blue, "="), paint(bold, title));
-    for (const std::string_view line : split(trim(message), '\n')) {
-      text_ += lead + terminal_safe(line) + '\n';
+    for (const std::string_view line : support::split(support::trim(message), '\n')) {
+      text_ += lead + support::terminal_safe(line) + '\n';
       lead.assign(gutter_ + title.size() + 5, ' ');
     }
   }
@@ -86,7 +87,7 @@ std::string_view style_of(sim::Severity severity) { return severity == sim::Seve
 
 /// PTX gives no end column, so the whole statement is underlined. Further marks of that line stand below the first.
 void underline(Page& page, const std::string& shown, const Mark& mark, std::string_view primary_style, bool is_first) {
-  const std::string_view statement = trim(std::string_view(shown).substr(0, shown.find(" //")));
+  const std::string_view statement = support::trim(std::string_view(shown).substr(0, shown.find(" //")));
   const std::string_view style = mark.is_primary ? primary_style : blue;
   const std::size_t indent = statement.data() - shown.data(), width = std::max<std::size_t>(width_of(statement), 1);
   const std::string marks(width, mark.is_primary ? '^' : '-');
@@ -96,7 +97,7 @@ void underline(Page& page, const std::string& shown, const Mark& mark, std::stri
 }
 
 std::string excerpt_of(const Mark& mark) {
-  if (!trim(mark.source_text).empty()) return clipped(mark.source_text);
+  if (!support::trim(mark.source_text).empty()) return clipped(mark.source_text);
   return fmt::format("{} // PTX line {}; the source was not found", clipped(mark.label->ptx_text),
                      mark.label->site.ptx_line);
 }
@@ -107,7 +108,7 @@ void show_file(Page& page, const std::vector<Mark>& marks, const Mark& first, st
     if (mark.source.file == first.source.file) by_line.emplace(mark.source.line, &mark);
   }
   page.location(first.is_primary ? "-->" : ":::",
-                fmt::format("{}:{}", short_path(first.source.file), first.source.line));
+                fmt::format("{}:{}", support::short_path(first.source.file), first.source.line));
   page.row();
   std::uint32_t last_line = by_line.begin()->first;
   std::string last_shown;
@@ -134,14 +135,14 @@ void show_caret(Page& page, const isa::Position& position) {
 
 }  // namespace
 
-bool is_terminal(int descriptor) {
+bool support::is_terminal(int descriptor) {
   const char* const kind = std::getenv("TERM");
   return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
-bool wants_colour(int descriptor) {
+bool support::wants_colour(int descriptor) {
   const char* const refusal = std::getenv("NO_COLOR");
-  return is_terminal(descriptor) && (refusal == nullptr || *refusal == '\0');
+  return support::is_terminal(descriptor) && (refusal == nullptr || *refusal == '\0');
 }
 
 std::string render(const Diagnostic& diagnostic, bool colour) {
@@ -150,8 +151,8 @@ std::string render(const Diagnostic& diagnostic, bool colour) {
   for (const Mark& mark : marks) last_line = std::max(last_line, mark.source.line);
   Page page(colour, last_line);
   page.headline(style_of(diagnostic.severity),
-                fmt::format("{}[{}]", name_of(diagnostic.severity), terminal_safe(diagnostic.kind)),
-                terminal_safe(diagnostic.headline));
+                fmt::format("{}[{}]", name_of(diagnostic.severity), support::terminal_safe(diagnostic.kind)),
+                support::terminal_safe(diagnostic.headline));
   std::vector<std::string_view> files;
   for (const Mark& mark : marks) {
     if (std::ranges::find(files, mark.source.file) != files.end()) continue;
@@ -173,7 +174,7 @@ std::string render(const isa::InputError& error, bool colour) {
     if (position.column != 0) place += fmt::format(":{}", position.column);
     page.location("-->", place);
   }
-  if (!trim(position.line_text).empty()) show_caret(page, position);
+  if (!support::trim(position.line_text).empty()) show_caret(page, position);
   page.footer("help", error.help());
   return page.text();
 }

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "frontend/report/mistakes.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::report {
 namespace {
@@ -27,7 +27,7 @@ std::string identity_of(const Diagnostic& diagnostic) {
     for (const auto& [file, line] : sim::chain_of(label.site)) site += fmt::format("{}:{} ", file, line);
   }
   std::ranges::sort(sites);
-  return join({diagnostic.kernel, diagnostic.kind, sites.empty() ? diagnostic.headline : join(sites, "\n")}, "\n");
+  return support::join({diagnostic.kernel, diagnostic.kind, sites.empty() ? diagnostic.headline : support::join(sites, "\n")}, "\n");
 }
 
 }  // namespace
@@ -44,11 +44,11 @@ std::vector<std::string> all_kinds() {
 Suppression Suppression::parse(std::string_view text) {
   Suppression suppression;
   const std::size_t colon = std::min(text.find(':'), text.size());
-  suppression.kind = lower_case(text.substr(0, colon));
+  suppression.kind = support::lower_case(text.substr(0, colon));
   const std::vector<std::string> kinds = all_kinds();
   if (std::ranges::find(kinds, suppression.kind) == kinds.end()) {
     throw isa::InputError(fmt::format("`{}` is not a kind of finding", suppression.kind),
-                          "the kinds are " + join(kinds, ", "));
+                          "the kinds are " + support::join(kinds, ", "));
   }
   if (colon == text.size()) return suppression;
   std::string_view file = text.substr(colon + 1);
@@ -153,13 +153,13 @@ std::string Report::summary() const {
     if (!folded_.contains(identity_of(diagnostic))) ++(diagnostic.severity == sim::Severity::error ? errors : warnings);
   }
   std::vector<std::string> parts;
-  if (errors != 0) parts.push_back(counted(errors, "error"));
-  if (warnings != 0) parts.push_back(counted(warnings, "warning"));
-  if (!folded_.empty()) parts.push_back(counted(folded_.size(), "consequence"));
+  if (errors != 0) parts.push_back(support::counted(errors, "error"));
+  if (warnings != 0) parts.push_back(support::counted(warnings, "warning"));
+  if (!folded_.empty()) parts.push_back(support::counted(folded_.size(), "consequence"));
   if (parts.empty()) parts.emplace_back("no findings");
-  if (!suppressed_.empty()) parts.push_back(grouped(suppressed_.size()) + " suppressed");
-  return fmt::format("warpsim: {}{}{}\n", join(parts, ", "),
-                     launches_ == 1 ? "" : fmt::format(" in {} launches", grouped(launches_)),
+  if (!suppressed_.empty()) parts.push_back(support::grouped(suppressed_.size()) + " suppressed");
+  return fmt::format("warpsim: {}{}{}\n", support::join(parts, ", "),
+                     launches_ == 1 ? "" : fmt::format(" in {} launches", support::grouped(launches_)),
                      interrupted_ ? " before the interrupt" : "");
 }
 

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "frontend/report/files.h"
-#include "frontend/report/text.h"
+#include "frontend/support/files.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::report {
 namespace {
@@ -17,7 +17,7 @@ std::optional<std::string> read_source(const fs::path& path) {
   std::error_code error;
   if (fs::file_size(path, error) > largest_quoted_file || error) return std::nullopt;
   try {
-    return read_file(path);
+    return support::read_file(path);
   } catch (const isa::InputError&) {
     return std::nullopt;
   }
@@ -26,7 +26,7 @@ std::optional<std::string> read_source(const fs::path& path) {
 }  // namespace
 
 void SourceFiles::add(const std::string& name, std::string text) {
-  text.erase(0, text.size() - without_byte_order_mark(text).size());
+  text.erase(0, text.size() - support::without_byte_order_mark(text).size());
   files_[name] = File{std::move(text)};
 }
 
@@ -43,7 +43,7 @@ std::optional<SourceFiles::File>& SourceFiles::find(const std::string& name) {
   candidates.reserve(2 * folders_.size() + 1);
   for (const fs::path folder : folders_) candidates.push_back(folder / name);
   candidates.emplace_back(name);
-  for (const fs::path folder : folders_) candidates.push_back(folder / base_name(name));
+  for (const fs::path folder : folders_) candidates.push_back(folder / support::base_name(name));
   for (const fs::path& candidate : candidates) {
     if (std::optional<std::string> text = read_source(candidate)) {
       add(name, std::move(*text));
@@ -64,7 +64,7 @@ std::optional<std::string_view> SourceFiles::line(const std::string& name, std::
   if (!file) return std::nullopt;
   const std::string_view text = file->text;
   if (file->line_starts.empty()) {
-    for (const std::string_view line : split(text, '\n')) file->line_starts.push_back(line.data() - text.data());
+    for (const std::string_view line : support::split(text, '\n')) file->line_starts.push_back(line.data() - text.data());
   }
   if (number == 0 || number > file->line_starts.size()) return std::nullopt;
   std::string_view line = text.substr(file->line_starts[number - 1]);

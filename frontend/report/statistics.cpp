@@ -6,8 +6,8 @@
 #include <array>
 #include <map>
 
-#include "frontend/report/files.h"
-#include "frontend/report/text.h"
+#include "frontend/support/files.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::report {
 namespace {
@@ -28,7 +28,7 @@ std::string total(std::string_view name, std::string_view value) { return fmt::f
 
 std::string traffic(std::string_view name, std::uint64_t requests, std::uint64_t amount, std::string_view unit) {
   if (requests == 0) return {};
-  return total(name, fmt::format("{}, {} ({} per request)", counted(requests, "request"), counted(amount, unit),
+  return total(name, fmt::format("{}, {} ({} per request)", support::counted(requests, "request"), support::counted(amount, unit),
                                  ratio(amount, requests)));
 }
 
@@ -38,12 +38,12 @@ Row row_of(std::uint32_t line, const sim::InstructionCounts& counts, unsigned wa
   const sim::FlowCounts& flow = counts.flow;
   const sim::MemoryCounts& memory = counts.memory;
   return {std::to_string(line),
-          grouped(flow.warp_instructions),
+          support::grouped(flow.warp_instructions),
           efficiency(flow, warp_size),
-          flow.branches == 0 ? "-" : fmt::format("{}/{}", grouped(flow.divergent_branches), grouped(flow.branches)),
+          flow.branches == 0 ? "-" : fmt::format("{}/{}", support::grouped(flow.divergent_branches), support::grouped(flow.branches)),
           ratio(memory.global_load_sectors, memory.global_load_requests),
           ratio(memory.global_store_sectors, memory.global_store_requests),
-          memory.shared_load_requests + memory.shared_store_requests == 0 ? "-" : grouped(memory.bank_conflicts)};
+          memory.shared_load_requests + memory.shared_store_requests == 0 ? "-" : support::grouped(memory.bank_conflicts)};
 }
 
 std::string table_of(const std::string& file, const std::map<std::uint32_t, sim::InstructionCounts>& lines,
@@ -52,7 +52,7 @@ std::string table_of(const std::string& file, const std::map<std::uint32_t, sim:
       {{"", "warp", "SIMT", "divergent", "sectors", "sectors", "bank"}, ""},
       {{"line", "instructions", "efficiency", "branches", "per load", "per store", "conflicts"}, ""}};
   for (const auto& [line, counts] : lines) {
-    rows.emplace_back(row_of(line, counts, warp_size), trim(sources.line(file, line).value_or("")));
+    rows.emplace_back(row_of(line, counts, warp_size), support::trim(sources.line(file, line).value_or("")));
   }
   std::array<std::size_t, std::tuple_size_v<Row>> widths{};
   for (const auto& [row, source] : rows) {
@@ -60,12 +60,12 @@ std::string table_of(const std::string& file, const std::map<std::uint32_t, sim:
       widths[column] = std::max(widths[column], row[column].size());
     }
   }
-  std::string text = fmt::format("\n{}\n", terminal_safe(short_path(file)));
+  std::string text = fmt::format("\n{}\n", support::terminal_safe(support::short_path(file)));
   for (const auto& [row, source] : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       text += fmt::format("  {:>{}}", row[column], widths[column]);
     }
-    text += fmt::format("{}{:.{}}\n", source.empty() ? "" : "  ", terminal_safe(source), widest_source);
+    text += fmt::format("{}{:.{}}\n", source.empty() ? "" : "  ", support::terminal_safe(source), widest_source);
   }
   return text;
 }
@@ -75,12 +75,12 @@ std::string table_of(const std::string& file, const std::map<std::uint32_t, sim:
 std::string render_totals(const sim::Stats& stats, unsigned warp_size) {
   const sim::FlowCounts& flow = stats.flow;
   std::string text = total("time", fmt::format("{:.3f} ms", stats.seconds * 1000));
-  text += total("warp instructions", grouped(flow.warp_instructions));
-  text += total("lane instructions", grouped(flow.lane_instructions));
+  text += total("warp instructions", support::grouped(flow.warp_instructions));
+  text += total("lane instructions", support::grouped(flow.lane_instructions));
   text += total("SIMT efficiency", efficiency(flow, warp_size));
   text += total("branches",
-                fmt::format("{}, of which {} divergent", grouped(flow.branches), grouped(flow.divergent_branches)));
-  text += total("max stack depth", grouped(stats.max_stack_depth));
+                fmt::format("{}, of which {} divergent", support::grouped(flow.branches), support::grouped(flow.divergent_branches)));
+  text += total("max stack depth", support::grouped(stats.max_stack_depth));
   if (!stats.memory) return text;
   const sim::MemoryCounts& memory = *stats.memory;
   text += traffic("global loads", memory.global_load_requests, memory.global_load_sectors, "sector");
@@ -88,7 +88,7 @@ std::string render_totals(const sim::Stats& stats, unsigned warp_size) {
   text += traffic("shared loads", memory.shared_load_requests, memory.shared_load_wavefronts, "wavefront");
   text += traffic("shared stores", memory.shared_store_requests, memory.shared_store_wavefronts, "wavefront");
   if (memory.shared_load_requests + memory.shared_store_requests != 0) {
-    text += total("bank conflicts", grouped(memory.bank_conflicts));
+    text += total("bank conflicts", support::grouped(memory.bank_conflicts));
   }
   return text;
 }

@@ -2,12 +2,12 @@
 
 #include <array>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::report {
 
 Language language_of(std::string_view file) {
-  const std::string extension = extension_of(file);
+  const std::string extension = support::extension_of(file);
   if (extension == ".ptx") return Language::ptx;
   if (extension == ".comp" || extension == ".glsl" || extension == ".spv") return Language::glsl;
   if (extension == ".hlsl" || extension == ".hlsli" || extension == ".compute" || extension == ".cginc") {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "frontend/report/diagnostic.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::report {
 namespace {
@@ -15,12 +15,12 @@ std::string state_of(const sim::StackEntry& entry, sim::LaneMask above, bool may
   switch (entry.waiting) {
     case sim::Waiting::barrier:
       return fmt::format("waiting at barrier {}, which {} of {} have reached", entry.barrier, entry.arrived,
-                         counted(entry.expected, words.thread));
+                         support::counted(entry.expected, words.thread));
     case sim::Waiting::lanes:
-      return fmt::format("waiting for {} to reach the same instruction", lanes_named(entry.missing_lanes));
+      return fmt::format("waiting for {} to reach the same instruction", support::lanes_named(entry.missing_lanes));
     case sim::Waiting::reconvergence:
       if ((entry.mask & above) == 0) return "waiting for the paths above to rejoin";
-      return fmt::format("waiting for {} to rejoin", lanes_named(entry.mask & above));
+      return fmt::format("waiting for {} to rejoin", support::lanes_named(entry.mask & above));
     case sim::Waiting::no:
       break;
   }
@@ -36,10 +36,10 @@ std::string stack_of(const sim::WarpState& warp, sim::Model model, const Vocabul
     const isa::SourceLine& line = warp.lines[level];
     // An entry also holds the lanes that are still on their way to it.
     const sim::LaneMask arrived = entry.mask & ~above;
-    const std::string place = fmt::format("{}:{}", base_name(line.file), line.line);
+    const std::string place = fmt::format("{}:{}", support::base_name(line.file), line.line);
     text += arrived == 0
-                ? fmt::format("  {} will rejoin at {}\n", lanes_named(entry.mask), place)
-                : fmt::format("  {} at {}: {}\n", lanes_named(arrived), place, state_of(entry, above, may_run, words));
+                ? fmt::format("  {} will rejoin at {}\n", support::lanes_named(entry.mask), place)
+                : fmt::format("  {} at {}: {}\n", support::lanes_named(arrived), place, state_of(entry, above, may_run, words));
     may_run &= entry.waiting != sim::Waiting::no || model == sim::Model::independent;
     above |= entry.mask;
   }
@@ -62,10 +62,10 @@ std::string describe_warps(const std::vector<sim::WarpState>& warps, const Launc
     }
     const std::string which =
         last == first ? fmt::format(" {}", warp.warp) : fmt::format("s {}-{}", warp.warp, warps[last].warp);
-    text += fmt::format("{} {}, {}{}:\n{}", words.block, coordinates(warp.block), words.warp, which, stack);
+    text += fmt::format("{} {}, {}{}:\n{}", words.block, support::coordinates(warp.block), words.warp, which, stack);
     first = last + 1;
   }
-  if (first < warps.size()) text += fmt::format("and {} more\n", grouped(warps.size() - first));
+  if (first < warps.size()) text += fmt::format("and {} more\n", support::grouped(warps.size() - first));
   return text;
 }
 

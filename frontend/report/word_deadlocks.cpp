@@ -12,12 +12,12 @@ void word_stuck_phase(Wording& w) {
   const std::uint64_t expected = w.site(0).mask, arrived = expected - std::min(w.finding.number, expected);
   w.headline("{thread}s wait for ever for a phase of the mbarrier in {}", w.element());
   if (arrived != 0) {
-    w.note("the phase has had {} of the {} that it takes", grouped(arrived), counted(expected, "arrival"));
+    w.note("the phase has had {} of the {} that it takes", support::grouped(arrived), support::counted(expected, "arrival"));
     return w.help(
         "initialise the mbarrier with the number of arrivals that each phase gets,\n"
         "and let every {thread} that is counted arrive before it waits or exits");
   }
-  w.note("the phase that they name has had no arrival, of the {} that it takes", grouped(expected));
+  w.note("the phase that they name has had no arrival, of the {} that it takes", support::grouped(expected));
   if (!w.instruction(0).has(isa::Modifier::parity))
     return w.help("wait with the token from this phase's own arrival, before a later phase can complete");
   w.note("a parity names the current phase or the one before it, so a stale one names a phase that has yet to end");
@@ -48,7 +48,7 @@ void word_deadlock_cause(Wording& w) {
           "and locks must be released on every path and taken in one order everywhere");
     case Cause::not_resident:
       w.headline("the running {block}s spin for ever, and {} cannot start until one of them ends",
-                 counted(w.finding.number, w.say("{block}")));
+                 support::counted(w.finding.number, w.say("{block}")));
       w.note("a GPU holds only so many {block}s at once; `--resident-blocks` sets the number");
       return w.help("launch no more {block}s than fit at once, or split the work into two launches");
     default:
@@ -74,12 +74,12 @@ void word_deadlock(Wording& w) {
   for (std::size_t index = 0; index < finding.sites.size(); ++index) {
     w.label(index, "{} here: {}", w.site(index).action == sim::Action::spins ? "spins" : "waits", w.who(index));
   }
-  w.note("in {kernel} `{}`; {} stuck", w.diagnostic.kernel, counted(finding.stuck_warps, w.say("{warp}")));
+  w.note("in {kernel} `{}`; {} stuck", w.diagnostic.kernel, support::counted(finding.stuck_warps, w.say("{warp}")));
   const LaunchContext context{w.context.module, w.context.sources, w.context.model, w.language};
   std::string warps = describe_warps(finding.warps, context);
   if (finding.stuck_warps > finding.warps.size())
-    warps += fmt::format("and {} more", grouped(finding.stuck_warps - finding.warps.size()));
-  if (!finding.warps.empty()) w.note("{}", trim(warps));
+    warps += fmt::format("and {} more", support::grouped(finding.stuck_warps - finding.warps.size()));
+  if (!finding.warps.empty()) w.note("{}", support::trim(warps));
   word_deadlock_cause(w);
   if (finding.other_model_finishes) note_other_model(w, *finding.other_model_finishes);
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "frontend/report/wording.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::report {
 namespace {
@@ -36,19 +37,19 @@ bool is_dynamic_shared(const Wording& w, const sim::MemoryPlace& place) {
 
 std::string extent_of(const sim::MemoryPlace& place) {
   if (is_stack_frame(place))
-    return fmt::format("the function's local variables have {} in all", counted(place.size, "byte"));
-  const std::string name = variable_name(place.name);
+    return fmt::format("the function's local variables have {} in all", support::counted(place.size, "byte"));
+  const std::string name = isa::variable_name(place.name);
   if (place.element_bytes <= 1 || place.size % place.element_bytes != 0) {
-    return fmt::format("`{}` has {}", name, counted(place.size, "byte"));
+    return fmt::format("`{}` has {}", name, support::counted(place.size, "byte"));
   }
-  return fmt::format("`{}` has {} of {} bytes", name, counted(place.size / place.element_bytes, "element"),
+  return fmt::format("`{}` has {} of {} bytes", name, support::counted(place.size / place.element_bytes, "element"),
                      place.element_bytes);
 }
 
 void word_overrun(Wording& w, const sim::MemoryPlace& place) {
   w.headline("{} is {}, but lies {}", w.element(), participle(w.site(0).action),
              place.offset < 0 ? "before the start" : "past the end");
-  w.note("{}, and this access is to {} at offset {}", extent_of(place), counted(place.access_bytes, "byte"),
+  w.note("{}, and this access is to {} at offset {}", extent_of(place), support::counted(place.access_bytes, "byte"),
          place.offset);
   if (place.offset < 0) {
     w.help("keep the index from going below 0");
@@ -97,16 +98,16 @@ void word_address_cause(Wording& w) {
       w.label(0, "freed by {}", w.who(0));
       return w.help("free each block once, with the pointer that `malloc` returned");
     case Cause::array_index:
-      w.headline("index {} is outside `{}`, which has {}", place.offset, place.name, counted(place.size, "element"));
+      w.headline("index {} is outside `{}`, which has {}", place.offset, place.name, support::counted(place.size, "element"));
       w.label(0, "indexed by {}", w.who(0));
       w.note("a driver may forgive this, but what it then reads or writes is not portable");
       return w.help("test the index against the length first");
     case Cause::off_alignment:
       w.headline("{} is {} at an address that is not a multiple of {}", w.element(), done, finding.number);
-      if (finding.place) w.note("this access is to {} at offset {}", counted(place.access_bytes, "byte"), place.offset);
+      if (finding.place) w.note("this access is to {} at offset {}", support::counted(place.access_bytes, "byte"), place.offset);
       return advise_alignment(w);
     case Cause::off_stride:
-      w.headline("the rows of a matrix lie {} apart, which is not a multiple of 16", counted(finding.number, "byte"));
+      w.headline("the rows of a matrix lie {} apart, which is not a multiple of 16", support::counted(finding.number, "byte"));
       return w.help(
           "make the leading dimension a multiple of 16 bytes: of 8 for `half`, of 4 for `float`; pad the rows if need "
           "be");
@@ -156,10 +157,10 @@ void word_trap(Wording& w) {
       w.headline("assertion `{}` failed", finding.text);
       return w.help("check the {kernel}'s inputs; `warpsim debug` stops here and shows the {thread}'s values");
     case Cause::call_overflow:
-      w.headline("calls are nested more than {} deep", grouped(finding.number));
+      w.headline("calls are nested more than {} deep", support::grouped(finding.number));
       return w.help("see that the recursion ends, or turn it into a loop");
     case Cause::stack_overflow:
-      w.headline("recursion overflows the {thread}'s stack of {}", counted(finding.number, "byte"));
+      w.headline("recursion overflows the {thread}'s stack of {}", support::counted(finding.number, "byte"));
       w.note("only local variables and return addresses are counted here, so a GPU overflows sooner");
       return w.help(
           "raise the limit with `cudaDeviceSetLimit(cudaLimitStackSize, BYTES)`, or turn the recursion into a loop");
@@ -182,7 +183,7 @@ void word_trap(Wording& w) {
 }
 
 void word_step_limit(Wording& w) {
-  w.headline("a {warp} is still running after {}", counted(w.finding.number, "instruction"));
+  w.headline("a {warp} is still running after {}", support::counted(w.finding.number, "instruction"));
   w.label(0, "stopped here: {}", w.who(0));
   w.note_launch("this is not a proved deadlock: it may only be slow");
   w.help("raise `--max-steps`, or see that the loop ends");

@@ -13,7 +13,7 @@ std::string accesses(const Wording& w) {
 
 std::string suppression_of(const Wording& w) {
   const isa::SourceLine& source = w.site(0).source;
-  return shell_word(fmt::format("{}:{}:{}", w.diagnostic.kind, base_name(source.file), source.line));
+  return support::shell_word(fmt::format("{}:{}:{}", w.diagnostic.kind, support::base_name(source.file), source.line));
 }
 
 void word_no_barrier(Wording& w) {
@@ -125,7 +125,7 @@ void word_race(Wording& w) {
     w.label(index, "{} by {}", participle(w.site(index).action), w.who(index));
   }
   w.note_launch(
-      w.say("{} {}", counted(w.finding.count, "race"), on_one_line(w) ? "on this line" : "between these two lines"));
+      w.say("{} {}", support::counted(w.finding.count, "race"), on_one_line(w) ? "on this line" : "between these two lines"));
   word_cause(w);
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 using sim::Cause;
 
-std::string mask_of(const sim::Site& site) { return fmt::format("{:#010x} ({})", site.mask, lanes_named(site.mask)); }
+std::string mask_of(const sim::Site& site) { return fmt::format("{:#010x} ({})", site.mask, support::lanes_named(site.mask)); }
 
 void word_different_counts(Wording& w) {
   w.headline("users of one named barrier wait for different numbers of {thread}s");
@@ -27,7 +27,7 @@ void word_partial_warp(Wording& w) {
   const bool is_barrier = instruction.category() == isa::Category::barrier;
   w.headline("only {} of a {warp}'s 32 lanes run `{}`", std::popcount(w.site(0).mask),
              is_barrier ? instruction.mnemonic->spelling : instruction.mnemonic->name);
-  w.label(0, "run by {} of {warp} {}", lanes_named(w.site(0).mask), w.site(0).warp);
+  w.label(0, "run by {} of {warp} {}", support::lanes_named(w.site(0).mask), w.site(0).warp);
   w.note("the result is undefined unless all lanes run this same instruction; a GPU may hang");
   if (is_barrier) {
     w.help("move the barrier out of the branch, or write `barrier` for `bar`, without `.aligned`, on both sides");
@@ -49,7 +49,7 @@ void word_barrier_divergence(Wording& w) {
     w.help("move the barrier out of the branch or loop, or make the condition the same for the whole {block}");
     return;
   }
-  w.headline("{} of the {block} {} without reaching this barrier", counted(w.finding.number, w.say("{thread}")),
+  w.headline("{} of the {block} {} without reaching this barrier", support::counted(w.finding.number, w.say("{thread}")),
              w.finding.number == 1 ? "exits" : "exit");
   w.note(w.is_shader()
              ? "every {thread} of the {block} must reach a barrier, or the result is undefined"

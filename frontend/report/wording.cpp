@@ -6,6 +6,7 @@
 #include "frontend/report/elements.h"
 #include "frontend/report/frames.h"
 #include "isa/ptx/printer.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::report {
 namespace {
@@ -30,7 +31,7 @@ Wording::Wording(const sim::Finding& finding, const LaunchContext& context)
       context(context),
       language(language_for(finding, context)),
       place(place_of(finding, context, language)),
-      diagnostic{std::string(name_of(finding.kind)), finding.severity, function_name(finding.kernel), finding.count} {
+      diagnostic{std::string(name_of(finding.kind)), finding.severity, isa::function_name(finding.kernel), finding.count} {
   for (const sim::Site& site : finding.sites) {
     Label label{site, who(diagnostic.labels.size()),
                 std::string(context.sources.line(site.source.file, site.source.line).value_or("")),
@@ -74,9 +75,9 @@ const isa::SourceLine& Wording::line(std::size_t index) const {
 std::string Wording::who(std::size_t index) const {
   const sim::Site& self = site(index);
   const auto any_site = [&](auto test) { return std::ranges::any_of(finding.sites, test); };
-  const std::string thread = say("{thread} {}", coordinates(self.thread));
+  const std::string thread = say("{thread} {}", support::coordinates(self.thread));
   if (any_site([&](const sim::Site& other) { return other.block != self.block; })) {
-    return say("{} of {block} {}", thread, coordinates(self.block));
+    return say("{} of {block} {}", thread, support::coordinates(self.block));
   }
   if (finding.kind == sim::FindingKind::warp_sync ||
       any_site([&](const sim::Site& other) { return other.warp == self.warp && other.lane != self.lane; })) {
@@ -96,21 +97,21 @@ std::string Wording::element() const {
                                                                         : "local";
   const std::optional<std::string> name = context.name_place ? context.name_place(*place) : std::nullopt;
   if (!name && place->element_bytes == 0)
-    return fmt::format("byte {} of {} `{}`", place->offset, space, variable_name(place->name));
+    return fmt::format("byte {} of {} `{}`", place->offset, space, isa::variable_name(place->name));
   return fmt::format("{} `{}`", space, name.value_or(element_name(*place)));
 }
 
 void Wording::note_launch(std::string_view tally) {
-  std::string text = say("in {kernel} `{}`", shortened(diagnostic.kernel));
+  std::string text = say("in {kernel} `{}`", isa::shortened(diagnostic.kernel));
   const auto in_first_block = [&](const sim::Site& other) { return other.block == site(0).block; };
   if (!finding.sites.empty() && std::ranges::all_of(finding.sites, in_first_block)) {
-    text += say(", {block} {}", coordinates(site(0).block));
+    text += say(", {block} {}", support::coordinates(site(0).block));
   }
   note("{}{}{}", text, tally.empty() ? "" : "; ", tally);
 }
 
 std::string Wording::times() const {
-  return finding.count > 1 ? fmt::format("it happened {} times", grouped(finding.count)) : "";
+  return finding.count > 1 ? fmt::format("it happened {} times", support::grouped(finding.count)) : "";
 }
 
 std::string_view participle(sim::Action action) {

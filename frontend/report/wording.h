@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "frontend/report/diagnostic.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::report {
 

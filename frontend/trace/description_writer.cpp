@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "frontend/report/json.h"
-#include "frontend/report/text.h"
+#include "frontend/report/formats/json.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/event_writer.h"
 #include "frontend/trace/json_text.h"
 
@@ -63,7 +63,7 @@ void add_finding(Json& json, const Finding& finding) {
 
 std::string json_string(std::string_view text) { return text_of(text); }
 
-std::string json_list(const std::vector<std::string>& items) { return "[" + report::join(items, ",") + "]"; }
+std::string json_list(const std::vector<std::string>& items) { return "[" + support::join(items, ",") + "]"; }
 
 std::string header_line() {
   return text_of({{"type", "header"}, {"format", format_name}, {"version", format_version}});

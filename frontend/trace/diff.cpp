@@ -9,7 +9,7 @@
 #include <limits>
 #include <map>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 #include "frontend/trace/wording.h"
 
@@ -205,7 +205,7 @@ Comparison compare(const Selection& selection, const std::string& other_path) {
   if (!block) block = first_missing(theirs.blocks, ours.blocks);
   comparison.differs = block.has_value();
   if (!block) {
-    comparison.text = fmt::format("No difference in {}.\n", report::counted(ours.values, "value"));
+    comparison.text = fmt::format("No difference in {}.\n", support::counted(ours.values, "value"));
     return comparison;
   }
   const bool both_have_launch = ours.launches.contains(block->launch) && theirs.launches.contains(block->launch);
@@ -217,13 +217,13 @@ Comparison compare(const Selection& selection, const std::string& other_path) {
   const Difference first = std::ranges::min(differences, {}, &Difference::order);
   const Launch& launch = ours.launches.at(block->launch);
   const Pc pc = first.ours ? first.ours->pc : first.theirs->pc;
-  comparison.text = report::terminal_safe_lines(
+  comparison.text = support::terminal_safe_lines(
       fmt::format("First difference: launch {}, kernel {}, {}\n  {}  {}\n{}{}In this block the runs differ for {}.\n",
                   block->launch, launch.kernel, describe_thread(launch, block->block, first.thread),
                   describe_line(*launch.program, pc), SourceText(*launch.program).at(pc),
                   describe_side(selection.path, *launch.program, first.ours),
                   describe_side(other_path, *theirs.launches.at(block->launch).program, first.theirs),
-                  report::counted(differences.size(), "thread")));
+                  support::counted(differences.size(), "thread")));
   return comparison;
 }
 

@@ -7,7 +7,7 @@
 #include <bit>
 #include <charconv>
 
-#include "frontend/report/json.h"
+#include "frontend/report/formats/json.h"
 #include "frontend/trace/lanes.h"
 #include "frontend/trace/line_stream.h"
 #include "sim/hardware.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/notation.h"
 #include "isa/error.h"
 
@@ -18,7 +18,7 @@ std::uint64_t range_end(std::string_view text) {
 }  // namespace
 
 void NumberSet::add(std::string_view text) {
-  for (const std::string_view range : report::split(text, ',')) {
+  for (const std::string_view range : support::split(text, ',')) {
     const std::size_t dash = range.find('-');
     const std::uint64_t first = range_end(range.substr(0, dash));
     const std::uint64_t last = dash == std::string_view::npos ? first : range_end(range.substr(dash + 1));
@@ -50,8 +50,8 @@ void Filter::add_block(std::string_view text) {
 
 void Filter::add_events(std::string_view text) {
   constexpr std::array<std::string_view, 6> names{"step", "memory", "branch", "stack", "barrier", "finding"};
-  for (const std::string_view word : report::split(text, ',')) {
-    const auto* name = std::ranges::find(names, report::lower_case(report::trim(word)));
+  for (const std::string_view word : support::split(text, ',')) {
+    const auto* name = std::ranges::find(names, support::lower_case(support::trim(word)));
     if (name == names.end()) throw isa::InputError("expected some of step, memory, branch, stack, barrier and finding");
     events |= 1U << (name - names.begin());
   }

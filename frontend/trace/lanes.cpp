@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::trace {
 
@@ -63,7 +63,7 @@ std::string summarise_values(const LaneBits& bits, sim::LaneMask lanes, isa::Typ
     shown.push_back(shown.size() < most_shown ? format_value(bits[lane], type) : "...");
     if (shown.size() > most_shown) break;
   }
-  return "{" + report::join(shown, ", ") + "}";
+  return "{" + support::join(shown, ", ") + "}";
 }
 
 std::string draw_lanes(sim::LaneMask active, sim::LaneMask executed, unsigned warp_size) {

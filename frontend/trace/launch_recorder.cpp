@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::trace {
 namespace {
@@ -28,7 +29,7 @@ void add_accesses(const sim::WarpEvent& event, std::uint32_t part, std::vector<A
     access.action = is_of_mbarrier ? sim::Action::updates_atomically : touched.action;
     access.part = part;
     access.space = place.space;
-    access.name = report::variable_name(place.name);
+    access.name = isa::variable_name(place.name);
     access.base = first - place.offset;
     access.bytes = touched.bytes;
     access.element_bytes = place.element_bytes > 1 ? place.element_bytes : touched.bytes;
@@ -185,7 +186,7 @@ Finding LaunchRecorder::described(const sim::Finding& finding) const {
     result.sites.push_back({linear_index(site.block, launch_.grid), site.warp, site.lane, index_.pc_of(site.code)});
   }
   if (finding.place) {
-    result.name = report::variable_name(finding.place->name);
+    result.name = isa::variable_name(finding.place->name);
     result.offset = finding.place->offset;
   }
   return result;

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "isa/error.h"
 
 namespace warpsim::trace {
@@ -22,7 +22,7 @@ isa::InputError unreadable(const std::string& path, std::string_view cause) {
 }  // namespace
 
 Compression compression_for(std::string_view path) {
-  return report::extension_of(path) == ".zst" ? Compression::zstd : Compression::none;
+  return support::extension_of(path) == ".zst" ? Compression::zstd : Compression::none;
 }
 
 LineWriter::LineWriter(Sink sink, Compression compression) : sink_(std::move(sink)) {

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "frontend/report/render.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 #include "frontend/trace/notation.h"
 #include "frontend/trace/wording.h"
@@ -56,14 +56,14 @@ class Listing {
     flush();
     if (launch_.program != reader.launch().program) source_.emplace(*reader.launch().program);
     launch_ = reader.launch();
-    sink_(report::terminal_safe(fmt::format("launch {}, {}", reader.launch_number(), describe_launch(launch_))));
+    sink_(support::terminal_safe(fmt::format("launch {}, {}", reader.launch_number(), describe_launch(launch_))));
     sink_("\nlanes, from lane 0:  # runs   - its guard is false (at a branch: falls through)   . is elsewhere\n");
     if (options_.interleaved) sink_(heading());
   }
 
   void end_launch(const Event& event) {
     flush();
-    if (event.outcome != "finished") sink_(fmt::format("\nThe launch was {}.\n", report::terminal_safe(event.outcome)));
+    if (event.outcome != "finished") sink_(fmt::format("\nThe launch was {}.\n", support::terminal_safe(event.outcome)));
     if (filter_.events != 0 && (filter_.events & Filter::finding) == 0) return;
     for (const Finding& finding : event.findings) sink_("\n" + report::render(finding.diagnostic, options_.colour));
   }
@@ -94,7 +94,7 @@ class Listing {
 
   void add_row(WarpKey warp, std::string_view time, std::string_view lanes, std::string_view rest) {
     has_rows_ = true;
-    const std::string row = fmt::format("{:>8}  {:<{}}  {}\n", time, lanes, lanes_width(), report::terminal_safe(rest));
+    const std::string row = fmt::format("{:>8}  {:<{}}  {}\n", time, lanes, lanes_width(), support::terminal_safe(rest));
     if (options_.interleaved) return sink_(fmt::format("{:>8} {:>4}{}", warp.first, warp.second, row));
     held_[warp].text += row;
     held_bytes_ += row.size();
@@ -130,7 +130,7 @@ class Listing {
       effects.push_back(describe_result(result, summarise_values(event.values[index], lanes, result.type)));
     }
     const std::string origin = event.kind == Kind::result ? fmt::format("from pc {}: ", event.pc) : "";
-    if (!effects.empty()) add_note({event.block, event.warp}, origin + report::join(effects, "; "));
+    if (!effects.empty()) add_note({event.block, event.warp}, origin + support::join(effects, "; "));
   }
 
   std::string place(Pc pc) const { return fmt::format("pc {} (line {})", pc, launch_.program->code[pc].line); }
@@ -139,7 +139,7 @@ class Listing {
     const StackEntry& entry = event.entry;
     if (followed(event.warp, entry.mask) == 0) return;
     const WarpKey warp{event.block, event.warp};
-    const std::string lanes = report::lanes_named(entry.mask);
+    const std::string lanes = support::lanes_named(entry.mask);
     if (event.kind == Kind::pop) return add_note(warp, "pop " + lanes);
     if (event.kind == Kind::push) {
       const std::string until = entry.reconvergence ? ", to rejoin at " + place(*entry.reconvergence) : "";
@@ -154,7 +154,7 @@ class Listing {
     for (std::uint32_t warp = 0; warp < event.released.size(); ++warp) {
       if (followed(warp, event.released[warp]) == 0 || !filter_.warps.contains(warp)) continue;
       add_note({event.block, warp},
-               fmt::format("barrier {} releases {}", event.barrier, report::lanes_named(event.released[warp])));
+               fmt::format("barrier {} releases {}", event.barrier, support::lanes_named(event.released[warp])));
     }
   }
 

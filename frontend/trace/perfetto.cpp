@@ -6,7 +6,7 @@
 #include <bit>
 #include <map>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/json_text.h"
 #include "frontend/trace/wording.h"
 
@@ -70,14 +70,14 @@ class Timeline {
       if (filter_.warps.contains(warp)) name(tracks[warp], "thread_name", fmt::format("warp {}", warp));
     }
     name(tracks.front(), "process_name",
-         fmt::format("{} block {}", launch_.kernel, report::coordinates(launch_.grid.coordinates(block))));
+         fmt::format("{} block {}", launch_.kernel, support::coordinates(launch_.grid.coordinates(block))));
   }
 
   void close_slice(Track& track) {
     if (track.start == track.end) return;
     write(track, 'X', fmt::format("{} {}", describe_line(*launch_.program, track.pc), source_->at(track.pc)),
           fmt::format(R"("cat":"line","ts":{},"dur":{},"args":{{"active lanes":{},"lanes":"{}"}})", track.start,
-                      track.end - track.start, std::popcount(track.lanes), report::lane_ranges(track.lanes)));
+                      track.end - track.start, std::popcount(track.lanes), support::lane_ranges(track.lanes)));
     track.start = track.end;
   }
 

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "isa/analysis/call_graph.h"
 #include "isa/analysis/control_flow.h"
 #include "isa/ptx/printer.h"
 #include "isa/source_line.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::trace {
 namespace {
@@ -89,7 +90,7 @@ ProgramIndex::ProgramIndex(const isa::Module& module, std::uint32_t kernel, repo
       names += names.empty() ? label.name : " " + label.name;
     }
     program.functions.push_back(
-        {report::shortened(report::function_name(function.name)), first, static_cast<Pc>(program.code.size())});
+        {isa::shortened(isa::function_name(function.name)), first, static_cast<Pc>(program.code.size())});
     add_blocks(program, function, first);
   }
 }

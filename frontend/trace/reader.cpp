@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "isa/error.h"
 
 namespace warpsim::trace {
@@ -45,9 +45,9 @@ Reader::Reader(std::string path) : path_(std::move(path)), lines_(path_) {}
 const Event* Reader::next() {
   if (event_.kind == Kind::block_end) blocks_.erase(event_.block);
   while (auto line = lines_.next()) {
-    line = report::without_byte_order_mark(*line);
+    line = support::without_byte_order_mark(*line);
     ++line_number_;
-    if (!report::trim(*line).empty() && parse(*line)) return &event_;
+    if (!support::trim(*line).empty() && parse(*line)) return &event_;
   }
   if (!parser_.has_header() && !lines_.frame_is_open()) throw foreign(path_);
   truncated_ = truncated_ || parser_.in_launch() || lines_.frame_is_open();
@@ -87,7 +87,7 @@ void Reader::follow_event() {
     blocks_.clear();
   } else if (event_.kind == Kind::block) {
     if (blocks_.size() * launch().warps_per_block() * launch().warp_size >= most_running_threads) {
-      throw FormatError(fmt::format("at most {} threads may run at once", report::grouped(most_running_threads)));
+      throw FormatError(fmt::format("at most {} threads may run at once", support::grouped(most_running_threads)));
     }
     blocks_[event_.block].assign(launch().warps_per_block(), {});
   } else if (event_.kind == Kind::block_end) {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 #include "frontend/trace/notation.h"
 #include "frontend/trace/wording.h"
@@ -42,8 +42,8 @@ std::string row(const Event& event, const Access& access, unsigned lane, const R
   const std::string text = fmt::format("{:>6}  {:>8}  {:<34}  {:<28}  {:<16}  {}", reader.launch_number(), event.time,
                                        describe_thread(launch, event.block, event.warp * launch.warp_size + lane),
                                        summarise_access(access, lane_bit(lane)),
-                                       describe_line(*launch.program, event.pc), report::join(values, "; "));
-  return report::terminal_safe(text) + "\n";
+                                       describe_line(*launch.program, event.pc), support::join(values, "; "));
+  return support::terminal_safe(text) + "\n";
 }
 
 }  // namespace
@@ -66,8 +66,8 @@ bool write_touches(const Selection& selection, std::string_view place, const Sin
     }
   });
   if (rows == 0) {
-    const std::string known = report::join({names.begin(), names.end()}, ", ");
-    sink(report::terminal_safe(fmt::format("No recorded instruction touches {}.{}", place,
+    const std::string known = support::join({names.begin(), names.end()}, ", ");
+    sink(support::terminal_safe(fmt::format("No recorded instruction touches {}.{}", place,
                                            names.empty() ? "" : " The trace has accesses to: " + known)));
     sink("\n");
   }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/json_text.h"
 #include "frontend/trace/lanes.h"
 
@@ -30,7 +30,7 @@ std::string lane_texts(const trace::LaneBits& bits, sim::LaneMask lanes, Format 
     texts.push_back(format(bits[lane]));
     uniform = uniform && bits[lane] == first;
   }
-  return "\"" + (uniform ? texts.front() : report::join(texts, " ")) + "\"";
+  return "\"" + (uniform ? texts.front() : support::join(texts, " ")) + "\"";
 }
 
 std::string values_json(const Event& event, const trace::Program& program) {

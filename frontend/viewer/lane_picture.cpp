@@ -6,7 +6,7 @@
 #include <iterator>
 #include <map>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/counts.h"
 #include "frontend/trace/lanes.h"
 #include "frontend/trace/wording.h"
@@ -21,7 +21,7 @@ constexpr std::size_t most_rows = 200, most_threads = 128, most_entries = 6, wid
 std::string caption_of(const trace::Program& program, trace::SourceText& source, trace::Pc pc) {
   const trace::CodeLine& code = program.code[pc];
   std::string_view text = source.at(pc);
-  text = report::trim(text.substr(0, text.find("//")));
+  text = support::trim(text.substr(0, text.find("//")));
   if (text.empty()) return code.text;
   // PTX is aligned with runs of spaces, which a narrow column has no room for.
   std::string caption;
@@ -78,7 +78,7 @@ class LanePicture {
     const std::size_t lanes_width = std::max<std::size_t>(lanes_of(rows_.front()).size(), 5);
     const auto line = [&](std::string_view lanes, std::string_view number, std::string_view caption,
                           std::string_view rest) {
-      return std::string(report::trim_end(
+      return std::string(support::trim_end(
                  fmt::format("{:<{}}  {:>4}  {:<{}}  {}", lanes, lanes_width, number, caption, width, rest))) +
              '\n';
     };
@@ -121,7 +121,7 @@ class LanePicture {
       parts.push_back(ran ? draw_warp(warp, cell->second.active, cell->second.executed)
                           : std::string(draw_warp(warp, 0, 0).size(), ' '));
     }
-    return report::join(parts, launch_.warp_size == 1 ? "" : "|");
+    return support::join(parts, launch_.warp_size == 1 ? "" : "|");
   }
 
   std::string entries_below_top(const std::vector<trace::StackEntry>& stack) const {
@@ -132,21 +132,21 @@ class LanePicture {
       entries.push_back(entries.size() == most_entries ? fmt::format("and {} more", depth - 1)
                                                        : fmt::format("{} at {}", lanes, code(entry.pc).line));
     }
-    return report::join(entries, "  ");
+    return support::join(entries, "  ");
   }
 
   std::string footer() const {
     std::string text;
     if (hidden_steps_ != 0)
       text +=
-          fmt::format("... and {}; LINES narrows the picture\n", report::counted(hidden_steps_, "more instruction"));
+          fmt::format("... and {}; LINES narrows the picture\n", support::counted(hidden_steps_, "more instruction"));
     if (hidden_warps_ != 0)
-      text += fmt::format("... and {}; --trace-warp chooses\n", report::counted(hidden_warps_, "more warp"));
+      text += fmt::format("... and {}; --trace-warp chooses\n", support::counted(hidden_warps_, "more warp"));
     const double slots = static_cast<double>(std::max<std::uint64_t>(flow_.warp_instructions, 1)) * launch_.warp_size;
     return text + fmt::format("{}, {:.0f}% of lanes active, divergent branches: {} of {}\n",
-                              report::counted(flow_.warp_instructions, "warp instruction"),
+                              support::counted(flow_.warp_instructions, "warp instruction"),
                               100 * static_cast<double>(flow_.lane_instructions) / slots,
-                              report::grouped(flow_.divergent_branches), report::grouped(flow_.branches));
+                              support::grouped(flow_.divergent_branches), support::grouped(flow_.branches));
   }
 
   trace::Launch launch_;

@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/counts.h"
 #include "frontend/trace/lanes.h"
 
@@ -88,11 +88,11 @@ struct Traffic {
 std::string totals_of(const Traffic& traffic) {
   const sim::MemoryCounts& counts = traffic.counts;
   if (traffic.first.front().space == isa::Space::global) {
-    return fmt::format("{} in {}", report::counted(counts.global_load_sectors + counts.global_store_sectors, "sector"),
-                       report::counted(counts.global_load_requests + counts.global_store_requests, "request"));
+    return fmt::format("{} in {}", support::counted(counts.global_load_sectors + counts.global_store_sectors, "sector"),
+                       support::counted(counts.global_load_requests + counts.global_store_requests, "request"));
   }
-  return fmt::format("{} in {}", report::counted(counts.bank_conflicts, "bank conflict"),
-                     report::counted(counts.shared_load_requests + counts.shared_store_requests, "request"));
+  return fmt::format("{} in {}", support::counted(counts.bank_conflicts, "bank conflict"),
+                     support::counted(counts.shared_load_requests + counts.shared_store_requests, "request"));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 #include "frontend/trace/event_writer.h"
 #include "frontend/trace/json_text.h"
 #include "frontend/viewer/excerpt.h"
@@ -97,7 +97,7 @@ std::string finding_json(const PlacedFinding& placed, const trace::Launch& launc
     const trace::Site& site = placed.finding.sites[index];
     sites.push_back(fmt::format(R"({{"text":{},"block":"{}","warp":{},"lane":{},"pc":{},"step":{}}})",
                                 json_string(found.labels[index].text),
-                                report::coordinates(launch.grid.coordinates(site.block)), site.warp, site.lane, site.pc,
+                                support::coordinates(launch.grid.coordinates(site.block)), site.warp, site.lane, site.pc,
                                 placed.steps[index] ? std::to_string(*placed.steps[index]) : "null"));
   }
   for (const std::string& note : found.notes) notes.push_back(json_string(note));
@@ -108,7 +108,7 @@ std::string finding_json(const PlacedFinding& placed, const trace::Launch& launc
 
 std::string launch_json(std::uint64_t number, const LaunchSurvey& survey, Gathered&& gathered, std::size_t program) {
   const trace::Launch& launch = survey.launch;
-  const auto block_name = [&](std::uint64_t block) { return report::coordinates(launch.grid.coordinates(block)); };
+  const auto block_name = [&](std::uint64_t block) { return support::coordinates(launch.grid.coordinates(block)); };
   std::vector<std::string> counts, warps, blocks, findings;
   for (const sim::FlowCounts& flow : survey.counts) {
     counts.push_back(
@@ -126,8 +126,8 @@ std::string launch_json(std::uint64_t number, const LaunchSurvey& survey, Gather
   return fmt::format(R"({{"number":{},"kernel":{},"grid":"{}","block":"{}","warpSize":{},"model":"{}","filtered":{},)"
                      R"("outcome":{},"program":{},"warpCount":{},"findingsLeftOut":{},"counts":{},"warps":{},)"
                      R"("blocks":{},"findings":{}}})",
-                     number, json_string(launch.kernel), report::coordinates(launch.grid),
-                     report::coordinates(launch.block), launch.warp_size,
+                     number, json_string(launch.kernel), support::coordinates(launch.grid),
+                     support::coordinates(launch.block), launch.warp_size,
                      trace::word_for(trace::model_names, launch.model), launch.filtered, json_string(survey.outcome),
                      program, survey.warp_count, survey.findings_left_out, json_list(counts), json_list(warps),
                      json_list(blocks), json_list(findings));
@@ -135,8 +135,8 @@ std::string launch_json(std::uint64_t number, const LaunchSurvey& survey, Gather
 
 /// With no `<` in it, nothing in the data can end its script element.
 std::string embeddable(std::string_view json) {
-  const std::vector<std::string_view> parts = report::split(json, '<');
-  return report::join({parts.begin(), parts.end()}, "\\u003c");
+  const std::vector<std::string_view> parts = support::split(json, '<');
+  return support::join({parts.begin(), parts.end()}, "\\u003c");
 }
 
 }  // namespace

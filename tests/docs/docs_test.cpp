@@ -12,7 +12,8 @@
 #include "docs/page.h"
 #include "frontend/cli/commands.h"
 #include "frontend/cli/workspace.h"
-#include "frontend/cuda/process.h"
+#include "frontend/support/process.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::docs {
 namespace {
@@ -25,7 +26,7 @@ const fs::path project = PROJECT_FOLDER;
 const std::string debugger_prompt = "(warpsim) ";
 
 Words words_of(const std::string& command) {
-  const std::vector<std::string_view> words = report::split(command, ' ');
+  const std::vector<std::string_view> words = support::split(command, ' ');
   return {words.begin(), words.end()};
 }
 
@@ -40,10 +41,10 @@ std::map<std::string, std::string> ci_scripts() {
     pending.pop_back();
     std::error_code ignored;
     if (path.starts_with('/') || scripts.contains(path) || !is_regular_file(project / path, ignored)) continue;
-    const std::string text = report::read_file(project / path);
+    const std::string text = support::read_file(project / path);
     if (!text.starts_with("#!")) continue;
     std::string& code = scripts[path] = " ";
-    for (const std::string_view line : report::split(text, '\n')) {
+    for (const std::string_view line : support::split(text, '\n')) {
       for (const std::string& word : words_of(squeezed(line))) {
         if (word.starts_with('#')) break;
         if (word == "\\" || word.empty()) continue;
@@ -121,14 +122,14 @@ class PageCheck : public cli::Workspace {
   std::string take(const Step& step) const {
     if (!step.file.empty()) {
       fs::create_directories(fs::path(path(folder_ + '/' + step.file)).parent_path());
-      write(folder_ + '/' + step.file, report::join(step.shown, "\n") + '\n');
+      write(folder_ + '/' + step.file, support::join(step.shown, "\n") + '\n');
       return {};
     }
     const std::string program = program_of(step.command);
     if (is_synopsis(step)) return program == "warpsim" ? check_synopsis(words_of(step.command)) : "";
     const Words missing = missing_from(program == "warpsim" ? slow_script_ : scripts_, step.command);
     if (missing.empty()) return {};
-    if (needs_checkout_or_root(program)) return "no script of .ci/ runs: " + report::join(missing, "&& ");
+    if (needs_checkout_or_root(program)) return "no script of .ci/ runs: " + support::join(missing, "&& ");
     return run_and_compare(step);
   }
 
@@ -151,19 +152,19 @@ class PageCheck : public cli::Workspace {
     for (const std::string& line : step.shown) {
       if (line.starts_with(debugger_prompt)) {
         typed += line.substr(debugger_prompt.size()) + '\n';
-      } else if (report::trim(line) != "...") {
+      } else if (support::trim(line) != "...") {
         shown.push_back(squeezed(line));
       }
     }
     const cli::Outcome outcome =
-        run(fmt::format("exec < {}; {}", report::shell_word(write("typed", typed)), step.command));
+        run(fmt::format("exec < {}; {}", support::shell_word(write("typed", typed)), step.command));
     const bool shows_refusal =
         std::ranges::any_of(shown, [](const std::string& line) { return line.starts_with("error:"); });
     if (outcome.status > (shows_refusal ? 2 : contains(step.command, "warpsim ") ? 1 : 0)) {
       return fmt::format("its status is {}:\n{}", outcome.status, outcome.out);
     }
     // Such listings are of nvcc's PTX.
-    if (step.shown_apart && contains(step.command, ".cu") && !cuda::find_on_path("nvcc")) return {};
+    if (step.shown_apart && contains(step.command, ".cu") && !support::find_on_path("nvcc")) return {};
     const std::string printed = squeezed(outcome.out);
     std::size_t place = 0;
     for (const std::string& line : shown) {
@@ -187,7 +188,7 @@ TEST_CASE_FIXTURE(PageCheck, "every command of the manual is run, here or by a C
   for (const std::string& page : pages) {
     const char* only = std::getenv("WARPSIM_PAGE");
     if (only != nullptr && !contains(page, only)) continue;
-    const std::string text = report::read_file(project / page);
+    const std::string text = support::read_file(project / page);
     const std::string problems = follow(page, steps_of_page(text), contains(squeezed(text), "run in `examples/`"));
     CHECK_MESSAGE(problems.empty(), problems);
   }
@@ -196,7 +197,7 @@ TEST_CASE_FIXTURE(PageCheck, "every command of the manual is run, here or by a C
 TEST_CASE_FIXTURE(PageCheck, "so are those at the top of each example") {
   for (const fs::path& path : fs::directory_iterator(project / "examples")) {
     if (path.extension() != ".cu" && path.extension() != ".ptx") continue;
-    const std::vector<Step> steps = steps_of_example(report::read_file(path));
+    const std::vector<Step> steps = steps_of_example(support::read_file(path));
     const std::string problems = follow(path.filename(), steps, /*in_examples=*/true);
     CHECK_MESSAGE((!steps.empty() && problems.empty()), path.string(), problems);
   }

@@ -6,7 +6,7 @@
 #include <sstream>
 #include <utility>
 
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::docs {
 namespace {
@@ -20,12 +20,12 @@ std::string without_comment(const std::string& command) {
 class PageReader {
  public:
   explicit PageReader(std::string_view markdown) {
-    for (const std::string_view line : report::split(markdown, '\n')) lines_.emplace_back(line);
+    for (const std::string_view line : support::split(markdown, '\n')) lines_.emplace_back(line);
   }
 
   std::vector<Step> read() {
     while (next_ < lines_.size()) {
-      const std::string_view line = report::trim(lines_[next_]);
+      const std::string_view line = support::trim(lines_[next_]);
       if (line.starts_with("```")) {
         read_block(std::string(line.substr(3)));
       } else if (line.empty()) {
@@ -40,7 +40,7 @@ class PageReader {
   }
 
  private:
-  bool is_before_fence() const { return next_ < lines_.size() && !report::trim(lines_[next_]).starts_with("```"); }
+  bool is_before_fence() const { return next_ < lines_.size() && !support::trim(lines_[next_]).starts_with("```"); }
 
   void read_command(std::size_t prompt) {
     Step step{.line = next_ + 1};
@@ -82,7 +82,7 @@ class PageReader {
     while (!text.starts_with('|') && is_before_fence() && !lines_[next_].empty()) text += '\n' + lines_[next_++];
     unsigned line = first;
     bool is_code = false;
-    for (const std::string_view part : report::split(text, '`')) {
+    for (const std::string_view part : support::split(text, '`')) {
       const std::string code = std::regex_replace(squeezed(part), std::regex(R"(\\\|)"), "|");
       if (is_code && is_command(code)) steps_.push_back({.line = line, .command = code, .is_inline = true});
       line += std::ranges::count(part, '\n');
@@ -109,7 +109,7 @@ std::vector<Step> steps_of_page(std::string_view markdown) { return PageReader(m
 std::vector<Step> steps_of_example(std::string_view source) {
   std::vector<Step> steps;
   unsigned number = 0;
-  for (const std::string_view line : report::split(source, '\n')) {
+  for (const std::string_view line : support::split(source, '\n')) {
     ++number;
     if (line.starts_with("// $ ")) {
       steps.push_back({.line = number, .command = std::string(line.substr(5))});
@@ -130,7 +130,7 @@ bool is_synopsis(const Step& step) {
 
 std::string squeezed(std::string_view text) {
   std::istringstream words{std::string(text)};
-  return report::join({std::istream_iterator<std::string>(words), {}}, " ");
+  return support::join({std::istream_iterator<std::string>(words), {}}, " ");
 }
 
 }  // namespace warpsim::docs

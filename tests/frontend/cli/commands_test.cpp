@@ -1,4 +1,4 @@
-#include "frontend/report/json.h"
+#include "frontend/report/formats/json.h"
 #include "frontend/report/kernels.h"
 #include "workspace.h"
 
@@ -155,7 +155,7 @@ TEST_CASE_FIXTURE(Workspace, "explore gives options that replay a difference") {
   CHECK(found.headline == "`out` depends on the schedule");
   for (const std::string& note : {found.notes.at(1), found.notes.at(2)}) {
     // `out[0]` is VALUE with `OPTIONS`
-    const std::string value(report::split(note, ' ').at(2)), options(report::split(note, '`').at(3));
+    const std::string value(support::split(note, ' ').at(2)), options(support::split(note, '`').at(3));
     CHECK(shell(run + "--print out " += options).out == "out = [" + value + "]\n");
   }
   const Outcome same = shell(scale("--explore 3 --warp-size 32,1 --print data"));

@@ -1,5 +1,6 @@
 #include "frontend/cli/config_file.h"
 #include "workspace.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::cli {
 namespace {
@@ -11,14 +12,14 @@ std::string settings_of(const std::string& text, std::string_view command = "run
   Words words;
   for (const Setting& setting : read_config(text, "at/x.cfg", command))
     words.push_back(setting.name + '=' + setting.value);
-  return report::join(words, " ");
+  return support::join(words, " ");
 }
 
 }  // namespace
 
 TEST_CASE_FIXTURE(Workspace, "a config file of the first version opens, with paths relative to itself") {
   std::filesystem::create_directory(path("class"));
-  write("class/launch.cfg", report::read_file(PROJECT_FOLDER "/tests/frontend/cli/configs/version-1.cfg"));
+  write("class/launch.cfg", support::read_file(PROJECT_FOLDER "/tests/frontend/cli/configs/version-1.cfg"));
   write("class/in.csv", "1\n2\n3\n4\n");
   write("class/commands.txt", "continue\n");
   const Outcome outcome = shell("warpsim run --config class/launch.cfg");
@@ -27,7 +28,7 @@ TEST_CASE_FIXTURE(Workspace, "a config file of the first version opens, with pat
   CHECK(contains(outcome.out, "warp instructions   16\n"));
   CHECK(contains(read("class/out #1.csv"), "7.5"));
   CHECK(contains(read("class/report.json"), "\"schema\""));
-  CHECK(contains(shell("cd / && warpsim debug --config " + report::shell_word(path("class/launch.cfg"))).out,
+  CHECK(contains(shell("cd / && warpsim debug --config " + support::shell_word(path("class/launch.cfg"))).out,
                  "data = [2.5, 5, 7.5, 10]\n"));
 }
 

@@ -14,7 +14,7 @@ struct Lesson : Workspace {
 
   void edit(const std::string& file, const std::string& script) const {
     const std::string before = read("mine/" + file);
-    shell(fmt::format("sed -i {} mine/{}", report::shell_word(script), file));
+    shell(fmt::format("sed -i {} mine/{}", support::shell_word(script), file));
     REQUIRE(read("mine/" + file) != before);
   }
 
@@ -43,13 +43,13 @@ TEST_CASE_FIXTURE(Workspace, "each lesson prints its snapshot, and leaves nothin
     const std::string snapshot = PROJECT_FOLDER "/tests/frontend/cli/snapshots/" + name + ".txt";
     if (std::getenv("WARPSIM_REFRESH") != nullptr) std::ofstream(snapshot) << outcome.out;
     write("printed.txt", outcome.out);
-    const Outcome difference = shell("diff " + report::shell_word(snapshot) + " printed.txt");
+    const Outcome difference = shell("diff " + support::shell_word(snapshot) + " printed.txt");
     CHECK_MESSAGE(difference.status == 0, name, ": if the lesson is still true, run with WARPSIM_REFRESH=1\n",
                   difference.out);
   }
   CHECK(shell("TMPDIR=$PWD/tmp warpsim learn stack --html page.html").status == 0);
   CHECK(shell("find empty tmp -mindepth 1").out.empty());
-  CHECK(shell("warpsim learn | awk '/^ *[0-9]/ { print $2 }'").out == report::join(names, "\n") + '\n');
+  CHECK(shell("warpsim learn | awk '/^ *[0-9]/ { print $2 }'").out == support::join(names, "\n") + '\n');
 }
 
 TEST_CASE_FIXTURE(Workspace, "lessons are named loosely, copied safely, and run from a copy") {

@@ -1,9 +1,10 @@
-#include "frontend/cli/values.h"
+#include "frontend/data/values.h"
 
-#include "frontend/cli/binary_files.h"
-#include "frontend/cli/csv.h"
-#include "frontend/cli/elements.h"
+#include "frontend/data/binary_files.h"
+#include "frontend/data/csv.h"
+#include "frontend/data/elements.h"
 #include "workspace.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::cli {
 namespace {
@@ -14,10 +15,10 @@ using isa::Type;
 std::string shown(const std::string& value) {
   try {
     sim::Device device;
-    const Buffer buffer = make_buffer(device, "x", value);
+    const data::Buffer buffer = data::make_buffer(device, "x", value);
     std::string text = buffer.description();
     for (std::uint64_t at = 0; at < buffer.bytes(); at += isa::bytes_of(buffer.type)) {
-      text += ' ' + format_element(buffer.type, &buffer.contents(device)[at]);
+      text += ' ' + data::format_element(buffer.type, &buffer.contents(device)[at]);
     }
     return text;
   } catch (const isa::InputError& error) {
@@ -26,7 +27,7 @@ std::string shown(const std::string& value) {
 }
 
 std::uint64_t bits_of(std::string_view value, Type type) {
-  const std::vector<std::byte> bytes = make_scalar(value, type, isa::bytes_of(type));
+  const std::vector<std::byte> bytes = data::make_scalar(value, type, isa::bytes_of(type));
   std::uint64_t bits = 0;
   std::ranges::copy(bytes, reinterpret_cast<std::byte*>(&bits));
   return bits;
@@ -64,7 +65,7 @@ TEST_CASE("a scalar takes the parameter's type") {
 TEST_CASE("every half reads back from its text") {
   for (unsigned bits = 0; bits <= 0xfc00; bits += 7) {
     if ((bits & 0x7fff) > 0x7c00) continue;
-    REQUIRE(bits_of(format_element(Type::f16, reinterpret_cast<const std::byte*>(&bits)), Type::f16) == bits);
+    REQUIRE(bits_of(data::format_element(Type::f16, reinterpret_cast<const std::byte*>(&bits)), Type::f16) == bits);
   }
 }
 
@@ -155,12 +156,12 @@ TEST_CASE_FIXTURE(Workspace, "CSV that is wrong or ambiguous is refused by line"
 TEST_CASE_FIXTURE(Workspace, "what is saved reads back the same") {
   for (const char* value : {"f32[3,2]:iota", "f64[5]:random=1", "i64[2,3]:random=2", "f16[9]:random=3"}) {
     sim::Device device;
-    const Buffer buffer = make_buffer(device, "x", value);
+    const data::Buffer buffer = data::make_buffer(device, "x", value);
     for (const bool as_text : {false, true}) {
-      report::OutputFile file(path(as_text ? "x.csv" : "x.npy"));
-      (as_text ? write_csv : write_npy)(buffer, buffer.contents(device), file);
+      support::OutputFile file(path(as_text ? "x.csv" : "x.npy"));
+      (as_text ? data::write_csv : data::write_npy)(buffer, buffer.contents(device), file);
       file.commit();
-      CHECK(shown(std::string(element_type_name(buffer.type)) + '@' + file.path()) == shown(value));
+      CHECK(shown(std::string(data::element_type_name(buffer.type)) + '@' + file.path()) == shown(value));
     }
     CHECK((read("x.npy").size() - buffer.bytes()) % 64 == 0);
   }

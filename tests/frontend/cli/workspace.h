@@ -8,8 +8,8 @@
 #include <fstream>
 #include <string>
 
-#include "frontend/report/files.h"
-#include "frontend/report/text.h"
+#include "frontend/support/files.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::cli {
 
@@ -37,10 +37,10 @@ class Workspace {
     std::ofstream(path(name), std::ios::binary) << text;
     return path(name);
   }
-  std::string read(const std::string& name) const { return report::read_file(path(name)); }
+  std::string read(const std::string& name) const { return support::read_file(path(name)); }
 
   Outcome shell(const std::string& command) const {
-    const std::string script = "cd " + report::shell_word(folder_) + " && PATH=" + report::shell_word(PROGRAM_FOLDER) +
+    const std::string script = "cd " + support::shell_word(folder_) + " && PATH=" + support::shell_word(PROGRAM_FOLDER) +
                                ":$PATH && export XDG_CACHE_HOME=\"$PWD/.cache\" && { " + command + "\n} >.out 2>.err";
     const int status = std::system(script.c_str());
     return {WEXITSTATUS(status), read(".out"), read(".err")};

@@ -1,10 +1,11 @@
-#include "frontend/cuda/build_cache.h"
+#include "frontend/lang/cuda/build_cache.h"
 
 #include <atomic>
 #include <thread>
 
 #include "frontend/cli/workspace.h"
 #include "isa/error.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::cuda {
 namespace {
@@ -24,7 +25,7 @@ struct Project {
       return BuildRecord{{folder.path("header.h")}, "a warning"};
     };
     const CachedFile file = build_or_reuse(folder.path("cache"), {key, "result", {folder.path("earlier")}, make});
-    return report::read_file(file.path) + ", " + file.messages;
+    return support::read_file(file.path) + ", " + file.messages;
   }
 
   cli::Workspace folder;

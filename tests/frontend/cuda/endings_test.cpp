@@ -2,7 +2,7 @@
 #include <csignal>
 
 #include "frontend/cli/workspace.h"
-#include "frontend/report/json.h"
+#include "frontend/report/formats/json.h"
 
 namespace warpsim::cli {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 const Workspace& workspace() {
   static const Workspace shared;
   static const Outcome built =
-      shared.shell("cp " + report::shell_word(PROJECT_FOLDER "/tests/frontend/cuda/programs/endings.cu") +
+      shared.shell("cp " + support::shell_word(PROJECT_FOLDER "/tests/frontend/cuda/programs/endings.cu") +
                    " . && warpsim run --compiler clang endings.cu && cp .cache/warpsim/builds/*/result/endings .");
   INFO(built.err);
   REQUIRE(built.status == 0);

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "frontend/cli/workspace.h"
-#include "frontend/cuda/process.h"
+#include "frontend/support/process.h"
 
 namespace warpsim::cuda {
 namespace {
@@ -18,7 +18,7 @@ Names words_of(const std::string& text) {
 
 /// Without the suffixes that the toolkit's headers add.
 Names exports_of(const std::string& library) {
-  const Finished listing = run_to_end({"nm", "--dynamic", "--defined-only", PROGRAM_FOLDER "/lib/warpsim/" + library});
+  const support::Finished listing = support::run_to_end({"nm", "--dynamic", "--defined-only", PROGRAM_FOLDER "/lib/warpsim/" + library});
   REQUIRE(listing.status == 0);
   Names names;
   for (const std::string& word : words_of(listing.output)) {
@@ -28,13 +28,13 @@ Names exports_of(const std::string& library) {
 }
 
 Names documented_functions() {
-  const std::string page = report::read_file(PROJECT_FOLDER "/docs/cuda.md");
+  const std::string page = support::read_file(PROJECT_FOLDER "/docs/cuda.md");
   const std::size_t start = page.find("## Runtime functions");
   Names names;
   for (const std::string_view line :
-       report::split(std::string_view(page).substr(start, page.find("\n#", start) - start), '\n')) {
+       support::split(std::string_view(page).substr(start, page.find("\n#", start) - start), '\n')) {
     if (!line.starts_with('|')) continue;
-    for (const std::string_view word : report::split(line, '`')) {
+    for (const std::string_view word : support::split(line, '`')) {
       if (word.starts_with("cuda")) names.emplace(word);
     }
   }
@@ -43,7 +43,7 @@ Names documented_functions() {
 
 TEST_CASE("the manual lists exactly the runtime functions that work") {
   const std::string missing_list =
-      report::read_file(PROJECT_FOLDER "/frontend/cuda/runtime/stubs/missing_functions.txt");
+      support::read_file(PROJECT_FOLDER "/frontend/cuda/runtime/stubs/missing_functions.txt");
   Names missing;
   for (const std::string& word : words_of(missing_list)) missing.insert(word.substr(0, word.find('_')));
   for (const std::string library : {"libcudart.so.12", "libcudart.so.13"}) {
@@ -53,7 +53,7 @@ TEST_CASE("the manual lists exactly the runtime functions that work") {
     std::ranges::set_difference(exports_of(library), missing, std::inserter(working, working.end()));
     std::vector<std::string> differing;
     std::ranges::set_symmetric_difference(working, documented_functions(), std::back_inserter(differing));
-    CHECK(report::join(differing, " ") == "");
+    CHECK(support::join(differing, " ") == "");
   }
 }
 
@@ -73,9 +73,10 @@ int main() {
 #define WARPSIM_ATTRIBUTE(name, value, field) SHOW(cudaDevAttr##name)
 #include "ours/warpsim/errors.def"
 #include "ours/warpsim/device_attributes.def"
+#include "frontend/support/files.h"
 })";
 
-TEST_CASE("our types have the toolkit's layouts" * doctest::skip(!find_on_path("nvcc"))) {
+TEST_CASE("our types have the toolkit's layouts" * doctest::skip(!support::find_on_path("nvcc"))) {
   const cli::Workspace folder;
   std::filesystem::create_directory_symlink(PROJECT_FOLDER "/frontend/cuda/include", folder.path("ours"));
   folder.write("layout.cpp", layout_printer);

@@ -1,4 +1,4 @@
-#include "frontend/cuda/library_races.h"
+#include "frontend/session/core/library_races.h"
 
 #include <doctest/doctest.h>
 
@@ -25,12 +25,12 @@ TEST_CASE("only the look-back of the toolkit's libraries is excused") {
         .cause = cause,
         .sites = {{.source = {library}, .action = first}, {.source = {second_file}, .action = Action::writes}}};
   };
-  CHECK(is_library_look_back(race(Cause::volatile_only, Action::reads, library), polling));
-  CHECK(is_library_look_back(race(Cause::different_blocks, Action::reads, library), polling));
-  CHECK(!is_library_look_back(race(Cause::different_blocks, Action::reads, library), plain));
-  CHECK(!is_library_look_back(race(Cause::different_blocks, Action::writes, library), polling));
-  CHECK(!is_library_look_back(race(Cause::no_barrier, Action::reads, library), polling));
-  CHECK(!is_library_look_back(race(Cause::volatile_only, Action::reads, "/home/cub/main.cu"), polling));
+  CHECK(session::is_library_look_back(race(Cause::volatile_only, Action::reads, library), polling));
+  CHECK(session::is_library_look_back(race(Cause::different_blocks, Action::reads, library), polling));
+  CHECK(!session::is_library_look_back(race(Cause::different_blocks, Action::reads, library), plain));
+  CHECK(!session::is_library_look_back(race(Cause::different_blocks, Action::writes, library), polling));
+  CHECK(!session::is_library_look_back(race(Cause::no_barrier, Action::reads, library), polling));
+  CHECK(!session::is_library_look_back(race(Cause::volatile_only, Action::reads, "/home/cub/main.cu"), polling));
 }
 
 }  // namespace

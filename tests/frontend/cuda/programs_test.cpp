@@ -1,5 +1,5 @@
 #include "frontend/cli/workspace.h"
-#include "frontend/report/json.h"
+#include "frontend/report/formats/json.h"
 
 namespace warpsim::cli {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 const Workspace& workspace() {
   static const Workspace shared;
   static const Outcome copied =
-      shared.shell("cp -R " + report::shell_word(PROJECT_FOLDER "/tests/frontend/cuda/programs") + "/. .");
+      shared.shell("cp -R " + support::shell_word(PROJECT_FOLDER "/tests/frontend/cuda/programs") + "/. .");
   return shared;
 }
 

@@ -4,10 +4,10 @@
 
 #include <cstring>
 
-#include "frontend/cuda/build_cache.h"
-#include "frontend/cuda/fat_binary.h"
-#include "frontend/cuda/link.h"
-#include "frontend/cuda/source_scan.h"
+#include "frontend/lang/cuda/build_cache.h"
+#include "frontend/host/fat_binary.h"
+#include "isa/symbols/link.h"
+#include "frontend/lang/cuda/source_scan.h"
 #include "isa/ptx/printer.h"
 
 namespace warpsim::cuda {
@@ -49,29 +49,29 @@ TEST_CASE("a fat binary gives its PTX, however that is compressed") {
   const std::string text = ".version 8.0 " + std::string(300, '/');
   for (const std::uint64_t flags : {std::uint64_t{0}, lz4, zstd}) {
     const std::string bytes = container(entry(2, 80, "machine code") + entry(1, 80, text, flags));
-    CHECK(fat_binary::at(bytes.c_str()) == bytes);
-    CHECK(fat_binary::extract_ptx(bytes) == text);
+    CHECK(host::fat_binary::at(bytes.c_str()) == bytes);
+    CHECK(host::fat_binary::extract_ptx(bytes) == text);
   }
-  CHECK(!fat_binary::at("//"));
+  CHECK(!host::fat_binary::at("//"));
 }
 
 TEST_CASE("the PTX nearest to sm_80 is taken, and from below if possible") {
-  CHECK(fat_binary::extract_ptx(container(entry(1, 52, "52") + entry(1, 86, "86") + entry(1, 75, "75"))) == "75");
-  CHECK(fat_binary::extract_ptx(container(entry(1, 100, "100") + entry(1, 90, "90"))) == "90");
-  CHECK(!fat_binary::extract_ptx(container(entry(2, 80, "machine code"))));
-  CHECK(!fat_binary::extract_ptx(container("")));
+  CHECK(host::fat_binary::extract_ptx(container(entry(1, 52, "52") + entry(1, 86, "86") + entry(1, 75, "75"))) == "75");
+  CHECK(host::fat_binary::extract_ptx(container(entry(1, 100, "100") + entry(1, 90, "90"))) == "90");
+  CHECK(!host::fat_binary::extract_ptx(container(entry(2, 80, "machine code"))));
+  CHECK(!host::fat_binary::extract_ptx(container("")));
 }
 
 TEST_CASE("a damaged fat binary is refused") {
   const std::string whole = container(entry(1, 80, std::string(300, 'x'), zstd));
   for (std::size_t size = 0; size < whole.size(); ++size) {
-    CHECK_THROWS_AS(fat_binary::extract_ptx(whole.substr(0, size)), isa::InputError);
+    CHECK_THROWS_AS(host::fat_binary::extract_ptx(whole.substr(0, size)), isa::InputError);
   }
   // The header's size, the payload's, the compressed and decompressed sizes, and the frame itself.
   for (const std::size_t offset : {20, 24, 32, 72, 96}) {
     std::string damaged = whole;
     put<std::uint32_t>(damaged, offset, 0xfffffff0);
-    CHECK_THROWS_AS(fat_binary::extract_ptx(damaged), isa::InputError);
+    CHECK_THROWS_AS(host::fat_binary::extract_ptx(damaged), isa::InputError);
   }
 }
 
@@ -109,7 +109,7 @@ TEST_CASE("a make rule's file names may be escaped") {
 }
 
 TEST_CASE("a statement that is refused keeps its variables through linking") {
-  const LinkedModule linked = link_ptx(
+  const isa::LinkedModule linked = isa::link_ptx(
       {".global .u32 first;", ".global .u32 second; .entry k() { st.u32 [second], %clusterid.x; }"}, "both.ptx");
   CHECK(isa::print_instruction(linked.module, {0, 0}) == "st.u32 [second], %clusterid.x");
 }
@@ -117,12 +117,12 @@ TEST_CASE("a statement that is refused keeps its variables through linking") {
 TEST_CASE("linking joins external names and keeps private ones apart") {
   const std::string start =
       ".version 7.8\n.target sm_80\n.address_size 64\n.global .u32 own;\n.weak .global .u32 one;\n";
-  const LinkedModule linked = link_ptx(
+  const isa::LinkedModule linked = isa::link_ptx(
       {start +
            ".extern .func f();\n.extern .global .u32 g;\n.visible .entry k() { call f; st.global.u32 [g], 1; ret; }",
        start + ".visible .global .u32 g;\n.visible .func f() { st.global.u32 [own], 1; ret; }\n"},
       "both.ptx");
-  const UnitSymbols &first = linked.units[0], &second = linked.units[1];
+  const isa::UnitSymbols &first = linked.units[0], &second = linked.units[1];
   CHECK(first.variables.at("own") != second.variables.at("own"));
   CHECK(first.variables.at("one") == second.variables.at("one"));
   const isa::Function& kernel = linked.module.functions[first.functions.at("k")];

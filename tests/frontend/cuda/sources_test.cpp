@@ -1,6 +1,6 @@
 // Source files as people save and name them.
 #include "frontend/cli/workspace.h"
-#include "frontend/cuda/process.h"
+#include "frontend/support/process.h"
 
 namespace warpsim::cli {
 namespace {
@@ -53,7 +53,7 @@ struct SavedProgram : Workspace {
 TEST_CASE_FIXTURE(SavedProgram, "clang builds a source however it is saved and named") { check_with("clang"); }
 
 TEST_CASE_FIXTURE(SavedProgram,
-                  "nvcc builds a source however it is saved and named" * doctest::skip(!cuda::find_on_path("nvcc"))) {
+                  "nvcc builds a source however it is saved and named" * doctest::skip(!support::find_on_path("nvcc"))) {
   check_with("nvcc");
   write("a,b.cu", program);
   CHECK(contains(shell("warpsim run a,b.cu --compiler nvcc").err, "a comma in its name"));

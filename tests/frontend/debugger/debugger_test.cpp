@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(Debugging, "N steps forward and N back give the same state") {
       const std::ptrdiff_t looks = std::ranges::count(look + memory, ';');
       const auto state = [&](std::ptrdiff_t visit) {
         const auto first = said.begin() + 2 + visit * (looks + 1);
-        return report::join({first, first + looks}, "");
+        return support::join({first, first + looks}, "");
       };
       CHECK(state(0) != state(1));
       CHECK(state(0) == state(2));
@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(Debugging, "single steps back retrace single steps forward, th
   for (std::size_t step = 0; step < 2 * steps; ++step) script += step < steps ? "si;" : "rsi;";
   const auto said = answers(loop_launch, script + "rsi");
   for (std::size_t step = 1; step < steps; ++step) CHECK(said[step] == said[2 * steps - step]);
-  CHECK_SAYS(report::join(said, ""), "twice at");
+  CHECK_SAYS(support::join(said, ""), "twice at");
   CHECK_SAYS(said[2 * steps + 1], "Reached the start");
 }
 
@@ -147,8 +147,8 @@ TEST_CASE_FIXTURE(Debugging, "a replay does not print again") {
     .global .b8 text[4] = {72, 105, 10, 0};
     .entry hello() { .reg .u64 %a; cvta.global.u64 %a, text;
       { .param .b64 f; .param .b64 v; .param .b32 n; st.param.b64 [f], %a; st.param.b64 [v], 0; call (n), vprintf, (f, v); } })");
-  CHECK(occurrences(report::join(answers("hello.ptx --block 1", "c;rc;c;rsi;c"), ""), "Hi\n") == 1);
-  CHECK(occurrences(report::join(answers("hello.ptx --block 1", "c;run"), ""), "Hi\n") == 2);
+  CHECK(occurrences(support::join(answers("hello.ptx --block 1", "c;rc;c;rsi;c"), ""), "Hi\n") == 1);
+  CHECK(occurrences(support::join(answers("hello.ptx --block 1", "c;run"), ""), "Hi\n") == 2);
 }
 
 TEST_CASE_FIXTURE(Debugging, "standard input follows the script, and an empty line repeats") {

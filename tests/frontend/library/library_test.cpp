@@ -114,8 +114,8 @@ TEST_CASE("findings and errors read as the command line prints them") {
   const cli::Workspace folder;
   const std::string scale = folder.path("scale.ptx"), wrong = folder.write("wrong.ptx", ".entry k() { addd; }");
   const auto printed_by = [&](const std::string& file, const std::string& options) {
-    const std::string here = report::shell_word(std::filesystem::current_path().native());
-    return folder.shell("cd " + here + " && warpsim run " + report::shell_word(file) + options).err;
+    const std::string here = support::shell_word(std::filesystem::current_path().native());
+    return folder.shell("cd " + here + " && warpsim run " + support::shell_word(file) + options).err;
   };
   Gpu gpu;
   const Result result =

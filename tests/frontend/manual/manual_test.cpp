@@ -2,12 +2,12 @@
 
 #include "frontend/cli/commands.h"
 #include "frontend/cli/workspace.h"
-#include "frontend/cuda/process.h"
+#include "frontend/support/process.h"
 
 namespace warpsim::cli {
 namespace {
 
-const std::string folder = report::shell_word(PROGRAM_FOLDER "/manual");
+const std::string folder = support::shell_word(PROGRAM_FOLDER "/manual");
 
 /// What is typed, and its only completion.
 const std::pair<std::string, std::string> completions[]{{"ins", "inspect"},
@@ -22,7 +22,7 @@ const std::pair<std::string, std::string> completions[]{{"ins", "inspect"},
                                                         {"run --suppress dead", "deadlock"}};
 
 /// Only CI must have every shell.
-bool lacks(std::string_view shell) { return !cuda::find_on_path(shell) && std::getenv("CI") == nullptr; }
+bool lacks(std::string_view shell) { return !support::find_on_path(shell) && std::getenv("CI") == nullptr; }
 
 }  // namespace
 
@@ -34,7 +34,7 @@ TEST_CASE_FIXTURE(Workspace, "the man page renders without a warning, and has ev
   for (const Command& command : commands()) {
     CHECK(contains(page.out, fmt::format("Usage: warpsim {}", command.name)));
     for (const OptionSyntax& option : command.syntax().options) {
-      CHECK(contains(page.out, report::trim(fmt::format("--{} {}", option.name, option.value_name))));
+      CHECK(contains(page.out, support::trim(fmt::format("--{} {}", option.name, option.value_name))));
     }
   }
 }
@@ -45,7 +45,7 @@ TEST_CASE_FIXTURE(Workspace, "bash completes commands, options, values and lesso
     COMP_WORDS=(warpsim "$@") COMP_CWORD=$#
     _warpsim && echo "${COMPREPLY[*]}")");
   const auto offered = [&](const std::string& line) {
-    return std::string(report::trim(shell("bash complete.bash " + line).out));
+    return std::string(support::trim(shell("bash complete.bash " + line).out));
   };
   for (const auto& [typed, word] : completions) CHECK(offered(typed) == word);
   CHECK(offered("run --model = s") == "stack");
@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(Workspace, "so does zsh" * doctest::skip(lacks("zsh"))) {
   for (const auto& [typed, word] : completions) {
     const std::string line =
         shell(fmt::format("timeout 60 zsh {} {} 'warpsim {}'",
-                          report::shell_word(PROJECT_FOLDER "/tests/frontend/manual/complete.zsh"), folder, typed))
+                          support::shell_word(PROJECT_FOLDER "/tests/frontend/manual/complete.zsh"), folder, typed))
             .out;
     CHECK_MESSAGE(contains(line, word), line);
   }

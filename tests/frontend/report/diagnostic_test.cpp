@@ -3,7 +3,8 @@
 #include <set>
 
 #include "fixture.h"
-#include "frontend/report/text.h"
+#include "frontend/support/text.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::report {
 
@@ -134,17 +135,17 @@ TEST_CASE("elements are named as the source would") {
   CHECK(element_name({isa::Space::global, "out", -1, 400, 4}) == "out[-1]");
   CHECK(element_name({isa::Space::global, "flag", 0, 4, 4}) == "flag");
   CHECK(element_name({isa::Space::global, "flag", 4, 4, 4}) == "flag[1]");
-  CHECK(variable_name("_ZZ3sumIN2ns1PEEvPT_E4tile") == "tile");
-  CHECK(variable_name("i") == "i");
-  CHECK(function_name("_ZN2ns3sumIfLi4EEEvPT_") == "ns::sum<float, 4>");
-  CHECK(function_name("_ZN12_GLOBAL__N_11kEv") == "(anonymous namespace)::k");
-  CHECK(lane_ranges(0x8000'0000'0000'010fULL) == "0-3, 8, 63");
-  CHECK(lane_ranges(~0ULL) == "0-63");
+  CHECK(isa::variable_name("_ZZ3sumIN2ns1PEEvPT_E4tile") == "tile");
+  CHECK(isa::variable_name("i") == "i");
+  CHECK(isa::function_name("_ZN2ns3sumIfLi4EEEvPT_") == "ns::sum<float, 4>");
+  CHECK(isa::function_name("_ZN12_GLOBAL__N_11kEv") == "(anonymous namespace)::k");
+  CHECK(support::lane_ranges(0x8000'0000'0000'010fULL) == "0-3, 8, 63");
+  CHECK(support::lane_ranges(~0ULL) == "0-63");
 }
 
 TEST_CASE_FIXTURE(Fixture, "the user's text stays text") {
-  CHECK(terminal_safe("a\x1b[2J\xff é\xc2\x9b") == "a\\x1b[2J\\xff é\\xc2\\x9b");
-  CHECK(shell_word("it's") == "'it'\\''s'");
+  CHECK(support::terminal_safe("a\x1b[2J\xff é\xc2\x9b") == "a\\x1b[2J\\xff é\\xc2\\x9b");
+  CHECK(support::shell_word("it's") == "'it'\\''s'");
   sources.add("reverse.cu", "\n\x1b]0;title\x07\nx\n");
   sim::Finding finding = race();
   finding.kernel = "{thread}\x1b[1m";

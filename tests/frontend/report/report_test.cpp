@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fixture.h"
-#include "frontend/report/json.h"
+#include "frontend/report/formats/json.h"
 
 namespace warpsim::report {
 

@@ -1,5 +1,5 @@
 // Robust access, coherent resources, views of one buffer, and shuffles from beyond the subgroup.
-#include "frontend/shader/lower/lower.h"
+#include "frontend/lang/shader/lower/lower.h"
 #include "shader_support.h"
 
 namespace warpsim::test {

@@ -18,7 +18,7 @@ Ints lanes_with(int me, int size, const std::function<bool(int)>& takes_part) {
 
 // `expected` gives an invocation's result at a subgroup size.
 void check_everywhere(const std::string& code, const std::function<int(int, int)>& expected) {
-  const cli::LaunchFactory factory = Project().load("flow.comp", glsl(invocations, code), {"results=i32[70]:zeros"});
+  const lang::LaunchFactory factory = Project().load("flow.comp", glsl(invocations, code), {"results=i32[70]:zeros"});
   for (const sim::Model model : {sim::Model::stack, sim::Model::independent}) {
     for (const int size : {1, 2, 4, 8, 16, 32, 64}) {
       CAPTURE(size);

@@ -1,5 +1,5 @@
 // HLSL beyond its arithmetic: the preprocessor, choices, layouts, refusals and Slang.
-#include "frontend/cuda/process.h"
+#include "frontend/support/process.h"
 #include "shader_support.h"
 
 namespace warpsim::test {
@@ -19,7 +19,7 @@ cli::CudaOptions with_slang() {
 
 /// glslang, and Slang where it is installed.
 std::vector<cli::CudaOptions> compilers() {
-  if (!cuda::find_on_path("slangc")) return {{}};
+  if (!support::find_on_path("slangc")) return {{}};
   return {{}, with_slang()};
 }
 
@@ -125,7 +125,7 @@ TEST_CASE("a swizzle stores to a matrix of integers") {
 TEST_CASE("`WaveSize` must agree with the warp size") {
   for (const cli::CudaOptions& options : compilers()) {
     const std::string text = hlsl("[WaveSize(16)]", "results[0] = WaveGetLaneCount();");
-    const cli::LaunchFactory factory = Project{options}.load("a.hlsl", text, {"results=i32[1]"});
+    const lang::LaunchFactory factory = Project{options}.load("a.hlsl", text, {"results=i32[1]"});
     CHECK(run(factory, sim::Model::stack, 16).buffer() == Ints{16});
     CHECK_THROWS_WITH(run(factory), "the shader's `WaveSize` does not admit waves of 32");
   }
@@ -151,7 +151,7 @@ TEST_CASE("what glslang gets wrong is refused with its line and the way out") {
 }
 
 TEST_CASE("Slang compiles what glslang cannot, and its errors and findings have lines" *
-          doctest::skip(!cuda::find_on_path("slangc"))) {
+          doctest::skip(!support::find_on_path("slangc"))) {
   const std::string body =
       "int64_t wide = results[0]; results[0] = int(max(wide << 40, 1) >> 39);\nresults[me + 1] = 1;";
   const Outcome outcome = run(with_slang(), "a.hlsl", hlsl("RWByteAddressBuffer idle;", body), {"results=i32[]:3"});

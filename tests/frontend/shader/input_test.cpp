@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "frontend/cuda/process.h"
-#include "frontend/shader/spirv/program.h"
-#include "frontend/shader/tools.h"
+#include "frontend/support/process.h"
+#include "frontend/lang/shader/spirv/program.h"
+#include "frontend/lang/shader/source/tools.h"
 #include "shader_support.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::test {
 namespace {
@@ -138,8 +139,8 @@ TEST_CASE("optimised SPIR-V runs: it has phis, and loads and stores through one 
     switch (me) { case 0: sum += 1000; default: break; }  // The optimiser puts the default first.
     results[me] = sum;
   })")));
-  REQUIRE(cuda::run_to_end({"spirv-opt", "-O", path, "-o", path}).status == 0);
-  CHECK(run("optimised.spv", report::read_file(path), {"0=i32[3]"}).buffer() == Ints{1011, 101, 114});
+  REQUIRE(support::run_to_end({"spirv-opt", "-O", path, "-o", path}).status == 0);
+  CHECK(run("optimised.spv", support::read_file(path), {"0=i32[3]"}).buffer() == Ints{1011, 101, 114});
 }
 
 TEST_CASE("errors and refusals name their cause and line") {

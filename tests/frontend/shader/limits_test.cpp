@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
-#include "frontend/cuda/process.h"
+#include "frontend/support/process.h"
 #include "shader_support.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::test {
 namespace {
@@ -26,8 +27,8 @@ std::string refusal_of_module(const std::string& types, const std::string& body,
     %one = OpConstant %type0 1
     )" + types + "\n%main = OpFunction %void None %function\n%entry = OpLabel\n" +
                                                            body + "\nOpReturn\nOpFunctionEnd\n" + functions);
-  REQUIRE(cuda::run_to_end({"spirv-as", "--target-env", "spv1.3", path, "-o", path}).status == 0);
-  return refusal("module.spv", report::read_file(path));
+  REQUIRE(support::run_to_end({"spirv-as", "--target-env", "spv1.3", path, "-o", path}).status == 0);
+  return refusal("module.spv", support::read_file(path));
 }
 
 std::string refusal_of_calls(unsigned depth, const std::string& calls) {

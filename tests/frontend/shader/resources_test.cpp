@@ -1,5 +1,6 @@
-#include "frontend/shader/picture.h"
+#include "frontend/data/picture.h"
 #include "shader_support.h"
+#include "frontend/support/files.h"
 
 namespace warpsim::test {
 namespace {
@@ -58,7 +59,7 @@ TEST_CASE("specialisation constants size workgroups and arrays") {
 
 TEST_CASE("images come from PNG files and arrays, and hold only what their format can") {
   const Project project;
-  const std::string picture = project.write("in.png", shader::encode_png({2, 1, 3, 255, {255, 0, 51, 0, 102, 0}}));
+  const std::string picture = project.write("in.png", data::encode_png({2, 1, 3, 255, {255, 0, 51, 0, 102, 0}}));
   const std::string text = glsl(2, R"(
     layout(binding = 1, rgba8) uniform image2D picture;
     layout(binding = 2, r32i) uniform iimage3D counts;
@@ -71,16 +72,16 @@ TEST_CASE("images come from PNG files and arrays, and hold only what their forma
   CHECK(outcome.buffer<Floats>("picture") == Floats{0.4F, 0, 1, 1, 0, 0.8F, 0, 1});
   CHECK(outcome.buffer("counts") == Ints{0, 0, 0, 4});
 
-  const cli::Buffer& texels = outcome.prepared.buffer("picture");
-  report::OutputFile file(picture);
+  const data::Buffer& texels = outcome.prepared.buffer("picture");
+  support::OutputFile file(picture);
   texels.formats.at(0).write(texels, texels.contents(*outcome.prepared.device), file);
   file.commit();
-  CHECK(shader::read_png(picture).samples == std::vector<std::uint16_t>{102, 0, 255, 255, 0, 204, 0, 255});
+  CHECK(data::read_png(picture).samples == std::vector<std::uint16_t>{102, 0, 255, 255, 0, 204, 0, 255});
 
   CHECK(run("image.comp", text, {"picture=u8[2,1,4]:zeros", "counts=i32[2,2,1]:zeros"}).findings() ==
         "out-of-bounds:5");
   CHECK(contains(refusal("image.comp", text, {"picture=f32[8]"}), "f32[8] is not the shape of this image2D"));
-  CHECK_THROWS_AS(shader::read_png(project.write("cut.png", "\x89PNG")), isa::InputError);
+  CHECK_THROWS_AS(data::read_png(project.write("cut.png", "\x89PNG")), isa::InputError);
 }
 
 TEST_CASE("inspect shows each resource's layout") {

@@ -23,14 +23,14 @@ std::string Project::write(const std::string& name, const std::string& text) con
   return path;
 }
 
-cli::LaunchFactory Project::load(const std::string& name, const std::string& text, const cli::Words& arguments,
+lang::LaunchFactory Project::load(const std::string& name, const std::string& text, const cli::Words& arguments,
                                  const std::string& kernel) const {
   cli::LaunchRequest request{{write(name, text)}, kernel};
   for (const std::string& argument : arguments) request.arguments.push_back(cli::parse_assignment(argument));
   return cli::load_shader(request, options);
 }
 
-Outcome run(const cli::LaunchFactory& factory, sim::Model model, unsigned warp_size) {
+Outcome run(const lang::LaunchFactory& factory, sim::Model model, unsigned warp_size) {
   sim::Options options{.model = model, .warp_size = warp_size, .threads = 1};
   Outcome outcome{factory(options)};
   options.print = [&](std::string_view text) { outcome.printed += text; };

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "frontend/cli/shader_input.h"
-#include "frontend/report/temporary_folder.h"
+#include "frontend/lang/shader_language.h"
+#include "frontend/support/temporary_folder.h"
 
 namespace warpsim::test {
 
@@ -16,7 +16,7 @@ using Ints = std::vector<std::int32_t>;
 using Floats = std::vector<float>;
 
 struct Outcome {
-  cli::PreparedLaunch prepared;
+  lang::PreparedLaunch prepared;
   sim::LaunchResult result;
   std::string printed;
 
@@ -34,14 +34,14 @@ struct Outcome {
 /// Shader files in a folder of their own.
 struct Project {
   cli::CudaOptions options;
-  report::TemporaryFolder folder{};
+  support::TemporaryFolder folder{};
 
   std::string write(const std::string& name, const std::string& text) const;
-  cli::LaunchFactory load(const std::string& name, const std::string& text, const cli::Words& arguments,
+  lang::LaunchFactory load(const std::string& name, const std::string& text, const cli::Words& arguments,
                           const std::string& kernel = "") const;
 };
 
-Outcome run(const cli::LaunchFactory& factory, sim::Model model = sim::Model::stack, unsigned warp_size = 32);
+Outcome run(const lang::LaunchFactory& factory, sim::Model model = sim::Model::stack, unsigned warp_size = 32);
 Outcome run(const std::string& name, const std::string& text, const cli::Words& arguments);
 Outcome run(const cli::CudaOptions& options, const std::string& name, const std::string& text,
             const cli::Words& arguments);

@@ -196,7 +196,7 @@ TEST_CASE_FIXTURE(KernelFolder, "CRLF, a byte order mark, blank lines and unknow
   output("warpsim run " + safe_launch + "--trace t.jsonl");
   const std::string clean = read("t.jsonl");
   std::string saved = "\xef\xbb\xbf";
-  for (const std::string_view line : report::split(clean, '\n'))
+  for (const std::string_view line : support::split(clean, '\n'))
     saved += fmt::format("{}\r\n\r\n{{\"type\":\"later\"}}\r\n", line);
   write("saved.jsonl", saved);
   CHECK(output("warpsim view saved.jsonl --values") == output("warpsim view t.jsonl --values"));
@@ -212,7 +212,7 @@ TEST_CASE_FIXTURE(KernelFolder, "traces joined end to end are one trace of sever
 
 // version-1.jsonl was written by the first release. Never record it again: every later release must open it as it is.
 TEST_CASE_FIXTURE(KernelFolder, "the kept version 1 trace opens") {
-  const std::string view = "warpsim view " + report::shell_word(PROJECT_FOLDER "/tests/frontend/trace/version-1.jsonl");
+  const std::string view = "warpsim view " + support::shell_word(PROJECT_FOLDER "/tests/frontend/trace/version-1.jsonl");
   const cli::Outcome listing = shell(view + " --values");
   CHECK(listing.err.empty());
   for (const std::string part : {"launch 0, kernel loop", "push lanes 1, 3 at", "barrier 0 releases", "%count = 5",

@@ -52,10 +52,10 @@ TEST_CASE_FIXTURE(KernelFolder, "counts from a trace are those of --stats") {
   for (const std::string& launch : {loop_launch, safe_launch, std::string("parts.ptx --arg 'data=f32[512]:iota' ")}) {
     for (const std::string options : {"", "--model independent", "--warp-size 8", "--warp-size 64"}) {
       if (launch.starts_with("parts") && options.starts_with("--warp-size")) continue;
-      const std::string stats = output(report::join({"warpsim run", launch, options, "--stats --trace t.zst"}, " "));
+      const std::string stats = output(support::join({"warpsim run", launch, options, "--stats --trace t.zst"}, " "));
       const std::string counted = output("warpsim view t.zst --stats");
       CHECK(contains(counted, "global stores"));
-      for (const std::string_view line : report::split(counted, '\n'))
+      for (const std::string_view line : support::split(counted, '\n'))
         CHECK_MESSAGE(contains(stats, line), line, stats);
     }
   }

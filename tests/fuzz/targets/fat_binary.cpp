@@ -1,12 +1,12 @@
 // Takes the PTX out of nvcc's container.
 
-#include "frontend/cuda/fat_binary.h"
+#include "frontend/host/fat_binary.h"
 
 #include "fuzz/target.h"
 
 using namespace warpsim;
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  fuzz::accepts([&] { cuda::fat_binary::extract_ptx(fuzz::text_of(data, size)); });
+  fuzz::accepts([&] { host::fat_binary::extract_ptx(fuzz::text_of(data, size)); });
   return 0;
 }

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "frontend/report/json.h"
+#include "frontend/report/formats/json.h"
 #include "frontend/report/render.h"
 #include "frontend/report/statistics.h"
 #include "frontend/trace/recorder.h"

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "frontend/support/process.h"
+
+namespace warpsim::session {
+
+/// The environment variable that tells a program's runtime library where warpsim listens.
+constexpr const char* channel_variable = "WARPSIM_CHANNEL";
+
+/// All but the first go from the runtime library to warpsim.
+enum class Topic : std::uint8_t {
+  settings,     ///< RuntimeSettings, sent as soon as a process connects.
+  launching,    ///< The name of a kernel that starts now.
+  launch,       ///< The JSON report of one launch. It also ends that launch's part of the trace.
+  picked,       ///< --kernel has matched a launch.
+  trace,        ///< The next bytes of the process's trace.
+  line_counts,  ///< A kernel's name, a line feed, and its --stats table so far.
+  note,         ///< Text for the user, such as why a call failed.
+  refusal,      ///< A rendered isa::InputError.
+  echo,         ///< Sent back once all before it has been shown.
+};
+
+struct Message {
+  Topic topic = Topic::echo;
+  std::string body;
+};
+
+/// A connection between warpsim and one process of the program.
+class Channel {
+ public:
+  explicit Channel(support::Descriptor socket) : socket_(std::move(socket)) {}
+  /// Throws isa::InputError.
+  static Channel connect_to(std::string_view address);
+
+  /// False if the other side has gone.
+  bool send(Topic topic, std::string_view body = {}) const;
+  /// Waits for a whole message; none if the other side has gone.
+  std::optional<Message> receive() const;
+  int descriptor() const { return socket_.number(); }
+
+ private:
+  support::Descriptor socket_;
+};
+
+/// A local socket that needs no file, and so leaves none behind.
+class Listener {
+ public:
+  /// Throws isa::InputError.
+  Listener();
+
+  std::string address() const;
+  /// None for a process of another user.
+  std::optional<Channel> accept() const;
+  int descriptor() const { return socket_.number(); }
+
+ private:
+  support::Descriptor socket_;
+};
+
+}  // namespace warpsim::session

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "frontend/support/process.h"
+#include "frontend/session/channel/settings.h"
+#include "frontend/report/report.h"
+
+namespace warpsim::session {
+
+struct ProgramResult {
+  int wait_status = 0;      ///< As waitpid gives it.
+  bool refused = false;     ///< Some process needed what is unsupported, and was ended.
+  bool picked = false;      ///< RuntimeSettings::kernel matched a launch.
+  std::string line_counts;  ///< The tables of --stats.
+};
+
+using TraceSink = std::function<void(std::string_view)>;
+
+/// Runs a program with our runtime library in place of NVIDIA's, in it and in all the processes that it starts.
+/// Their launches go into `report`, and each new finding to standard error as it is made.
+/// `trace` gets one process's whole trace after another. Throws isa::InputError.
+ProgramResult run_program(const support::Command& command, const RuntimeSettings& settings, report::Report& report,
+                          const TraceSink& trace);
+
+}  // namespace warpsim::session
