@@ -8,9 +8,10 @@ install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY examples/library DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/warpsim)
-install(TARGETS warpsim_library warpsim_wording warpsim_sim warpsim_isa EXPORT warpsim
+install(TARGETS warpsim_session warpsim_library warpsim_wording warpsim_sim warpsim_isa EXPORT warpsim
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${header_folder})
 install(DIRECTORY frontend/library/include/ TYPE INCLUDE)
+install(FILES frontend/compiler_options.h frontend/request.h DESTINATION ${header_folder}/frontend)
 file(GLOB isa_headers CONFIGURE_DEPENDS isa/*.h isa/*.def)
 install(FILES ${isa_headers} DESTINATION ${header_folder}/isa)
 install(FILES isa/ptx/parser.h isa/ptx/printer.h DESTINATION ${header_folder}/isa/ptx)

@@ -25,7 +25,7 @@ endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# PTX needs none of these. In order: CUDA source, its host lines, shaders, and linking the library.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, binutils, glslang-tools, spirv-tools, libfmt-dev, libtbb-dev")
+# PTX needs none of these. In order: CUDA source, shaders, and linking the library.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, glslang-tools, spirv-tools, libfmt-dev, libtbb-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++, graphviz")
 include(CPack)

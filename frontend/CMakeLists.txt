@@ -1,15 +1,29 @@
 # The time goes into simulation, so optimising the front end harder only slows the build.
 add_compile_options($<${warpsim_is_release}:-O1>)
 
-# The part of report/ that the library needs. Linking it also makes "frontend/..." includable.
-set(program_sources ${CMAKE_CURRENT_SOURCE_DIR}/report/json.cpp ${CMAKE_CURRENT_SOURCE_DIR}/report/log.cpp)
-file(GLOB sources CONFIGURE_DEPENDS report/*.cpp)
-list(REMOVE_ITEM sources ${program_sources})
-add_library(warpsim_wording STATIC ${sources})
-warpsim_expose_layer(warpsim_wording)
-target_link_libraries(warpsim_wording PUBLIC warpsim_sim PRIVATE fmt::fmt $<BUILD_INTERFACE:Boost::headers>)
+# Where the runtime libraries and the headers for clang lie, in the build tree and under an install prefix.
+set(runtime_folder lib/warpsim)
+add_compile_definitions(WARPSIM_RUNTIME_FOLDER="${runtime_folder}" WARPSIM_VERSION="${PROJECT_VERSION}")
 
-add_subdirectory(library)
+# What `warpsim::warpsim` is made of. It needs no packages but fmt, TBB and Boost's headers.
+warpsim_folder(. USES warpsim_sim)
+warpsim_folder(support USES warpsim_sim)
+warpsim_folder(report USES warpsim.frontend.support)
+warpsim_folder(lang/cuda USES warpsim.frontend warpsim.frontend.report)
+warpsim_folder(session/core USES warpsim.frontend.report)
+warpsim_folder(library USES warpsim.frontend.lang.cuda warpsim.frontend.session.core warpsim_library_headers)
+
+add_library(warpsim_library_headers INTERFACE)
+target_include_directories(warpsim_library_headers INTERFACE library/include)
+set_property(GLOBAL PROPERTY warpsim_library_headers.root ${CMAKE_CURRENT_SOURCE_DIR}/library/include)
+
+warpsim_archive(warpsim_wording FOLDERS warpsim.frontend.support warpsim.frontend.report)
+target_link_libraries(warpsim_wording PUBLIC warpsim_sim PRIVATE fmt::fmt)
+warpsim_archive(warpsim_library FOLDERS warpsim.frontend.library warpsim.frontend.lang.cuda warpsim.frontend.session.core
+                OFFERS warpsim.frontend warpsim_library_headers)
+target_link_libraries(warpsim_library PUBLIC warpsim_sim PRIVATE warpsim_wording fmt::fmt)
+set_target_properties(warpsim_library PROPERTIES OUTPUT_NAME warpsim EXPORT_NAME warpsim)
+add_library(warpsim::warpsim ALIAS warpsim_library)
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
@@ -17,27 +31,50 @@ endif()
 # Each shared library adds to the start-up of every run.
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED COMPONENTS program_options)
-find_package(nlohmann_json REQUIRED)
-find_package(spdlog REQUIRED)
-
-add_library(warpsim_report STATIC ${program_sources})
-target_link_libraries(warpsim_report PUBLIC warpsim_wording fmt::fmt PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog)
-set_source_files_properties(report/json.cpp cli/main.cpp PROPERTIES
-                            COMPILE_DEFINITIONS WARPSIM_VERSION="${PROJECT_VERSION}")
-
-# All of the program but main(), so that tests can link it.
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-add_library(warpsim_cli STATIC ${sources})
-target_link_libraries(warpsim_cli PUBLIC warpsim_report PRIVATE Boost::program_options)
-
-add_executable(warpsim cli/main.cpp)
-target_link_libraries(warpsim PRIVATE warpsim_cli)
-
-# A folder joins the program with target_link_libraries(warpsim_cli PUBLIC ITS_LIBRARY).
-file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
-list(FILTER parts EXCLUDE REGEX "/library/CMakeLists.txt$")
-foreach(part ${parts})
-  cmake_path(GET part PARENT_PATH folder)
-  add_subdirectory(${folder})
+foreach(package nlohmann_json PkgConfig PNG simdjson spdlog zstd)
+  find_package(${package} REQUIRED)
 endforeach()
+foreach(package libdw libedit liblz4)
+  pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
+endforeach()
+
+warpsim_folder(report/formats USES warpsim.frontend.report PRIVATE nlohmann_json::nlohmann_json)
+warpsim_folder(data USES warpsim.frontend.support PRIVATE PNG::PNG)
+add_subdirectory(lang/shader)
+warpsim_folder(lang USES warpsim.frontend.data warpsim.frontend.lang.cuda warpsim.frontend.lang.shader warpsim.frontend.lang.shader.lower)
+warpsim_folder(inspect USES warpsim.frontend.lang)
+
+warpsim_folder(trace USES warpsim.frontend.data warpsim.frontend.report.formats
+               PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson zstd::libzstd_shared)
+# These run once for each of millions of lines.
+set_source_files_properties(trace/event_writer.cpp trace/event_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+add_subdirectory(viewer)
+warpsim_folder(debugger USES warpsim.frontend.trace PRIVATE PkgConfig::libedit)
+
+warpsim_folder(session/attended USES warpsim.frontend.session.core warpsim.frontend.debugger)
+warpsim_folder(session/channel USES warpsim.frontend warpsim.frontend.support PRIVATE nlohmann_json::nlohmann_json)
+warpsim_folder(session/outputs USES warpsim.frontend.lang warpsim.frontend.viewer)
+warpsim_folder(session/program USES warpsim.frontend.session.attended warpsim.frontend.session.channel
+                                    warpsim.frontend.session.outputs PRIVATE PkgConfig::libdw)
+warpsim_folder(session USES warpsim.frontend.session.program)
+
+warpsim_folder(host USES warpsim.frontend.session.attended warpsim.frontend.session.channel warpsim.frontend.lang.cuda
+               PRIVATE PkgConfig::liblz4 zstd::libzstd_shared ${CMAKE_DL_LIBS})
+
+# It is a shared library, so that its users need none of the packages above.
+add_library(warpsim_session SHARED library/run/run.cpp)
+target_link_libraries(warpsim_session PRIVATE warpsim.frontend.session INTERFACE warpsim_library)
+target_include_directories(warpsim_session PRIVATE library/include)
+set_target_properties(warpsim_session PROPERTIES EXPORT_NAME session SOVERSION ${PROJECT_VERSION})
+add_library(warpsim::session ALIAS warpsim_session)
+
+warpsim_folder(cli USES warpsim.frontend.session warpsim.frontend.inspect PRIVATE Boost::program_options spdlog::spdlog
+               EXCEPT main.cpp)
+add_executable(warpsim cli/main.cpp)
+target_link_libraries(warpsim PRIVATE warpsim.frontend.cli)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${runtime_folder})
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/lang/cuda/include ${PROJECT_BINARY_DIR}/${runtime_folder}/include SYMBOLIC)
+install(DIRECTORY lang/cuda/include DESTINATION ${runtime_folder})
+add_subdirectory(host/cudart)
+add_subdirectory(manual)

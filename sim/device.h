@@ -90,6 +90,9 @@ class Device {
   std::vector<std::unique_ptr<LoadedModule>> modules_;
 };
 
+/// Throws isa::InputError for a grid or a block that CUDA or the kernel does not allow, as Device::launch would.
+void check_shape(const Launch& launch);
+
 /// The bytes of `.shared` variables that a kernel and the functions that it may call declare.
 std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kernel);
 

@@ -15,6 +15,7 @@ constexpr unsigned threads_per_multiprocessor = 2048;
 constexpr unsigned shared_bytes_per_multiprocessor = 233472;
 constexpr unsigned reserved_shared_bytes_per_block = 1024;
 constexpr unsigned shared_bytes_per_block = 232448;
+constexpr unsigned default_shared_bytes_per_block = 48 * 1024;  ///< A program must ask for more.
 constexpr unsigned local_bytes_per_thread = 512 * 1024;
 constexpr unsigned constant_bytes = 64 * 1024;
 constexpr unsigned threads_per_block = 1024;

@@ -3,16 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <sstream>
 
-#include "frontend/support/files.h"
+#include "frontend/support/errors.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/text.h"
 #include "isa/suggest.h"
-#include "frontend/support/errors.h"
-#include "frontend/support/numbers.h"
 
 namespace warpsim::cli {
 namespace {
@@ -98,7 +96,7 @@ void CommandLine::option(std::string name, std::string value_name, std::string h
 
 void CommandLine::choices(Words values) { syntax_.options.back().choices = std::move(values); }
 
-std::optional<Request> CommandLine::read(const Words& words) const {
+std::optional<Invocation> CommandLine::read(const Words& words) const {
   const auto dashes = std::ranges::find(words, "--");
   const po::options_description description = describe(syntax_.options);
   const std::vector<po::option> given = tokenise({words.begin(), dashes}, description);
@@ -108,19 +106,19 @@ std::optional<Request> CommandLine::read(const Words& words) const {
     support::write_help(text.str());
     return std::nullopt;
   }
-  Request request;
-  request.operands.trailing.assign(dashes == words.end() ? dashes : dashes + 1, words.end());
+  Invocation invocation;
+  invocation.operands.trailing.assign(dashes == words.end() ? dashes : dashes + 1, words.end());
   for (const po::option& option : given) {
     const std::string value = option.value.empty() ? "" : option.value.front();
     if (option.position_key >= 0) {
-      request.operands.files.push_back(value);
+      invocation.operands.files.push_back(value);
     } else if (value.starts_with("--") && option.original_tokens.size() > 1) {
       throw isa::InputError(fmt::format("`--{}` needs a value, but `{}` follows it", option.string_key, value));
     } else {
-      request.settings.push_back({option.string_key, value});
+      invocation.settings.push_back({option.string_key, value});
     }
   }
-  return request;
+  return invocation;
 }
 
 void CommandLine::apply(const Setting& setting) const {
@@ -132,46 +130,10 @@ void CommandLine::apply(const Setting& setting) const {
 }
 
 std::optional<Operands> CommandLine::parse(const Words& words) const {
-  std::optional<Request> request = read(words);
-  if (!request) return std::nullopt;
-  for (const Setting& setting : request->settings) apply(setting);
-  return std::move(request->operands);
-}
-
-support::OptionError support::about_option(std::string_view option, std::string_view value, const isa::InputError& error) {
-  constexpr std::size_t longest_value = 80;
-  const std::string message = fmt::format("{} {:.{}}{}: {}", option, value, longest_value,
-                                          value.size() > longest_value ? "..." : "", error.what());
-  support::OptionError result(message, error.help(), error.position());
-  result.option = option;
-  result.value = value;
-  return result;
-}
-
-std::uint64_t support::parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
-  text = support::trim(text);
-  std::uint64_t number = 0;
-  const std::errc error = support::read_number(text, number);
-  if (error == std::errc::invalid_argument) {
-    throw isa::InputError(fmt::format("`{}` is not a whole number of {} or more", text, least));
-  }
-  if (error != std::errc{} || number > most) throw isa::InputError(fmt::format("{} is more than {}", text, most));
-  if (number < least) throw isa::InputError(fmt::format("it must be at least {}", least));
-  return number;
-}
-
-sim::Dim3 support::parse_dim3(std::string_view text, std::uint32_t least) {
-  std::array<std::uint32_t, 3> size{least, least, least};
-  const std::vector<std::string_view> parts = support::split(text, ',');
-  try {
-    if (parts.size() > size.size()) throw isa::InputError("there are only three dimensions");
-    for (std::size_t axis = 0; axis < parts.size(); ++axis) {
-      size[axis] = support::parse_count(parts[axis], least, std::numeric_limits<std::uint32_t>::max());
-    }
-  } catch (const isa::InputError& error) {
-    throw isa::InputError(error.what(), "write X, X,Y or X,Y,Z, as in `16,16`");
-  }
-  return {size[0], size[1], size[2]};
+  std::optional<Invocation> invocation = read(words);
+  if (!invocation) return std::nullopt;
+  for (const Setting& setting : invocation->settings) apply(setting);
+  return std::move(invocation->operands);
 }
 
 }  // namespace warpsim::cli

@@ -1,17 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "isa/error.h"
-#include "sim/launch.h"
-#include "frontend/support/errors.h"
-#include "frontend/support/numbers.h"
 
 namespace warpsim::cli {
 
@@ -47,7 +42,7 @@ struct Setting {
   isa::Position origin;  ///< In a config file; empty for the command line.
 };
 
-struct Request {
+struct Invocation {
   std::vector<Setting> settings;
   Operands operands;
 };
@@ -76,7 +71,7 @@ class CommandLine {
   const Syntax& syntax() const { return syntax_; }
 
   /// None if `--help` was asked for, and has been printed. Throws isa::InputError.
-  std::optional<Request> read(const Words& words) const;
+  std::optional<Invocation> read(const Words& words) const;
   /// Calls the option's handler. Throws OptionError.
   void apply(const Setting& setting) const;
   /// Reads, and applies all.
@@ -87,21 +82,5 @@ class CommandLine {
   std::vector<Handler> handlers_;  ///< By Syntax::options.
   std::string section_ = "Options";
 };
-
-/// An error that one option's value caused.
-struct support::OptionError : isa::InputError {
-  using InputError::InputError;
-
-  std::string option, value;
-};
-
-/// `error`, with the option and value that caused it in front.
-support::OptionError support::about_option(std::string_view option, std::string_view value, const isa::InputError& error);
-
-/// A whole number in decimal or 0x form. Throws isa::InputError.
-std::uint64_t support::parse_count(std::string_view text, std::uint64_t least = 0,
-                          std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
-/// `X[,Y[,Z]]`. Parts that are left out are `least`: 1 for a size, 0 for an index. Throws isa::InputError.
-sim::Dim3 support::parse_dim3(std::string_view text, std::uint32_t least = 1);
 
 }  // namespace warpsim::cli

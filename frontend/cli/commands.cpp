@@ -2,14 +2,6 @@
 
 #include <array>
 
-#include "frontend/cli/debug_command.h"
-#include "frontend/cli/exec_command.h"
-#include "frontend/cli/inspect_command.h"
-#include "frontend/cli/isa_command.h"
-#include "frontend/cli/learn_command.h"
-#include "frontend/cli/run_command.h"
-#include "frontend/cli/view_command.h"
-
 namespace warpsim::cli {
 
 std::span<const Command> commands() {

@@ -17,4 +17,20 @@ struct Command {
 
 std::span<const Command> commands();
 
+// Each command has a file of its own.
+int run_command(const Words& words);
+Syntax run_syntax();
+int exec_command(const Words& words);
+Syntax exec_syntax();
+int debug_command(const Words& words);
+Syntax debug_syntax();
+int view_command(const Words& words);
+Syntax view_syntax();
+int inspect_command(const Words& words);
+Syntax inspect_syntax();
+int isa_command(const Words& words);
+Syntax isa_syntax();
+int learn_command(const Words& words);
+Syntax learn_syntax();
+
 }  // namespace warpsim::cli

@@ -7,9 +7,9 @@
 #include <map>
 
 #include "frontend/cli/config_file.h"
+#include "frontend/support/errors.h"
 #include "frontend/support/files.h"
 #include "frontend/support/text.h"
-#include "frontend/support/errors.h"
 
 namespace warpsim::cli {
 namespace {
@@ -96,18 +96,18 @@ void add_config_option(CommandLine& line, Words& files) {
 
 int run_with_config(std::string_view command, const CommandLine& line, const Words& words,
                     const std::function<int(Operands)>& body) {
-  const std::optional<Request> request = line.read(words);
-  if (!request) return 0;
+  const std::optional<Invocation> invocation = line.read(words);
+  if (!invocation) return 0;
   Settings settings;
-  for (const std::string& path : values_of(request->settings, "config")) {
+  for (const std::string& path : values_of(invocation->settings, "config")) {
     lay_over(settings, read_config(support::read_file(path), path, command), line.syntax());
   }
-  lay_over(settings, request->settings, line.syntax());
+  lay_over(settings, invocation->settings, line.syntax());
   try {
     for (const Setting& setting : settings) {
       if (!is_operand(setting)) line.apply(setting);
     }
-    return body(operands_of(request->operands, settings, command));
+    return body(operands_of(invocation->operands, settings, command));
   } catch (const support::OptionError& error) {
     const auto cause = std::ranges::find_if(settings, [&](const Setting& setting) {
       return "--" + setting.name == error.option && setting.value == error.value;

@@ -1,21 +1,22 @@
-#include "frontend/cli/exec_command.h"
-
 #include <fmt/core.h>
 
+#include "frontend/cli/commands.h"
 #include "frontend/cli/config.h"
-#include "frontend/session/outputs.h"
+#include "frontend/cli/options.h"
+#include "frontend/session/outputs/paths.h"
 #include "frontend/session/program/program_run.h"
+#include "frontend/support/file_kind.h"
 
 namespace warpsim::cli {
 namespace {
 
-constexpr const char* usage = R"(Usage: warpsim exec [options] -- PROGRAM [ARGUMENTS]
+constexpr const char* exec_usage = R"(Usage: warpsim exec [options] -- PROGRAM [ARGUMENTS]
 
 Runs a program built by `nvcc -cudart shared -lineinfo`, and simulates and checks its kernels
 and those of every program that it starts.
 )";
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* exec_examples = R"(Examples:
   warpsim exec -- ./app input.txt
   warpsim exec --kernel reduce --html reduce.html -- ./app
   warpsim exec --report report.json -- ctest
@@ -23,43 +24,43 @@ constexpr const char* examples = R"(Examples:
 Exit status: 1 if an error was found, 2 if the program needs what is unsupported, or else the program's own.
 )";
 
-CommandLine command_line(RunOptions& options) {
-  CommandLine line(usage, examples);
-  add_config_option(line, options.config_files);
+CommandLine exec_options(Request& request) {
+  CommandLine line(exec_usage, exec_examples);
+  add_config_option(line, request.config_files);
   line.section("Launches");
-  line.option("kernel", "NAME", "Check and trace only this kernel; the others just run.", options.launch.kernel);
-  add_simulation_options(line, options.simulation);
-  add_report_options(line, options.reporting);
-  add_recording_options(line, options.recording);
+  line.option("kernel", "NAME", "Check and trace only this kernel; the others just run.", request.launch.kernel);
+  add_simulation_options(line, request);
+  add_report_options(line, request.reporting);
+  add_recording_options(line, request.recording);
   return line;
 }
 
-int run_program(const Operands& operands, RunOptions& options) {
+int run_program(const Operands& operands, Request& request) {
   if (!operands.files.empty() && !operands.trailing.empty()) {
     throw isa::InputError(fmt::format("`{}` belongs to no option", operands.files.front()),
                           "the program and its arguments follow `--`");
   }
   const Words& command = operands.trailing.empty() ? operands.files : operands.trailing;
   if (command.empty()) throw isa::InputError("no program was given", "write `warpsim exec -- PROGRAM`");
-  if (is_cuda_source(command.front())) {
+  if (support::is_cuda_source(command.front())) {
     throw isa::InputError(fmt::format("`{}` is source code", command.front()), "`warpsim run` builds and runs it");
   }
-  options.launch.files = {command.front()};
-  refuse_clashing_paths(options);
-  return ProgramRun(options).run(command);
+  request.launch.files = {command.front()};
+  session::refuse_clashing_paths(request);
+  return session::ProgramRun(request).run(command);
 }
 
 }  // namespace
 
 Syntax exec_syntax() {
-  RunOptions options;
-  return command_line(options).syntax();
+  Request request;
+  return exec_options(request).syntax();
 }
 
 int exec_command(const Words& words) {
-  RunOptions options;
-  return run_with_config("exec", command_line(options), words,
-                         [&](const Operands& operands) { return run_program(operands, options); });
+  Request request;
+  return run_with_config("exec", exec_options(request), words,
+                         [&](const Operands& operands) { return run_program(operands, request); });
 }
 
 }  // namespace warpsim::cli

@@ -1,158 +1,35 @@
-#include "frontend/cli/inspect_command.h"
-
-#include <fmt/core.h>
-
-#include <map>
-#include <utility>
-
-#include "frontend/inspect/graph_dot.h"
-#include "frontend/inspect/uniformity_notes.h"
-#include "frontend/cli/run_options.h"
-#include "frontend/report/kernels.h"
-#include "frontend/support/text.h"
-#include "isa/analysis/call_graph.h"
-#include "isa/analysis/control_flow.h"
-#include "isa/ptx/printer.h"
-#include "isa/symbols/names.h"
-#include "frontend/support/files.h"
+#include "frontend/cli/commands.h"
+#include "frontend/cli/options.h"
+#include "frontend/inspect/listing.h"
 
 namespace warpsim::cli {
 namespace {
 
-constexpr const char* usage = R"(Usage: warpsim inspect FILE [options]
+constexpr const char* inspect_usage = R"(Usage: warpsim inspect FILE [options]
 
 Lists a file's kernels with their parameters and instructions, in the blocks of the control-flow graph.
 Each branch is marked with the block where its lanes rejoin. Nothing is run.
 )";
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* inspect_examples = R"(Examples:
   warpsim inspect kernels.cu --brief
   warpsim inspect kernels.ptx --kernel reduce
   warpsim inspect kernels.ptx --kernel reduce --dot | dot -Tsvg > reduce.svg
 )";
 
-void print_line(std::string_view text) { support::write_stdout(support::terminal_safe_lines(text) + '\n'); }
-
-std::string blocks_named(const std::vector<std::uint32_t>& blocks) {
-  std::vector<std::string> names(blocks.size());
-  std::ranges::transform(blocks, names.begin(), [](std::uint32_t block) { return fmt::format("B{}", block); });
-  return support::join(names, ", ");
-}
-
-/// The instructions of one function, block by block.
-class Listing {
- public:
-  Listing(const isa::Module& module, std::uint32_t function, const isa::Uniformity& uniformity,
-          report::SourceFiles& sources)
-      : module_(module),
-        function_(function),
-        sources_(sources),
-        graph_(module.functions[function]),
-        notes_(uniformity_notes(module, function, uniformity)) {
-    for (const isa::Label& label : module.functions[function].labels)
-      labels_[label.instruction] += " " + label.name + ":";
-  }
-
-  void print() {
-    for (std::uint32_t index = 0; index < graph_.blocks.size(); ++index) {
-      const isa::BasicBlock& block = graph_.blocks[index];
-      print_line(fmt::format("\n  B{}{}{}", index, labels_[block.begin], block.cycle ? "  (in a loop)" : ""));
-      for (std::uint32_t at = block.begin; at < block.end; ++at) print_instruction({function_, at});
-      print_line("    -> " + edges_of(block));
-    }
-    print_registers();
-  }
-
- private:
-  void print_instruction(isa::CodePoint point) {
-    const isa::SourceLine source = isa::source_line(module_, point, function_);
-    const bool has_source = module_.at(point).location != 0 && source.in_user_code;
-    if (has_source && (source.file != last_source_.file || source.line != last_source_.line)) {
-      print_line(support::trim_end(fmt::format("           // {}:{}  {}", support::base_name(source.file), source.line,
-                                              support::trim(sources_.line(source.file, source.line).value_or("")))));
-      last_source_ = source;
-    }
-    const std::string& note = notes_.instructions[point.instruction];
-    print_line(support::trim_end(
-        fmt::format("    {:>5}  {:<48}  {}", module_.at(point).line, isa::print_instruction(module_, point), note)));
-  }
-
-  std::string edges_of(const isa::BasicBlock& block) const {
-    std::string text = blocks_named(block.successors);
-    if (block.exits) text += text.empty() ? "exit" : ", exit";
-    if (block.successors.size() < 2) return text;
-    if (block.early_return) text += fmt::format("; B{} is an early return", *block.early_return);
-    if (!block.reconvergence) return text + "; reconverges only at the exit";
-    const std::uint32_t line = module_.at({function_, graph_.blocks[*block.reconvergence].begin}).line;
-    return text + fmt::format("; reconverges at B{} (PTX line {})", *block.reconvergence, line);
-  }
-
-  void print_registers() const {
-    const std::vector<isa::Register>& registers = module_.functions[function_].registers;
-    if (!registers.empty()) print_line("\n  registers");
-    for (std::size_t index = 0; index < registers.size(); ++index) {
-      print_line(fmt::format("    {:<10} .{:<5} {}", registers[index].name, name_of(registers[index].type),
-                             notes_.registers[index]));
-    }
-  }
-
-  const isa::Module& module_;
-  std::uint32_t function_;
-  report::SourceFiles& sources_;
-  isa::ControlFlowGraph graph_;
-  UniformityNotes notes_;
-  std::map<std::uint32_t, std::string> labels_;
-  isa::SourceLine last_source_;
-};
-
-void print_heading(const isa::Module& module, std::uint32_t index) {
-  const isa::Function& function = module.functions[index];
-  print_line(fmt::format("{} {}", function.is_kernel ? "kernel" : "function", report::signature_of(module, index)));
-  if (isa::demangle(function.name) != function.name) print_line("  symbol " + function.name);
-  print_line(fmt::format("  {}, {}{}", support::counted(function.body.size(), "instruction"),
-                         support::counted(function.registers.size(), "register"),
-                         function.is_kernel ? ", " + support::counted(sim::static_shared_bytes(module, index), "byte") +
-                                                  " of static shared memory"
-                                            : ""));
-}
-
-void print_variables(const isa::Module& module) {
-  bool any = false;
-  for (const isa::Variable& variable : module.variables) {
-    if (variable.space == isa::Space::param || variable.space == isa::Space::local) continue;
-    print_line(fmt::format(".{} {}: {}", name_of(variable.space), isa::variable_name(variable.name),
-                           variable.size == 0 ? "sized at launch" : support::counted(variable.size, "byte")));
-    any = true;
-  }
-  if (any) print_line("");
-}
-
-/// The kernel and all that it may call, or every function.
-std::vector<std::uint32_t> functions_to_show(const isa::Module& module, const std::string& kernel) {
-  if (!kernel.empty()) {
-    const isa::CallGraph calls(module, report::find_kernel(module, kernel));
-    return {calls.functions.rbegin(), calls.functions.rend()};
-  }
-  std::vector<std::uint32_t> shown;
-  for (std::uint32_t index = 0; index < module.functions.size(); ++index) {
-    if (module.functions[index].is_defined) shown.push_back(index);
-  }
-  return shown;
-}
-
 struct InspectOptions {
-  std::string kernel;
+  LaunchRequest input;
   bool brief = false, dot = false, ptx = false;
-  CudaOptions cuda;
+  CompilerOptions compiler;
 };
 
-CommandLine command_line(InspectOptions& options) {
-  CommandLine line(usage, examples);
-  line.option("kernel", "NAME", "Only this kernel, and the functions that it calls.", options.kernel);
+CommandLine inspect_options(InspectOptions& options) {
+  CommandLine line(inspect_usage, inspect_examples);
+  line.option("kernel", "NAME", "Only this kernel, and the functions that it calls.", options.input.kernel);
   line.flag("brief", "Only names, parameters and sizes.", options.brief);
   line.flag("dot", "Print the control-flow graph for Graphviz.", options.dot);
   line.flag("ptx", "Print the whole module as PTX.", options.ptx);
-  add_cuda_options(line, options.cuda);
+  add_compiler_options(line, options.compiler);
   return line;
 }
 
@@ -160,39 +37,23 @@ CommandLine command_line(InspectOptions& options) {
 
 Syntax inspect_syntax() {
   InspectOptions options;
-  return command_line(options).syntax();
+  return inspect_options(options).syntax();
 }
 
 int inspect_command(const Words& words) {
   InspectOptions options;
-  std::optional<Operands> operands = command_line(options).parse(words);
-  auto& [kernel, brief, dot, ptx, cuda] = options;
+  const std::optional<Operands> operands = inspect_options(options).parse(words);
   if (!operands) return 0;
-  Words& files = operands->files;
-  files.insert(files.end(), operands->trailing.begin(), operands->trailing.end());
-  require_input(files);
+  auto& [input, brief, dot, ptx, compiler] = options;
+  input.files = operands->files;
+  input.files.insert(input.files.end(), operands->trailing.begin(), operands->trailing.end());
+  const lang::Language& language = lang::language_of(input.files);
   if (int{brief} + int{dot} + int{ptx} > 1) throw isa::InputError("give only one of `--brief`, `--dot` and `--ptx`");
-
-  // A shader is compiled for its one entry point.
-  InspectedShader input = is_shader_source(files.front())
-                              ? inspect_shader(files.front(), std::exchange(kernel, {}), cuda)
-                              : InspectedShader{load_module(files, cuda)};
-  const isa::Module& module = *input.module;
-  const std::vector<std::uint32_t> functions = functions_to_show(module, kernel);
-  if (dot || ptx) {
-    print_line(support::trim_end(dot ? graphs_as_dot(module, functions) : isa::print_ptx(module)));
-    return 0;
-  }
-  input.sources.add(module);
-  if (!input.resources.empty()) print_line(std::string(support::trim_end(input.resources)) + '\n');
-  print_variables(module);
-  if (functions.empty()) print_line(module.name + " defines no kernel or function");
-  const std::vector<bool> reaches_barrier = isa::functions_reaching(module, isa::Category::barrier);
-  for (const std::uint32_t function : functions) {
-    if (function != functions.front()) print_line("");
-    print_heading(module, function);
-    if (!brief) Listing(module, function, isa::Uniformity(module, function, reaches_barrier), input.sources).print();
-  }
+  using inspect::Form;
+  inspect::print(language.compile(input, compiler), brief ? Form::brief
+                                                    : dot ? Form::dot
+                                                    : ptx ? Form::ptx
+                                                          : Form::blocks);
   return 0;
 }
 

@@ -1,8 +1,7 @@
-#include "frontend/cli/isa_command.h"
-
 #include <fmt/core.h>
 
-#include "frontend/support/files.h"
+#include "frontend/cli/commands.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/text.h"
 #include "isa/instruction_table.h"
 #include "isa/suggest.h"
@@ -10,12 +9,12 @@
 namespace warpsim::cli {
 namespace {
 
-constexpr const char* usage = R"(Usage: warpsim isa [OPCODE...]
+constexpr const char* isa_usage = R"(Usage: warpsim isa [OPCODE...]
 
 Lists the PTX instructions, or shows the forms of those named. In a form, braces hold what may be left out.
 )";
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* isa_examples = R"(Examples:
   warpsim isa
   warpsim isa shfl
   warpsim isa ld.global.v4.f32
@@ -67,13 +66,13 @@ std::string reference(const std::string& opcode) {
 }  // namespace
 
 Syntax isa_syntax() {
-  Syntax syntax{usage, examples};
+  Syntax syntax{isa_usage, isa_examples};
   for (const isa::InstructionRow& row : isa::instruction_table()) syntax.operand_choices.emplace_back(row.name);
   return syntax;
 }
 
 int isa_command(const Words& words) {
-  const std::optional<Operands> operands = CommandLine(usage, examples).parse(words);
+  const std::optional<Operands> operands = CommandLine(isa_usage, isa_examples).parse(words);
   if (!operands) return 0;
   Words pages;
   for (const std::string& opcode : operands->files) pages.push_back(reference(support::lower_case(opcode)));

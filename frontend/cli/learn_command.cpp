@@ -1,20 +1,18 @@
-#include "frontend/cli/learn_command.h"
-
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "frontend/support/capture.h"
 #include "frontend/cli/commands.h"
 #include "frontend/cli/lesson.h"
+#include "frontend/support/capture.h"
 #include "frontend/support/files.h"
-#include "frontend/report/render.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/temporary_folder.h"
+#include "frontend/support/terminal.h"
 #include "frontend/support/text.h"
 #include "frontend/viewer/page.h"
 #include "isa/suggest.h"
-#include "frontend/support/terminal.h"
 
 namespace warpsim::cli {
 namespace {
@@ -22,13 +20,13 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = Lesson::Part::Kind;
 
-constexpr const char* usage = R"(Usage: warpsim learn [LESSON] [options]
+constexpr const char* learn_usage = R"(Usage: warpsim learn [LESSON] [options]
 
 Lists the lessons, or runs one: a question, small kernels, the runs that answer it, and something to change.
 LESSON is a name, a number, or the path of a copy. Nothing is written unless an option asks for it.
 )";
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* learn_examples = R"(Examples:
   warpsim learn stack | less
   warpsim learn stack --html stack.html
   warpsim learn stack --copy mine
@@ -39,8 +37,8 @@ struct LearnOptions {
   std::string html_file, copy_folder;
 };
 
-CommandLine command_line(LearnOptions& options) {
-  CommandLine line(usage, examples);
+CommandLine learn_options(LearnOptions& options) {
+  CommandLine line(learn_usage, learn_examples);
   line.option("html", "FILE", "Also write the HTML view of the lesson's runs.", options.html_file);
   line.option("copy", "FOLDER", "Copy the lesson's files there to change them, in place of running it.",
               options.copy_folder);
@@ -101,14 +99,15 @@ void copy_lesson(const fs::path& from, const fs::path& to) {
     support::write_stdout(support::terminal_safe(file.path()) + '\n');
   }
   const std::string path = support::shell_word((to.is_absolute() || *to.begin() == "." ? to : "." / to).string());
-  support::write_stdout(support::terminal_safe_lines(fmt::format("\nChange them, and run `warpsim learn {}`.\n", path)));
+  support::write_stdout(
+      support::terminal_safe_lines(fmt::format("\nChange them, and run `warpsim learn {}`.\n", path)));
 }
 
 void print(std::string_view lines, std::string_view indent = "", bool bold = false) {
   bold = bold && support::wants_colour(STDOUT_FILENO);
   for (const std::string_view line : support::split(support::trim_end(lines), '\n')) {
     support::write_stdout(fmt::format("{}{}{}{}\n", line.empty() ? "" : indent, bold ? "\x1b[1m" : "",
-                                     support::terminal_safe(line), bold ? "\x1b[0m" : ""));
+                                      support::terminal_safe(line), bold ? "\x1b[0m" : ""));
   }
 }
 
@@ -165,14 +164,14 @@ void run_with_page(const Lesson& lesson, const std::string& html_file) {
 
 Syntax learn_syntax() {
   LearnOptions options;
-  Syntax syntax = command_line(options).syntax();
+  Syntax syntax = learn_options(options).syntax();
   for (const CourseEntry& entry : course()) syntax.operand_choices.push_back(entry.name);
   return syntax;
 }
 
 int learn_command(const Words& words) {
   LearnOptions options;
-  const std::optional<Operands> operands = command_line(options).parse(words);
+  const std::optional<Operands> operands = learn_options(options).parse(words);
   if (!operands) return 0;
   const bool copies = !options.copy_folder.empty(), makes_page = !options.html_file.empty();
   if (operands->files.empty() && operands->trailing.empty() && !copies && !makes_page) {

@@ -4,20 +4,17 @@
 #include <fmt/core.h>
 
 #include <csignal>
-#include <new>
 
 #include "frontend/cli/commands.h"
-#include "frontend/cli/heap.h"
-#include "frontend/support/files.h"
 #include "frontend/report/render.h"
+#include "frontend/support/errors.h"
+#include "frontend/support/streams.h"
+#include "frontend/support/terminal.h"
 #include "frontend/support/text.h"
 #include "isa/suggest.h"
-#include "frontend/support/terminal.h"
 
 namespace warpsim::cli {
 namespace {
-
-constexpr int bad_input_status = 2;
 
 std::string overview() {
   std::string text = fmt::format("warpsim {}.\n\nUsage: warpsim COMMAND [options]\n\nCommands:\n", program_job);
@@ -38,7 +35,7 @@ Examples:
 int dispatch(const Words& words) {
   if (words.empty()) {
     support::write_stderr(overview());
-    return bad_input_status;
+    return support::refusal_status;
   }
   const std::string& name = words.front();
   if (name == "help" && words.size() > 1) return dispatch({words[1], "--help"});
@@ -61,7 +58,8 @@ int dispatch(const Words& words) {
                         help.empty() ? "`warpsim --help` lists the commands" : help);
 }
 
-int refuse(const isa::InputError& error) {
+int give_up(const support::Failure& failure) {
+  const isa::InputError& error = failure.error;
   isa::Position position = error.position();
   // An outside compiler gives only a file and a line.
   if (position.line != 0 && position.line_text.empty()) {
@@ -69,7 +67,7 @@ int refuse(const isa::InputError& error) {
   }
   support::write_stderr(
       report::render(isa::InputError(error.what(), error.help(), position), support::wants_colour(STDERR_FILENO)));
-  return bad_input_status;
+  return failure.status;
 }
 
 }  // namespace
@@ -84,19 +82,13 @@ int main(int argc, char** argv) {
   // These become failed writes, so that no file is left half made. Unlike SIG_IGN, a handler is not passed on to child
   // programs.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
-  cli::put_heap_on_huge_pages();
   try {
     const int status = cli::dispatch({argv + 1, argv + argc});
     support::flush_stdout();
     return status;
   } catch (const support::ClosedPipe&) {
-    return cli::bad_input_status;
-  } catch (const isa::InputError& error) {
-    return cli::refuse(error);
-  } catch (const std::bad_alloc&) {
-    return cli::refuse(
-        isa::InputError("out of memory", "use smaller buffers or local arrays, fewer `--threads`, or `--check none`"));
-  } catch (const std::exception& error) {
-    return cli::refuse(isa::InputError(error.what()));
+    return support::refusal_status;
+  } catch (const std::exception&) {
+    return cli::give_up(support::current_failure());
   }
 }

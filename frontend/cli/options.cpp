@@ -1,11 +1,17 @@
 #include "frontend/cli/options.h"
 
+#include <fmt/core.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+#include <array>
 #include <bit>
 
+#include "frontend/report/report.h"
 #include "frontend/support/log.h"
-#include "frontend/support/text.h"
-#include "sim/limits.h"
 #include "frontend/support/numbers.h"
+#include "frontend/support/text.h"
+#include "frontend/viewer/pictures.h"
+#include "sim/limits.h"
 
 namespace warpsim::cli {
 namespace {
@@ -29,36 +35,66 @@ std::vector<unsigned> parse_warp_sizes(const std::string& text) {
   return sizes;
 }
 
+/// A name that `--check` takes.
+struct CheckName {
+  std::string_view name;
+  bool sim::Checks::*flag;
+  bool sim::Checks::*checker;  ///< The same, unless the flag only makes a checker stricter.
+};
+
+constexpr std::array check_names{
+#define WARPSIM_CHECKER(name, is_default) CheckName{#name, &sim::Checks::name, &sim::Checks::name},
+#define WARPSIM_STRICTER(name, checker) CheckName{#name, &sim::Checks::name, &sim::Checks::checker},
+#include "sim/checks.def"
+};
+
+/// Those that `all` stands for, or the others.
+Words checks_that_are(bool is_default) {
+  Words names;
+  for (const CheckName& check : check_names) {
+    if (sim::Checks{}.*check.flag == is_default) names.emplace_back(check.name);
+  }
+  return names;
+}
+
 sim::Checks parse_checks(const std::string& text) {
   const std::string list = support::lower_case(text);
-  sim::Checks checks{.race = false, .sync = false, .init = false};
+  sim::Checks checks;
+  for (const CheckName& check : check_names) checks.*check.flag = false;
   if (list == "none") return checks;
   for (const std::string_view part : support::split(list, ',')) {
     const std::string_view name = support::trim(part);
-    if (name == "all") {
-      checks.race = checks.sync = checks.init = true;
-    } else if (name == "race") {
-      checks.race = true;
-    } else if (name == "sync") {
-      checks.sync = true;
-    } else if (name == "init") {
-      checks.init = true;
-    } else if (name == "acquire") {
-      checks.race = checks.acquire = true;
-    } else {
-      throw isa::InputError("write `none`, or some of `all,race,sync,init,acquire`");
+    if (name != "all" && std::ranges::count(check_names, name, &CheckName::name) == 0) {
+      throw isa::InputError(fmt::format("write `none`, or some of `all,{},{}`",
+                                        support::join(checks_that_are(true), ","),
+                                        support::join(checks_that_are(false), ",")));
+    }
+    for (const CheckName& check : check_names) {
+      if (name == "all" ? sim::Checks{}.*check.flag : name == check.name)
+        checks.*check.flag = checks.*check.checker = true;
     }
   }
   return checks;
 }
 
-}  // namespace
-
-std::vector<report::Suppression> ReportOptions::suppressions() const {
-  std::vector<report::Suppression> rules(suppress.size());
-  std::ranges::transform(suppress, rules.begin(), report::Suppression::parse);
-  return rules;
+Compiler parse_compiler(const std::string& text) {
+  const std::string name = support::lower_case(text);
+  if (name == "nvcc") return Compiler::nvcc;
+  if (name == "clang") return Compiler::clang;
+  if (name == "slang") return Compiler::slang;
+  throw isa::InputError("the compilers are nvcc and clang, and slang for HLSL");
 }
+
+void log_to_stderr(std::string_view message) {
+  static const auto logger = [] {
+    auto made = spdlog::stderr_logger_mt("warpsim");
+    made->set_pattern("%n: [%T.%e] %v");
+    return made;
+  }();
+  logger->info(message);
+}
+
+}  // namespace
 
 Assignment parse_assignment(const std::string& text) {
   const std::size_t equals = text.find('=');
@@ -90,9 +126,8 @@ void add_launch_options(CommandLine& line, LaunchRequest& request) {
               [&](const std::string& text) { request.globals.push_back(parse_assignment(text)); });
 }
 
-void add_simulation_options(CommandLine& line, SimulationOptions& options, bool warp_size_list) {
-  sim::Options& machine = options.machine;
-  options.warp_sizes = {machine.warp_size};
+void add_simulation_options(CommandLine& line, Request& request, bool warp_size_list) {
+  sim::Options& machine = request.machine;
   line.section("Simulation");
   line.option(
       "model", "stack|independent",
@@ -100,24 +135,27 @@ void add_simulation_options(CommandLine& line, SimulationOptions& options, bool 
       "but a lockstep-race is only a warning.",
       [&](const std::string& text) {
         machine.model = parse_model(text);
-        options.model_is_named = true;
+        request.model_is_named = true;
       });
   line.option("warp-size", "N",
               std::string("1, 2, 4, 8, 16, 32 (default) or 64.") + (warp_size_list ? " With --explore, a list." : ""),
               [&, warp_size_list](const std::string& text) {
-                options.warp_sizes = parse_warp_sizes(text);
-                if (options.warp_sizes.size() > 1 && !warp_size_list)
+                request.warp_sizes = parse_warp_sizes(text);
+                if (request.warp_sizes.size() > 1 && !warp_size_list)
                   throw isa::InputError("only `run --explore` takes a list");
-                machine.warp_size = options.warp_sizes.front();
+                machine.warp_size = request.warp_sizes.front();
               });
   line.choices({"1", "2", "4", "8", "16", "32", "64"});
   line.option("threads", "N", "CPU threads. Default: all cores.",
               [&](const std::string& text) { machine.threads = support::parse_count(text, 1, sim::limits::threads); });
   line.option("check", "LIST",
-              "all (default), none, or some of race,sync,init. `all,acquire` also asks for acquiring fences. Bounds, "
-              "alignment and deadlock are always checked.",
+              fmt::format("all (default), none, or some of {}. Only on request, as in `all,acquire`: {}. Bounds, "
+                          "alignment and deadlock are always checked.",
+                          support::join(checks_that_are(true), ","), support::join(checks_that_are(false), ",")),
               [&](const std::string& text) { machine.checks = parse_checks(text); });
-  line.choices({"all", "none", "race", "sync", "init", "acquire"});
+  Words checks{"all", "none"};
+  for (const CheckName& check : check_names) checks.emplace_back(check.name);
+  line.choices(checks);
   line.option("seed", "N", "Shuffle the schedule of blocks, warps and paths, repeatably.",
               [&](const std::string& text) { machine.seed = support::parse_count(text); });
   line.option("resident-blocks", "N", "Blocks that may be started and unfinished at once. Default: what an H100 holds.",
@@ -139,9 +177,66 @@ void add_report_options(CommandLine& line, ReportOptions& options) {
   line.choices(report::all_kinds());
   line.flag("stats", "Print divergence and memory statistics.", options.stats);
   line.option("verbose", "", "Log the compilers and programs that are started, and the time of a kernel.",
-              [](const std::string&) { support::start_logging(); });
+              [](const std::string&) { support::log_to(log_to_stderr); });
   line.option("report", "FILE", "Write the JSON report, whatever the run finds.", options.report_file);
   line.option("sarif", "FILE", "Write the findings as SARIF, for code scanning.", options.sarif_file);
+}
+
+void add_compiler_options(CommandLine& line, CompilerOptions& options) {
+  line.section("CUDA source (-I and -D are for shaders too)");
+  line.option("compiler", "nvcc|clang|slang", "Default: nvcc where it is on the PATH. slang is for HLSL.",
+              [&](const std::string& text) { options.compiler = parse_compiler(text); });
+  line.option("include,I", "FOLDER", "Look for headers there too.", options.include_folders);
+  line.option("define,D", "NAME[=VALUE]", "Define a macro.", options.definitions);
+  line.option("optimize,O", "LEVEL", "The compiler's -O, from 0 to 3.",
+              [&](const std::string& text) { options.optimisation = support::parse_count(text, 0, 3); });
+  line.choices({"0", "1", "2", "3"});
+  line.flag("device-debug,G", "Do not optimise device code, so that every access is kept.", options.device_debug);
+  line.option("compiler-option", "WORD", "Give the compiler one more word: --compiler-option=-std=c++20.",
+              options.extra_words);
+  line.section("Shaders");
+  line.flag("robust", "Outside a resource, read zero and drop writes, with a warning.", options.robust);
+  line.flag("16-bit-types", "HLSL's half has 16 bits.", options.sixteen_bit_types);
+}
+
+void add_buffer_options(CommandLine& line, Request& request) {
+  line.option("print", "NAME[:TYPE]", "Show a buffer or module variable after the run.", request.prints);
+  line.option("save", "NAME[:TYPE]=FILE", "Write it as .npy, .csv or .bin.",
+              [&](const std::string& text) { request.saves.push_back(parse_assignment(text)); });
+}
+
+void add_drawing_option(CommandLine& line, Words& drawings) {
+  line.option(
+      "draw", "PICTURE[:LINES]",
+      "Draw block 0 in the terminal: its lanes over time, those and the stack, or its memory accesses. PICTURE is "
+      "lanes, stack or memory. --trace-block and --trace-warp choose another part.",
+      [&](const std::string& text) {
+        viewer::parse_picture(text);
+        drawings.push_back(text);
+      });
+  line.choices({viewer::picture_names.begin(), viewer::picture_names.end()});
+}
+
+void add_filter_options(CommandLine& line, const std::string& prefix, const CommandLine::Handler& take) {
+  const auto add = [&](const std::string& key, const char* value_name, const char* help) {
+    line.option(prefix + key, value_name, help, [key, take](const std::string& value) { take(key + "=" + value); });
+  };
+  add("block", "X[,Y[,Z]]", "Only this block. May be repeated.");
+  add("warp", "LIST", "Only these warps of each block, such as 0,4-7.");
+  add("lines", "LIST", "Only the instructions of these source lines, such as 10-20.");
+  add("events", "LIST", "Only some of step, memory, branch, stack, barrier and finding.");
+  line.choices({"step", "memory", "branch", "stack", "barrier", "finding"});
+}
+
+void add_recording_options(CommandLine& line, RecordingOptions& options) {
+  line.section("Recording");
+  line.option("trace", "FILE", "Record what every lane did, as JSON Lines; compressed if FILE ends in .zst.",
+              options.trace_file);
+  line.option("html", "FILE", "Write the one-file HTML view.", options.html_file);
+  add_filter_options(line, "trace-", [&options](const std::string& word) {
+    trace::Filter().add(word);
+    options.filter.push_back(word);
+  });
 }
 
 }  // namespace warpsim::cli

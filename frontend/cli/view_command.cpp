@@ -1,11 +1,13 @@
-#include "frontend/cli/view_command.h"
-
 #include <unistd.h>
 
-#include "frontend/session/outputs.h"
-#include "frontend/session/recording.h"
-#include "frontend/report/render.h"
+#include "frontend/cli/commands.h"
+#include "frontend/cli/options.h"
 #include "frontend/report/statistics.h"
+#include "frontend/session/outputs/paths.h"
+#include "frontend/support/files.h"
+#include "frontend/support/numbers.h"
+#include "frontend/support/streams.h"
+#include "frontend/support/terminal.h"
 #include "frontend/support/text.h"
 #include "frontend/trace/counts.h"
 #include "frontend/trace/diff.h"
@@ -13,19 +15,16 @@
 #include "frontend/trace/perfetto.h"
 #include "frontend/trace/touches.h"
 #include "frontend/viewer/page.h"
-#include "frontend/support/files.h"
-#include "frontend/support/terminal.h"
-#include "frontend/support/numbers.h"
 
 namespace warpsim::cli {
 namespace {
 
-constexpr const char* usage = R"(Usage: warpsim view TRACE [options]
+constexpr const char* view_usage = R"(Usage: warpsim view TRACE [options]
 
 Shows, filters or converts a trace that `--trace` recorded: by default one row per instruction, with its lanes drawn.
 )";
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* view_examples = R"(Examples:
   warpsim view run.jsonl --block 0 --warp 1 --lines 10-20
   warpsim view run.jsonl --thread 5
   warpsim view run.jsonl --address 'tile[17]'
@@ -40,8 +39,8 @@ struct ViewOptions {
   bool stats = false;
 };
 
-CommandLine command_line(ViewOptions& options) {
-  CommandLine line(usage, examples);
+CommandLine view_options(ViewOptions& options) {
+  CommandLine line(view_usage, view_examples);
   line.section("Filters");
   line.option("launch", "LIST", "Only these launches, counted from 0.",
               [&](const std::string& list) { options.selection.launches.add(list); });
@@ -110,7 +109,8 @@ std::vector<std::function<bool()>> views_of(const ViewOptions& options, bool& di
     throw isa::InputError("--thread, --values and --interleaved apply to the listing alone",
                           "narrow the other views with --block, --warp and --lines");
   }
-  add_if(views.empty(), [&] { return trace::write_listing(options.selection, options.listing, support::write_stdout); });
+  add_if(views.empty(),
+         [&] { return trace::write_listing(options.selection, options.listing, support::write_stdout); });
   return views;
 }
 
@@ -118,18 +118,19 @@ std::vector<std::function<bool()>> views_of(const ViewOptions& options, bool& di
 
 Syntax view_syntax() {
   ViewOptions options;
-  return command_line(options).syntax();
+  return view_options(options).syntax();
 }
 
 int view_command(const Words& words) {
   ViewOptions options;
-  const std::optional<Operands> operands = command_line(options).parse(words);
+  const std::optional<Operands> operands = view_options(options).parse(words);
   if (!operands) return 0;
   if (operands->files.size() != 1 || !operands->trailing.empty()) {
     throw isa::InputError("`view` takes one trace file", "record one with `warpsim run KERNEL --trace FILE`");
   }
   options.selection.path = operands->files.front();
-  refuse_clashing_paths({options.selection.path, options.other_trace}, {options.html_file, options.perfetto_file});
+  session::refuse_clashing_paths({options.selection.path, options.other_trace},
+                                 {options.html_file, options.perfetto_file});
   options.listing.colour = support::wants_colour(STDOUT_FILENO);
   if (options.listing.thread && options.selection.filter.blocks.empty()) options.selection.filter.add("block=0");
 

@@ -9,11 +9,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "frontend/cli/command_line.h"
 #include "frontend/data/elements.h"
-#include "frontend/support/text.h"
 #include "frontend/support/files.h"
 #include "frontend/support/numbers.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::data {
 namespace {

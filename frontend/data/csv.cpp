@@ -8,13 +8,12 @@
 
 #include "frontend/data/csv_rows.h"
 #include "frontend/data/elements.h"
-#include "frontend/support/text.h"
 #include "frontend/support/files.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::data {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 
 std::string with_decimal_point(std::string_view cell) {
@@ -31,7 +30,8 @@ bool is_datum(std::string_view cell) {
   if (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) return true;
   if (cell >= "\uff10" && cell < "\uff1a") return true;  // It starts with a full-width digit.
   const std::size_t start = cell.find_first_not_of("+-.$(\u2212\u20ac\u00a3\u00a5");  // Signs and currencies.
-  return start != npos && digits.find(cell[start]) != npos && cell.find(' ') == npos;
+  return start != std::string_view::npos && digits.find(cell[start]) != std::string_view::npos &&
+         cell.find(' ') == std::string_view::npos;
 }
 
 /// Where the numbers start, and how they are laid out.
@@ -55,7 +55,7 @@ void check_header(Rows header, const Table& table, bool follows_text) {
                         (table.columns == 1 ? follows_text : table.separator != ' ' && names.size() == table.columns);
   const bool is_wordless = follows_text && names.size() == 1 &&
                            std::ranges::none_of(*word, [](unsigned char c) { return std::isalpha(c) != 0; }) &&
-                           word->find('.') != npos;
+                           word->find('.') != std::string_view::npos;
   if (!is_mixed && !is_wordless) return;
   header.refuse(fmt::format("`{}` is not a number, but this row may be data", *word),
                 "correct the cell, or remove the row if it is a header", *word);
@@ -115,7 +115,7 @@ void check_points(const Table& table, isa::Type type) {
   bool has_whole_number = false;
   do {
     for (const std::string_view cell : rows.cells(table.separator)) {
-      const bool has_point = cell.find('.') != npos;
+      const bool has_point = cell.find('.') != std::string_view::npos;
       if (has_point && !may_group_thousands(cell, '.')) return;
       if (has_point && !with_point) with_point = rows;
       has_whole_number |= !has_point;
@@ -137,12 +137,13 @@ void check_commas(const Table& table, isa::Type type) {
     splits_numbers &= cells.size() <= 2;
     has_pair |= cells.size() == 2;
     for (const std::string_view cell : cells) {
-      has_point |= cell.find('.') != npos;
-      if (cell.find(',') == npos) continue;
+      has_point |= cell.find('.') != std::string_view::npos;
+      if (cell.find(',') == std::string_view::npos) continue;
       proves_decimal |= !may_group_thousands(cell, ',');
       if (!with_comma) with_comma = rows;
     }
-    splits_numbers &= cells.size() != 2 || (cells[1].find_first_not_of(digits) == npos && cells[1].data()[-1] == ',');
+    splits_numbers &= cells.size() != 2 ||
+                      (cells[1].find_first_not_of(digits) == std::string_view::npos && cells[1].data()[-1] == ',');
   } while (rows.next());
   if (with_comma && (has_point || !proves_decimal)) {
     with_comma->refuse("a comma in a number may be a decimal mark or may group thousands",
@@ -164,8 +165,9 @@ std::vector<std::uint64_t> measure(const Table& table) {
     count += columns;
     if (columns != table.columns &&
         (columns > table.columns || Rows(rows).next() || table.header_columns == table.columns)) {
-      rows.refuse(fmt::format("this row has {}, but the first has {}", support::counted(columns, "cell"), table.columns),
-                  "give every row the same number of values, and one separator");
+      rows.refuse(
+          fmt::format("this row has {}, but the first has {}", support::counted(columns, "cell"), table.columns),
+          "give every row the same number of values, and one separator");
     }
     more = rows.next();
   }
@@ -194,7 +196,7 @@ void parse_cells(const Table& table, isa::Type type, std::byte* to) {
 
 Buffer read_csv(sim::Device& device, const std::string& name, const std::string& path, isa::Type type) {
   const std::string text = support::read_file(path);
-  if (text.find('\0') != npos)
+  if (text.find('\0') != std::string_view::npos)
     throw isa::InputError("the file is UTF-16 or binary, not UTF-8 text", "save it as CSV UTF-8");
   Table table = find_table({path, support::without_byte_order_mark(text)});
   // In one column of decimal commas, a whole number may come first.
@@ -214,7 +216,8 @@ void write_csv(const Buffer& buffer, std::span<const std::byte> bytes, support::
   for (std::uint64_t index = 0; index < bytes.size() / width; ++index) {
     std::string cell = format_element(buffer.type, &bytes[index * width]);
     // Two columns of whole numbers would read back as ambiguous.
-    if (isa::is_float(buffer.type) && columns == 2 && cell.find_first_not_of("-0123456789") == npos) cell += ".0";
+    if (isa::is_float(buffer.type) && columns == 2 && cell.find_first_not_of("-0123456789") == std::string_view::npos)
+      cell += ".0";
     file.write(cell + ((index + 1) % columns == 0 ? '\n' : ','));
   }
 }

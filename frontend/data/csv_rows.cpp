@@ -8,7 +8,6 @@
 namespace warpsim::data {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view quoted_nothing = R"("")", cell_bounds = "\t;|,\r\n";
 
 bool is_comment(std::string_view text) {
@@ -17,18 +16,22 @@ bool is_comment(std::string_view text) {
 
 /// The closing quote, if the one at `open` starts a cell that it encloses.
 std::size_t end_of_quoted_cell(std::string_view text, std::size_t open) {
-  if (open != 0 && cell_bounds.find(text[open - 1]) == npos) return npos;
+  if (open != 0 && cell_bounds.find(text[open - 1]) == std::string_view::npos) return std::string_view::npos;
   std::size_t close = text.find('"', open + 1);
-  while (close != npos && text.substr(close).starts_with(quoted_nothing)) close = text.find('"', close + 2);
-  return close != npos && (close + 1 == text.size() || cell_bounds.find(text[close + 1]) != npos) ? close : npos;
+  while (close != std::string_view::npos && text.substr(close).starts_with(quoted_nothing))
+    close = text.find('"', close + 2);
+  return close != std::string_view::npos &&
+                 (close + 1 == text.size() || cell_bounds.find(text[close + 1]) != std::string_view::npos)
+             ? close
+             : std::string_view::npos;
 }
 
 /// A spreadsheet puts quotes round a cell of several lines.
 std::string_view first_row(std::string_view text) {
   std::size_t end = text.find_first_of(is_comment(text) ? "\r\n" : "\r\n\"");
-  while (end != npos && text[end] == '"') {
+  while (end != std::string_view::npos && text[end] == '"') {
     const std::size_t close = end_of_quoted_cell(text, end);
-    end = close == npos ? text.find_first_of("\r\n", end) : text.find_first_of("\r\n\"", close + 1);
+    end = close == std::string_view::npos ? text.find_first_of("\r\n", end) : text.find_first_of("\r\n\"", close + 1);
   }
   return text.substr(0, end);
 }
@@ -56,7 +59,7 @@ bool Rows::next() {
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
     line_ = next_line_;
     next_line_ += 1 + line_breaks(row_);
-    if (row_.find_first_not_of(" \t,;|\"") != npos && !is_comment(row_)) return true;
+    if (row_.find_first_not_of(" \t,;|\"") != std::string_view::npos && !is_comment(row_)) return true;
     if (row_ == quoted_nothing) empty_cell_line_ = line_;
   }
   return false;

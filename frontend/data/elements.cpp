@@ -10,8 +10,8 @@
 #include <cstring>
 #include <limits>
 
+#include "frontend/data/half.h"
 #include "frontend/support/text.h"
-#include "frontend/trace/lanes.h"
 #include "isa/error.h"
 
 namespace warpsim::data {
@@ -36,27 +36,6 @@ constexpr std::array<std::pair<std::string_view, Type>, 11> element_types{{
     {"f32", Type::f32},
     {"f64", Type::f64},
 }};
-
-/// IEEE 754 binary16.
-class Half {
- public:
-  Half() = default;
-  explicit Half(Number number) : bits_(std::signbit(number) ? sign : 0) {
-    const Number size = std::abs(number);
-    if (!(size < 65520)) {
-      bits_ |= std::isnan(size) ? infinity | 0x200 : infinity;
-      return;
-    }
-    const int exponent = std::max(std::ilogb(size), -14);
-    // The leading one of a normal number, and a carry from rounding, add themselves to the exponent.
-    bits_ |= ((exponent + 14) << 10) + static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
-  }
-  explicit operator Number() const { return trace::half_value(bits_); }
-
- private:
-  static constexpr std::uint16_t sign = 0x8000, infinity = 0x7c00;
-  std::uint16_t bits_ = 0;
-};
 
 /// Calls `visit` with a zero of the C++ type.
 template <class Visit>

@@ -15,23 +15,23 @@ namespace {
 constexpr std::uint32_t longest_side = 16384;
 
 // libpng's simple interface converts 16-bit and gamma-tagged files, so reading takes the full one.
-struct Reader {
-  explicit Reader(std::string_view bytes) : rest(bytes) {
+struct PngReader {
+  explicit PngReader(std::string_view bytes) : rest(bytes) {
     png = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, [](png_structp, png_const_charp) {});
     info = png_create_info_struct(png);
     if (info == nullptr) throw std::bad_alloc();
   }
-  ~Reader() { png_destroy_read_struct(&png, &info, nullptr); }
-  Reader(const Reader&) = delete;
-  Reader& operator=(const Reader&) = delete;
+  ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
 
   static void fail(png_structp png, png_const_charp message) {
-    static_cast<Reader*>(png_get_error_ptr(png))->error = message;
+    static_cast<PngReader*>(png_get_error_ptr(png))->error = message;
     png_longjmp(png, 1);
   }
 
   static void supply(png_structp png, png_bytep to, std::size_t count) {
-    std::string_view& rest = static_cast<Reader*>(png_get_io_ptr(png))->rest;
+    std::string_view& rest = static_cast<PngReader*>(png_get_io_ptr(png))->rest;
     if (count > rest.size()) png_error(png, "the file is cut short");
     std::memcpy(to, rest.data(), count);
     rest.remove_prefix(count);
@@ -55,7 +55,7 @@ struct Reader {
 
 Picture read_png(const std::string& path) {
   const std::string bytes = support::read_file(path);
-  Reader reader(bytes);
+  PngReader reader(bytes);
   if (!reader.read()) throw isa::InputError(fmt::format("cannot read {} as a PNG file: {}", path, reader.error));
   const bool is_deep = png_get_bit_depth(reader.png, reader.info) == 16;
   const unsigned channels = png_get_channels(reader.png, reader.info);

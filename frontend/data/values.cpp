@@ -9,18 +9,15 @@
 #include <random>
 
 #include "frontend/data/binary_files.h"
-#include "frontend/cli/command_line.h"
 #include "frontend/data/csv.h"
 #include "frontend/data/elements.h"
-#include "frontend/support/text.h"
 #include "frontend/support/numbers.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::data {
 namespace {
 
 using isa::Type;
-
-constexpr std::size_t npos = std::string_view::npos;
 
 template <class T, class Make>
 void generate(std::span<std::byte> to, Make make) {
@@ -96,16 +93,17 @@ std::vector<std::string_view> listed_values(std::string_view text) {
 void fill(std::span<std::byte> to, Type type, std::string_view how) {
   const std::size_t equals = how.find('=');
   const std::string word = support::lower_case(support::trim(how.substr(0, equals)));
-  if (equals == npos && word == "zeros") return fill_constant(to, type, "0");
-  if (equals == npos && word == "iota") return fill_iota(to, type);
-  if (equals != npos && word == "fill") return fill_constant(to, type, how.substr(equals + 1));
-  if (equals != npos && word == "random") return fill_random(to, type, support::parse_count(how.substr(equals + 1)));
+  if (equals == std::string_view::npos && word == "zeros") return fill_constant(to, type, "0");
+  if (equals == std::string_view::npos && word == "iota") return fill_iota(to, type);
+  if (equals != std::string_view::npos && word == "fill") return fill_constant(to, type, how.substr(equals + 1));
+  if (equals != std::string_view::npos && word == "random")
+    return fill_random(to, type, support::parse_count(how.substr(equals + 1)));
   fill_list(to, type, listed_values(how));
 }
 
 Buffer buffer_from_text(sim::Device& device, const std::string& name, std::string_view value) {
   const std::size_t open = value.find('['), close = value.find(']', open);
-  const std::string_view rest = close == npos ? "?" : support::trim(value.substr(close + 1));
+  const std::string_view rest = close == std::string_view::npos ? "?" : support::trim(value.substr(close + 1));
   if (!rest.empty() && !rest.starts_with(':')) {
     throw isa::InputError("this is not a buffer", "write it like `f32[1024]`, `f32[32,32]:zeros` or `i32[]:3,1,4`");
   }
@@ -147,7 +145,7 @@ Buffer buffer_from_file(sim::Device& device, const std::string& name, std::strin
 }
 
 std::vector<std::byte> parse_hex(std::string_view text) {
-  if (text.size() % 2 != 0 || text.find_first_not_of("0123456789abcdefABCDEF") != npos) {
+  if (text.size() % 2 != 0 || text.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos) {
     throw isa::InputError("`bytes:` takes two hexadecimal digits for each byte", "the int 10 is `bytes:0a000000`");
   }
   std::vector<std::byte> bytes(text.size() / 2);
@@ -165,7 +163,8 @@ Type type_of_bare(std::string_view value, Type type) {
                           "give its bits, as in `bytes:803f`");
   }
   const bool looks_real =
-      value.find_first_of("xX") == npos && (value.find_first_of(".nN") != npos || value.find("e-") != npos);
+      value.find_first_of("xX") == std::string_view::npos &&
+      (value.find_first_of(".nN") != std::string_view::npos || value.find("e-") != std::string_view::npos);
   const char kind = isa::is_untyped(type) && looks_real ? 'f' : value.starts_with('-') ? 'i' : 'u';
   return element_type_named(fmt::format("{}{}", kind, isa::bytes_of(type) * 8)).value_or(element_type_for(type));
 }
@@ -173,7 +172,7 @@ Type type_of_bare(std::string_view value, Type type) {
 std::vector<std::byte> parse_scalar(std::string_view value, Type type, std::uint64_t size) {
   const std::size_t colon = value.find(':');
   Type stated = type;
-  if (colon == npos) {
+  if (colon == std::string_view::npos) {
     if (!is_number(value)) {
       throw isa::InputError(fmt::format("`{}` is not a value", value),
                             "write a number, or a buffer such as `f32[1024]:zeros`, `i32[]:3,1,4` or `@data.npy`");
@@ -199,11 +198,11 @@ std::vector<std::byte> parse_scalar(std::string_view value, Type type, std::uint
 
 }  // namespace
 
-bool is_buffer_value(std::string_view value) { return value.find_first_of("[@") != npos; }
+bool is_buffer_value(std::string_view value) { return value.find_first_of("[@") != std::string_view::npos; }
 
 Buffer make_buffer(sim::Device& device, const std::string& name, std::string_view value) {
   const std::size_t mark = value.find_first_of("[@");
-  if (mark == npos) {
+  if (mark == std::string_view::npos) {
     throw isa::InputError(fmt::format("`{}` is not a buffer", value),
                           "write it like `f32[1024]:zeros`, `i32[]:3,1,4` or `@data.npy`");
   }

@@ -5,10 +5,11 @@
 
 #include <cstdio>
 
-#include "frontend/support/files.h"
 #include "frontend/report/render.h"
-#include "frontend/support/text.h"
+#include "frontend/support/files.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/terminal.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::debugger {
 

@@ -50,8 +50,9 @@ std::string state_of(const sim::StackEntry& entry, bool is_top) {
 
 std::string describe_focus(const Scene& scene, Focus focus) {
   const sim::Launch& launch = scene.target().launch;
-  return fmt::format("block {}, warp {}, lane {}, thread {}", support::coordinates(launch.grid.coordinates(focus.block)),
-                     focus.warp, focus.lane, support::coordinates(launch.block.coordinates(scene.thread_of(focus))));
+  return fmt::format("block {}, warp {}, lane {}, thread {}",
+                     support::coordinates(launch.grid.coordinates(focus.block)), focus.warp, focus.lane,
+                     support::coordinates(launch.block.coordinates(scene.thread_of(focus))));
 }
 
 std::string show_position(const Scene& scene) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "frontend/support/files.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/text.h"
 
 namespace warpsim::debugger {

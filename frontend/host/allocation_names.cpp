@@ -4,14 +4,14 @@
 
 #include "frontend/lang/cuda/source_scan.h"
 #include "frontend/report/elements.h"
-#include "frontend/support/text.h"
 #include "frontend/report/tokens.h"
+#include "frontend/support/text.h"
 #include "isa/symbols/names.h"
 
 namespace warpsim::host {
 namespace {
 
-/// Each look-up starts a process.
+/// Each look-up is a question to another process.
 constexpr std::size_t most_calls_on_a_line = 16;
 
 /// `cells` of `grid->cells[0]`.
@@ -76,7 +76,8 @@ Provenance AllocationNames::find_name(std::size_t origin) {
 
 // Line tables give no columns here, but the calls of one line first run from left to right.
 std::string AllocationNames::name_on_line(std::size_t origin) {
-  const std::vector<std::string> names = cuda::allocated_variables(text_of(sites_.chain(origins_[origin].stack).front()));
+  const std::vector<std::string> names =
+      cuda::allocated_variables(text_of(sites_.chain(origins_[origin].stack).front()));
   const auto [first, end] = origins_alike(origin);
   return names.size() == end - first ? names[origin - first] : "";
 }

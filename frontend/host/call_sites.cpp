@@ -5,11 +5,9 @@
 #include <fmt/core.h>
 #include <link.h>
 #include <unistd.h>
+#include <filesystem>
 
-#include <charconv>
-
-#include "frontend/support/process.h"
-#include "frontend/lang/cuda/source_scan.h"
+#include "frontend/support/file_kind.h"
 #include "frontend/support/files.h"
 #include "frontend/support/text.h"
 
@@ -22,42 +20,32 @@ const link_map* object_of(const void* code) {
   return dladdr1(code, &symbol, &object, RTLD_DL_LINKMAP) == 0 ? nullptr : static_cast<const link_map*>(object);
 }
 
-/// From `FILE:LINE`, which other text may follow.
-std::optional<CallSite> parse_site(std::string_view text) {
-  const std::size_t colon = text.rfind(':');
-  if (colon == std::string_view::npos) return std::nullopt;
-  CallSite site{std::string(text.substr(0, colon))};
-  std::from_chars(text.data() + colon + 1, text.data() + text.size(), site.line);
+bool is_users(const CallSite& site) {
   // nvcc's generated launch stubs are C files.
-  const bool is_users = kind_of_source(site.file) != SourceKind::other && !site.file.ends_with(".stub.c");
-  return is_users && site.line != 0 ? std::optional(site) : std::nullopt;
-}
-
-/// Looks only in the executable or library that called the runtime.
-std::vector<CallSite> look_up(const CallStack& stack) {
-  const link_map* const runtime = object_of(reinterpret_cast<const void*>(&current_call_stack));
-  const link_map* caller = nullptr;
-  support::Command command{"addr2line", "--inlines"};
-  for (const void* code : stack) {
-    const link_map* const object = object_of(code);
-    if (object == nullptr || object == runtime || support::base_name(object->l_name).starts_with("libcudart.")) continue;
-    if (caller == nullptr) caller = object;
-    // The call itself ends just before the return address.
-    if (object == caller)
-      command.push_back(fmt::format("{:x}", reinterpret_cast<std::uintptr_t>(code) - object->l_addr - 1));
-  }
-  if (caller == nullptr || !support::find_on_path(command.front())) return {};
-  const std::string file = *caller->l_name != '\0' ? caller->l_name : fmt::format("/proc/{}/exe", getpid());
-  command.push_back("--exe=" + file);
-  const std::string lines = support::run_to_end(command).output;
-  std::vector<CallSite> sites;
-  for (const std::string_view line : support::split(lines, '\n')) {
-    if (std::optional<CallSite> site = parse_site(line)) sites.push_back(std::move(*site));
-  }
-  return sites;
+  return site.line != 0 && support::is_cuda_source(site.file) && !site.file.ends_with(".stub.c");
 }
 
 }  // namespace
+
+// Looks only in the executable or library that called the runtime.
+std::vector<CallSite> CallSites::look_up(const CallStack& stack) const {
+  const link_map* const runtime = object_of(reinterpret_cast<const void*>(&current_call_stack));
+  const link_map* caller = nullptr;
+  std::vector<std::uintptr_t> addresses;
+  for (const void* code : stack) {
+    const link_map* const object = object_of(code);
+    if (object == nullptr || object == runtime || support::base_name(object->l_name).starts_with("libcudart."))
+      continue;
+    if (caller == nullptr) caller = object;
+    // The call itself ends just before the return address.
+    if (object == caller) addresses.push_back(reinterpret_cast<std::uintptr_t>(code) - object->l_addr - 1);
+  }
+  if (caller == nullptr) return {};
+  const std::string file = *caller->l_name != '\0' ? caller->l_name : fmt::format("/proc/{}/exe", getpid());
+  std::vector<CallSite> sites = reader_(std::filesystem::absolute(file), addresses);
+  std::erase_if(sites, std::not_fn(is_users));
+  return sites;
+}
 
 CallStack current_call_stack() {
   CallStack stack{};

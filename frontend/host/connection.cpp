@@ -1,20 +1,20 @@
 #include "frontend/host/connection.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
+#include <fmt/format.h>
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
-#include "frontend/support/progress_bar.h"
-#include "frontend/session/core/library_races.h"
 #include "frontend/host/launch_scope.h"
 #include "frontend/host/program_findings.h"
-#include "frontend/support/files.h"
 #include "frontend/report/formats/json.h"
 #include "frontend/report/kernels.h"
 #include "frontend/report/render.h"
 #include "frontend/report/statistics.h"
+#include "frontend/session/attended/launch.h"
+#include "frontend/session/core/launch.h"
 #include "frontend/support/text.h"
 #include "isa/symbols/names.h"
 
@@ -22,9 +22,6 @@ namespace warpsim::host {
 namespace {
 
 using sim::FindingKind;
-
-constexpr int bad_input_status = 2;
-constexpr std::size_t most_printed_bytes_held = 1 << 16;
 
 session::Channel connect() {
   const char* const address = std::getenv(session::channel_variable);
@@ -36,29 +33,29 @@ session::Channel connect() {
   return session::Channel::connect_to(address);
 }
 
-/// cudaSuccess for a finding that a GPU runs past.
-cudaError_t error_of(const sim::Finding& finding) {
+/// Error::none for a finding that a GPU runs past.
+Error error_of(const sim::Finding& finding) {
   switch (finding.kind) {
     case FindingKind::out_of_bounds:
-      return cudaErrorIllegalAddress;
+      return Error::illegal_address;
     case FindingKind::misaligned:
-      return cudaErrorMisalignedAddress;
+      return Error::misaligned_address;
     case FindingKind::trap:
-      return finding.cause == sim::Cause::failed_assert ? cudaErrorAssert : cudaErrorLaunchFailure;
+      return finding.cause == sim::Cause::failed_assert ? Error::failed_assert : Error::launch_failure;
     case FindingKind::deadlock:
     case FindingKind::step_limit:
-      return cudaErrorLaunchTimeout;
+      return Error::launch_timeout;
     default:
-      return cudaSuccess;
+      return Error::none;
   }
 }
 
-cudaError_t error_of(const sim::LaunchResult& result) {
-  if (result.end == sim::LaunchResult::End::finished) return cudaSuccess;
+Error error_of(const sim::LaunchResult& result) {
+  if (result.end == sim::LaunchResult::End::finished) return Error::none;
   for (const sim::Finding& finding : result.findings) {
-    if (const cudaError_t error = error_of(finding)) return error;
+    if (const Error error = error_of(finding); error != Error::none) return error;
   }
-  return cudaErrorLaunchFailure;
+  return Error::launch_failure;
 }
 
 void place(report::HostLaunch& launch, const std::optional<CallSite>& site) {
@@ -67,26 +64,27 @@ void place(report::HostLaunch& launch, const std::optional<CallSite>& site) {
 
 }  // namespace
 
-Session::Session() : process_(getpid()), channel_(connect()) {
+Connection::Connection() : process_(getpid()), channel_(connect()) {
   const std::optional<session::Message> greeting = channel_.receive();
   if (!greeting) throw isa::InputError("the warpsim that started this program does not answer");
   settings_ = session::decode_settings(greeting->body);
   if (settings_.trace) {
-    trace::Filter filter;
-    for (const std::string& word : settings_.trace_filter) filter.add(word);
     recorder_ = std::make_unique<trace::Recorder>(
         [this](std::string_view bytes) { send(session::Topic::trace, bytes); },
-        settings_.compress_trace ? trace::Compression::zstd : trace::Compression::none, filter);
+        settings_.compress_trace ? trace::Compression::zstd : trace::Compression::none,
+        trace::Filter::of(settings_.trace_filter));
   }
-  if (settings_.debug) {
-    debugger_ = std::make_unique<debugger::Debugger>(debugger::Settings{
-        .command_files = settings_.debug_command_files, .batch = settings_.debug_batch, .more_launches = true});
+  if (settings_.debugging) {
+    debugger_ =
+        std::make_unique<debugger::Debugger>(debugger::Settings{.command_files = settings_.debugging->command_files,
+                                                                .batch = settings_.debugging->batch,
+                                                                .more_launches = true});
   }
 }
 
-bool Session::is_of_this_process() const { return process_ == getpid(); }
+bool Connection::is_of_this_process() const { return process_ == getpid(); }
 
-cudaError_t Session::launch(const sim::Launch& launch, Image& image, DeviceState& state, const SiteFinder& find_site) {
+Error Connection::launch(const sim::Launch& launch, Image& image, DeviceState& state, const SiteFinder& find_site) {
   const isa::Function& kernel = image.module->functions[launch.kernel];
   const bool is_picked = picks(kernel), is_debugged = is_picked && debugger_;
   LaunchWatch& watch = launch_watch_ ? *launch_watch_ : launch_watch_.emplace(channel_);
@@ -96,26 +94,32 @@ cudaError_t Session::launch(const sim::Launch& launch, Image& image, DeviceState
   context.launch = report::HostLaunch{.number = ++launches_};
   sim::Options options = settings_.machine;
   options.progress = &scope.progress;
-  options.stack_bytes = state.limits[cudaLimitStackSize];
+  options.stack_bytes = state.limits.stack_bytes;
   // Initialisation is followed through the other kernels too, for the sake of those that are checked.
   if (!is_picked) options.checks.race = options.checks.sync = false;
-  if (is_debugged) place(*context.launch, find_site());
-  sim::LaunchResult result = is_debugged
-                                 ? debug(launch, options, context, state.device)
-                                 : run(launch, options, context, state.device, is_picked ? recorder_.get() : nullptr);
-
+  session::Audience audience{.held_output = &printed_};
+  if (is_picked && recorder_) audience.recorders = {recorder_.get()};
+  if (is_debugged) {
+    audience.debugger = debugger_.get();
+    place(*context.launch, find_site());
+    flush_printed();
+  }
+  sim::LaunchResult result = session::launch_for(audience, state.device, launch, options, context);
   watch.end_launch();
   if (result.end != sim::LaunchResult::End::finished) flush_printed();
   if (!is_picked)
-    std::erase_if(result.findings, [](const sim::Finding& finding) { return error_of(finding) == cudaSuccess; });
+    std::erase_if(result.findings, [](const sim::Finding& finding) { return error_of(finding) == Error::none; });
   if (is_picked && options.profile) report_line_counts(result.stats, launch.kernel, context);
   if (!result.findings.empty()) place(*context.launch, find_site());
+  // Leaving the debugger is no interrupt, and no failure.
+  const bool has_quit = debugger_ && debugger_->has_quit();
+  if (has_quit) result.end = sim::LaunchResult::End::finished;
   report_launch(result, launch, context, state.memory);
-  if (debugger_ && debugger_->has_quit()) end_process(debugger_->script_failed() ? bad_input_status : 0);
+  if (has_quit) end_process(debugger_->script_failed() ? support::refusal_status : 0);
   return error_of(result);
 }
 
-bool Session::picks(const isa::Function& kernel) {
+bool Connection::picks(const isa::Function& kernel) {
   if (settings_.kernel.empty()) return true;
   const auto [known, is_new] = picked_.try_emplace(&kernel);
   if (is_new) {
@@ -125,56 +129,21 @@ bool Session::picks(const isa::Function& kernel) {
   return known->second;
 }
 
-sim::LaunchResult Session::run(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
-                               sim::Device& device, trace::Recorder* recorder) {
-  support::ProgressBar bar(isa::shortened(isa::function_name(context.module.functions[launch.kernel].name)),
-                       *options.progress, launch.grid.volume());
-  options.print = [&](std::string_view text) {
-    printed_ += text;
-    if (printed_.size() <= most_printed_bytes_held) return;
-    bar.print(printed_);
-    printed_.clear();
-  };
-  if (recorder != nullptr) options.observers.push_back(&recorder->begin_launch(launch, options, context));
-  sim::LaunchResult result = device.launch(launch, options);
-  if (recorder != nullptr) recorder->end_launch(result);
-  return result;
-}
-
-sim::LaunchResult Session::debug(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
-                                 sim::Device& device) {
-  flush_printed();
-  options.print = support::write_stdout;
-  const auto before = device.snapshot();
-  const auto run_from_start = [&](const sim::Options& replay) {
-    device.restore(*before);
-    return device.launch(launch, replay);
-  };
-  return debugger_->debug({launch, options, context, run_from_start});
-}
-
-void Session::report_launch(const sim::LaunchResult& result, const sim::Launch& launch,
-                            const report::LaunchContext& context, Memory& memory) {
+void Connection::report_launch(const sim::LaunchResult& result, const sim::Launch& launch,
+                               const report::LaunchContext& context, Memory& memory) {
   report::Report report;
-  report.add(result.stats);
-  for (const sim::Finding& finding : result.findings) {
-    report::Diagnostic diagnostic = describe_in_program(finding, launch, context, memory);
-    if (session::is_library_look_back(finding, context.module.functions[launch.kernel])) {
-      report.add_suppressed(std::move(diagnostic));
-    } else {
-      report.add(std::move(diagnostic));
-    }
-  }
-  const bool interrupted = result.end == sim::LaunchResult::End::interrupted && !(debugger_ && debugger_->has_quit());
-  if (interrupted) report.mark_interrupted();
+  session::tell(report, result, {context, launch, [&](const sim::Finding& finding) {
+                                   return describe_in_program(finding, launch, context, memory);
+                                 }});
   if (!result.findings.empty()) std::fflush(stdout);
   send(session::Topic::launch, report::to_json(report));
   if (!result.findings.empty()) await_display();
-  if (interrupted)
+  if (report.interrupted())
     note("interrupted; the running warps were here:\n" + report::describe_warps(result.running_warps, context));
 }
 
-void Session::report_line_counts(const sim::Stats& stats, std::uint32_t kernel, const report::LaunchContext& context) {
+void Connection::report_line_counts(const sim::Stats& stats, std::uint32_t kernel,
+                                    const report::LaunchContext& context) {
   const isa::Function& function = context.module.functions[kernel];
   auto& totals = instruction_counts_[&function];
   for (const sim::InstructionCounts& counts : stats.instructions) {
@@ -190,40 +159,49 @@ void Session::report_line_counts(const sim::Stats& stats, std::uint32_t kernel, 
                    report::render_lines(all_launches, settings_.machine.warp_size, kernel, context).substr(1)));
 }
 
-void Session::flush_printed() {
+void Connection::flush_printed() {
   if (printed_.empty()) return;
   std::fwrite(printed_.data(), 1, printed_.size(), stdout);
   std::fflush(stdout);
   printed_.clear();
 }
 
-void Session::note(std::string_view text) {
+void Connection::note(std::string_view text) {
   std::fflush(stdout);
   send(session::Topic::note, fmt::format("warpsim: {}\n", support::terminal_safe_lines(support::trim(text))));
   await_display();
 }
 
-void Session::refuse(const isa::InputError& error) {
+std::vector<CallSite> Connection::locate(const std::string& file, const std::vector<std::uintptr_t>& addresses) {
+  send(session::Topic::locate, fmt::format("{}\n{}", fmt::join(addresses, " "), file));
+  std::istringstream answer(channel_.receive().value_or(session::Message{}).body);
+  std::vector<CallSite> sites;
+  for (CallSite site; std::getline((answer >> site.line).ignore(), site.file);) sites.push_back(site);
+  return sites;
+}
+
+void Connection::give_up(const support::Failure& failure) {
   flush_printed();
   std::fflush(stdout);
-  send(session::Topic::refusal, report::render(error, settings_.colour));
+  send(failure.status == support::bug_status ? session::Topic::bug : session::Topic::refusal,
+       report::render(failure.error, settings_.colour));
   await_display();
-  end_process(bad_input_status);
+  end_process(failure.status);
 }
 
-void Session::send(session::Topic topic, std::string_view body) {
+void Connection::send(session::Topic topic, std::string_view body) {
   if (channel_.send(topic, body)) return;
   std::fputs("error: the warpsim that started this program has gone\n", stderr);
-  end_process(bad_input_status);
+  end_process(support::refusal_status);
 }
 
-void Session::await_display() {
+void Connection::await_display() {
   send(session::Topic::echo);
   channel_.receive();
 }
 
 // The program's exit handlers would call the runtime, whose lock this thread holds.
-void Session::end_process(int status) {
+void Connection::end_process(int status) {
   std::fflush(nullptr);
   _exit(status);
 }

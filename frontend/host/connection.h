@@ -5,43 +5,42 @@
 #include <memory>
 #include <string>
 
-#include "frontend/session/channel/channel.h"
+#include "frontend/debugger/debugger.h"
 #include "frontend/host/context.h"
 #include "frontend/host/launch_watch.h"
+#include "frontend/session/channel/channel.h"
 #include "frontend/session/channel/settings.h"
-#include "frontend/debugger/debugger.h"
+#include "frontend/support/errors.h"
 #include "frontend/trace/recorder.h"
 
 namespace warpsim::host {
 
 /// One process's part in a run of warpsim: it launches kernels as the options say, and reports back.
-class Session {
+class Connection {
  public:
   /// Gives the host's line that makes a launch. That is slow, so it is called only when a message needs the line.
   using SiteFinder = std::function<std::optional<CallSite>()>;
 
   /// Throws isa::InputError if the process was not started by warpsim.
-  Session();
+  Connection();
 
   const session::RuntimeSettings& settings() const { return settings_; }
-  /// False in the child of a fork, which needs a session of its own.
+  /// False in the child of a fork, which needs a connection of its own.
   bool is_of_this_process() const;
 
   /// Returns the error with which a GPU would have ended the launch.
-  cudaError_t launch(const sim::Launch& launch, Image& image, DeviceState& state, const SiteFinder& find_site);
+  Error launch(const sim::Launch& launch, Image& image, DeviceState& state, const SiteFinder& find_site);
   /// Writes what kernels have printed. As on a GPU, that waits until the host synchronises.
   void flush_printed();
 
   void note(std::string_view text);
+  /// A CallSites::Reader.
+  std::vector<CallSite> locate(const std::string& file, const std::vector<std::uintptr_t>& addresses);
   /// Ends the process. Going on without what is unsupported would give wrong results and false findings.
-  [[noreturn]] void refuse(const isa::InputError& error);
+  [[noreturn]] void give_up(const support::Failure& failure);
 
  private:
   bool picks(const isa::Function& kernel);
-  sim::LaunchResult run(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
-                        sim::Device& device, trace::Recorder* recorder);
-  sim::LaunchResult debug(const sim::Launch& launch, sim::Options options, const report::LaunchContext& context,
-                          sim::Device& device);
   void report_launch(const sim::LaunchResult& result, const sim::Launch& launch, const report::LaunchContext& context,
                      Memory& memory);
   void report_line_counts(const sim::Stats& stats, std::uint32_t kernel, const report::LaunchContext& context);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <driver_types.h>
-
 #include <cstdlib>
 #include <map>
 #include <memory>
@@ -16,6 +14,14 @@ inline void* pointer_to(sim::Address address) { return reinterpret_cast<void*>(a
 
 enum class MemoryKind : std::uint8_t { pageable, device, managed, pinned, registered };
 
+/// Where a copy is said to go. With `any`, the pointers tell.
+enum class Direction : std::uint8_t { on_host, to_device, to_host, on_device, any };
+
+/// Bytes in a row, rows in a layer, and layers.
+struct Extent {
+  std::size_t width = 0, height = 1, depth = 1;
+};
+
 /// Rows and layers of bytes.
 struct Layout {
   const void* start = nullptr;
@@ -27,9 +33,9 @@ class Memory {
  public:
   Memory(sim::Device& device, CallSites& sites) : device_(device), names_(sites) {}
 
-  /// Null for no bytes.
-  void* allocate(MemoryKind kind, std::size_t bytes);
-  void register_host(void* start, std::size_t bytes);
+  /// Null for no bytes. Messages say that the memory is from `function`.
+  void* allocate(MemoryKind kind, std::size_t bytes, const char* function);
+  void register_host(void* start, std::size_t bytes, const char* function);
   /// `kind` is that of the call: cudaFree, which is `device`, takes managed memory too.
   void free(MemoryKind kind, void* start);
   std::uint64_t used_bytes() const { return used_bytes_; }
@@ -39,8 +45,8 @@ class Memory {
   /// Whether kernels can reach the byte.
   bool is_reachable(const void* pointer) const;
 
-  void copy(Layout to, Layout from, cudaExtent extent, cudaMemcpyKind direction);
-  void fill(Layout to, int value, cudaExtent extent);
+  void copy(Layout to, Layout from, Extent extent, Direction direction);
+  void fill(Layout to, int value, Extent extent);
 
   /// The label of the allocation that an address lies in or near; empty if there is none.
   std::string label_at(sim::Address address) const;
@@ -53,11 +59,12 @@ class Memory {
   struct Block {
     MemoryKind kind;
     std::size_t bytes;
+    const char* function;
     std::unique_ptr<void, decltype(&std::free)> storage{nullptr, std::free};
   };
 
-  std::string new_label(MemoryKind kind);
-  MemoryKind kind_of(Layout layout, cudaExtent extent);
+  std::string new_label(const char* function);
+  MemoryKind kind_of(Layout layout, Extent extent);
 
   sim::Device& device_;
   AllocationNames names_;

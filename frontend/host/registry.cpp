@@ -7,13 +7,12 @@
 #include <cstring>
 #include <utility>
 
-#include "frontend/host/fat_binary.h"
 #include "frontend/host/failure.h"
+#include "frontend/host/fat_binary.h"
 #include "frontend/host/memory.h"
-#include "frontend/host/cudart/properties.h"
 #include "frontend/support/text.h"
-#include "sim/hardware.h"
 #include "isa/symbols/names.h"
+#include "sim/hardware.h"
 
 namespace warpsim::host {
 namespace {
@@ -113,25 +112,25 @@ void* Registry::add_managed_variable(UnitHandle& unit, const char* name, std::si
 Kernel& Registry::kernel(const void* stub, sim::Device& device) {
   if (const auto known = kernels_.find(stub); known != kernels_.end()) return known->second;
   const auto registered = kernel_names_.find(stub);
-  require(registered != kernel_names_.end(), "that function is no kernel", cudaErrorInvalidResourceHandle);
+  require(registered != kernel_names_.end(), "that function is no kernel", Error::invalid_handle);
   const auto& [unit, name] = registered->second;
   load(*unit.image, device);
   const std::optional<std::uint32_t> index = find_symbol(*unit.image, unit.unit, name, &isa::UnitSymbols::functions);
   if (!index) refuse_machine_code(fmt::format(" for kernel `{}`", isa::function_name(name)));
   const std::uint64_t shared = sim::static_shared_bytes(*unit.image->module, *index);
-  return kernels_[stub] = {unit.image, *index, shared,
-                           default_shared_bytes_per_block - std::min(shared, default_shared_bytes_per_block)};
+  constexpr std::uint64_t allowed = sim::hardware::default_shared_bytes_per_block;
+  return kernels_[stub] = {unit.image, *index, shared, allowed - std::min(shared, allowed)};
 }
 
 DeviceVariable Registry::variable(const void* shadow, sim::Device& device) {
   const auto registered = variable_names_.find(shadow);
   require(registered != variable_names_.end(),
           "that is no __device__ or __constant__ variable; pass the variable itself, not its address or name",
-          cudaErrorInvalidSymbol);
+          Error::invalid_symbol);
   const auto& [unit, name] = registered->second;
   load(*unit.image, device);
   const std::optional<std::uint32_t> index = find_symbol(*unit.image, unit.unit, name, &isa::UnitSymbols::variables);
-  if (!index) throw CallFailure{cudaErrorInvalidSymbol, fmt::format("the device code has no variable `{}`", name)};
+  if (!index) throw CallFailure{Error::invalid_symbol, fmt::format("the device code has no variable `{}`", name)};
   return {device.address_of(*unit.image->loaded, *index), unit.image->module->variables[*index].size};
 }
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "isa/symbols/link.h"
 #include "frontend/report/source_files.h"
+#include "isa/symbols/link.h"
 #include "sim/device.h"
 
 namespace warpsim::host {

@@ -7,10 +7,10 @@
 #include "frontend/data/elements.h"
 #include "frontend/data/values.h"
 #include "frontend/report/kernels.h"
-#include "frontend/support/text.h"
-#include "sim/device.h"
-#include "isa/symbols/names.h"
 #include "frontend/support/errors.h"
+#include "frontend/support/text.h"
+#include "isa/symbols/names.h"
+#include "sim/device.h"
 
 namespace warpsim::lang {
 namespace {
@@ -38,10 +38,11 @@ void refuse_wide_elements(const data::Buffer& buffer, const report::Parameter& p
   const auto points_to = [&](const std::string& type) { return pointer == type + '*' || pointer == type + " const*"; };
   const bool is_float = buffer.type == isa::Type::f64 && points_to("float");
   if (!is_float && !(buffer.type == isa::Type::s64 && (points_to("int") || points_to("unsigned int")))) return;
-  throw isa::InputError(fmt::format("it holds {}, but the parameter is `{}`", data::element_type_name(buffer.type), pointer),
-                        fmt::format("make it {0}; `{0}@FILE.npy` converts a file", is_float                   ? "f32"
-                                                                                   : pointer.starts_with('u') ? "u32"
-                                                                                                              : "i32"));
+  throw isa::InputError(
+      fmt::format("it holds {}, but the parameter is `{}`", data::element_type_name(buffer.type), pointer),
+      fmt::format("make it {0}; `{0}@FILE.npy` converts a file", is_float                   ? "f32"
+                                                                 : pointer.starts_with('u') ? "u32"
+                                                                                            : "i32"));
 }
 
 std::vector<std::byte> bind_argument(PreparedLaunch& prepared, const Assignment& argument,
@@ -52,7 +53,8 @@ std::vector<std::byte> bind_argument(PreparedLaunch& prepared, const Assignment&
   if (std::ranges::count(prepared.buffers, argument.name, &data::Buffer::name) != 0) {
     throw isa::InputError(fmt::format("another buffer is called `{}` too", argument.name));
   }
-  const data::Buffer& buffer = prepared.buffers.emplace_back(data::make_buffer(*prepared.device, argument.name, argument.value));
+  const data::Buffer& buffer =
+      prepared.buffers.emplace_back(data::make_buffer(*prepared.device, argument.name, argument.value));
   refuse_wide_elements(buffer, parameter);
   return bytes_of(buffer.address);
 }
@@ -80,7 +82,7 @@ void bind_arguments(PreparedLaunch& prepared, const std::vector<Assignment>& arg
                               holds_address(parameters[index].type, parameters[index].size);
       const std::string help = about_file ? error.help() : fmt::format("{}\n{}", error.help(), signature());
       throw support::about_option("--arg", argument.name + '=' + argument.value,
-                         isa::InputError(error.what(), help, error.position()));
+                                  isa::InputError(error.what(), help, error.position()));
     }
   }
 }
@@ -96,10 +98,10 @@ std::vector<data::Buffer> module_variables(const PreparedLaunch& prepared) {
     if (!has_storage || variable.name.starts_with('$') || variable.name.starts_with("_$")) continue;
     const isa::Type type = data::element_type_for(variable.type);
     data::Buffer buffer{isa::variable_name(variable.name),
-                  type,
-                  {},
-                  prepared.device->address_of(*prepared.launch.module, index),
-                  {variable.name, isa::demangle(variable.name)}};
+                        type,
+                        {},
+                        prepared.device->address_of(*prepared.launch.module, index),
+                        {variable.name, isa::demangle(variable.name)}};
     if (variable.size != isa::bytes_of(type)) buffer.shape = {variable.size / isa::bytes_of(type)};
     buffers.push_back(std::move(buffer));
   }

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "frontend/data/buffer.h"
-#include "frontend/cli/options.h"
 #include "frontend/report/diagnostic.h"
+#include "frontend/request.h"
 
 namespace warpsim::lang {
 

@@ -8,10 +8,10 @@
 #include <set>
 
 #include "frontend/data/elements.h"
-#include "frontend/lang/shader_image.h"
 #include "frontend/data/values.h"
-#include "frontend/support/text.h"
+#include "frontend/lang/shader_image.h"
 #include "frontend/support/errors.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::lang {
 namespace {
@@ -93,8 +93,9 @@ class Binder {
       return;
     }
     const Resource& resource = *target.resource;
-    data::Buffer buffer = resource.kind == Resource::Kind::image ? make_image(device(), resource, argument.value)
-                                                           : data::make_buffer(device(), resource.names[0], argument.value);
+    data::Buffer buffer = resource.kind == Resource::Kind::image
+                              ? make_image(device(), resource, argument.value)
+                              : data::make_buffer(device(), resource.names[0], argument.value);
     for (const Resource* view : views_of(resource)) {
       buffer.aliases.insert(buffer.aliases.end(), view->names.begin(), view->names.end());
     }
@@ -221,7 +222,7 @@ class Binder {
       Bytes scalar = array ? Bytes(isa::bytes_of(slot.type)) : parse_slot(parts[index], slot);
       if (array)
         data::convert_element(array->type, &array->contents(device())[index * isa::bytes_of(array->type)], slot.type,
-                        scalar.data());
+                              scalar.data());
       bytes.insert(bytes.end(), scalar.begin(), scalar.end());
     }
     if (array) device().free(array->address);

@@ -8,10 +8,10 @@
 
 #include "frontend/data/binary_files.h"
 #include "frontend/data/elements.h"
-#include "frontend/data/values.h"
-#include "frontend/support/text.h"
 #include "frontend/data/picture.h"
+#include "frontend/data/values.h"
 #include "frontend/support/files.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::lang {
 namespace {
@@ -25,7 +25,8 @@ double number_at(Type type, std::span<const std::byte> bytes, std::uint64_t inde
 }
 
 void set_number(Type type, std::span<std::byte> bytes, std::uint64_t index, double number) {
-  data::convert_element(Type::f64, reinterpret_cast<const std::byte*>(&number), type, &bytes[index * isa::bytes_of(type)]);
+  data::convert_element(Type::f64, reinterpret_cast<const std::byte*>(&number), type,
+                        &bytes[index * isa::bytes_of(type)]);
 }
 
 /// The integer that a float image shows as 1.0, if data of this type is normalised; otherwise 1.
@@ -42,7 +43,7 @@ double saturate(double number, Type type) {
 
 void write_png(const data::Buffer& buffer, std::span<const std::byte> bytes, support::OutputFile& file) {
   data::Picture picture{static_cast<std::uint32_t>(buffer.shape.at(1)), static_cast<std::uint32_t>(buffer.shape[0]),
-                          static_cast<std::uint32_t>(buffer.shape.size() == 3 ? buffer.shape[2] : 1)};
+                        static_cast<std::uint32_t>(buffer.shape.size() == 3 ? buffer.shape[2] : 1)};
   for (std::uint64_t index = 0; index < buffer.count(); ++index) {
     picture.samples.push_back(
         saturate(number_at(buffer.type, bytes, index) * white_of(buffer.type, Type::u8), Type::u8));
@@ -74,7 +75,8 @@ data::Buffer converted(sim::Device& device, const data::Buffer& data, Type type)
     set_number(type, to, index, number_at(data.type, from, index) / white);
   }
   device.free(data.address);
-  const auto write = [data, white](const data::Buffer& texels, std::span<const std::byte> bytes, support::OutputFile& file) {
+  const auto write = [data, white](const data::Buffer& texels, std::span<const std::byte> bytes,
+                                   support::OutputFile& file) {
     std::vector<std::byte> saved(data.bytes());
     for (std::uint64_t index = 0, count = std::min(data.count(), texels.count()); index < count; ++index) {
       set_number(data.type, saved, index, saturate(number_at(texels.type, bytes, index) * white, data.type));
@@ -97,9 +99,10 @@ data::Buffer from_array(sim::Device& device, const shader::Resource& image, cons
   const bool is_float = isa::is_float(image.scalar);
   if (isa::bits_of(data.type) == 32 && isa::is_float(data.type) == is_float) return data;
   if (isa::is_float(data.type) != is_float && white_of(image.scalar, data.type) == 1) {
-    throw isa::InputError(fmt::format("it holds {}, but the image holds {}", data::element_type_name(data.type),
-                                      is_float ? "floats" : "integers"),
-                          fmt::format("to convert a file's numbers, write `{}@FILE`", data::element_type_name(image.scalar)));
+    throw isa::InputError(
+        fmt::format("it holds {}, but the image holds {}", data::element_type_name(data.type),
+                    is_float ? "floats" : "integers"),
+        fmt::format("to convert a file's numbers, write `{}@FILE`", data::element_type_name(image.scalar)));
   }
   return converted(device, data, image.scalar);
 }

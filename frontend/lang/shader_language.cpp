@@ -1,23 +1,24 @@
-#include "frontend/lang/shader_language.h"
-
 #include <fmt/core.h>
 
 #include <mutex>
 
-#include "frontend/lang/shader_arguments.h"
-#include "frontend/support/files.h"
-#include "frontend/report/kernels.h"
-#include "frontend/support/text.h"
+#include "frontend/lang/language.h"
+#include "frontend/lang/shader/compile.h"
 #include "frontend/lang/shader/hlsl/refusals.h"
 #include "frontend/lang/shader/lower/lower.h"
+#include "frontend/lang/shader_arguments.h"
+#include "frontend/report/kernels.h"
+#include "frontend/support/file_kind.h"
+#include "frontend/support/streams.h"
+#include "frontend/support/text.h"
 #include "isa/ptx/parser.h"
 
 namespace warpsim::lang {
 namespace {
 
-shader::Compiled compile(const std::string& file, const std::string& kernel, const CudaOptions& options) {
-  return shader::compile(
-      file, {kernel, options.definitions, options.include_folders, options.slang, options.sixteen_bit_types});
+shader::Compiled to_spirv(const LaunchRequest& request, const CompilerOptions& options) {
+  return shader::compile(request.files.front(), {request.kernel, options.definitions, options.include_folders,
+                                                 options.compiler == Compiler::slang, options.sixteen_bit_types});
 }
 
 std::shared_ptr<const isa::Module> module_of(const shader::Lowered& lowered, const shader::Compiled& compiled) {
@@ -31,7 +32,8 @@ std::shared_ptr<const isa::Module> module_of(const shader::Lowered& lowered, con
                             {.file = file});
     }
     // spirv-val leaves the types of some operands unchecked, so they show only here, in text that the user never wrote.
-    if (support::extension_of(file) != ".spv" || std::string_view(error.what()).find("` needs ") == std::string::npos)
+    if (support::kind_of_file(file) != support::FileKind::spirv ||
+        std::string_view(error.what()).find("` needs ") == std::string::npos)
       throw;
     throw isa::InputError("malformed SPIR-V: an operand has the wrong type",
                           fmt::format("in its translation to PTX, {}", error.what()), {.file = file});
@@ -82,24 +84,33 @@ PreparedLaunch prepare(const shader::Compiled& compiled, const shader::Lowered& 
   return prepared;
 }
 
+class Shader final : public Language {
+ public:
+  bool reads(const std::string& file) const override { return shader::is_shader_file(file); }
+
+  Code compile(const LaunchRequest& request, const CompilerOptions& options) const override {
+    const shader::Compiled compiled = to_spirv(request, options);
+    const shader::Lowered lowered = shader::lower(compiled, {.robust = options.robust});
+    return {.module = module_of(lowered, compiled), .resources = shader::describe(lowered)};
+  }
+
+  /// The PTX depends on the warp size and on specialisation constants, so each launch lowers the shader again.
+  LaunchFactory load(const LaunchRequest& request, const CompilerOptions& options) const override {
+    refuse_kernel_options(request);
+    return [request, robust = options.robust, compiled = to_spirv(request, options),
+            warned = std::make_shared<std::once_flag>()](const sim::Options& machine) {
+      const shader::Lowered lowered = lower(compiled, request, machine.warp_size, robust);
+      std::call_once(*warned, print_warnings, lowered);
+      return prepare(compiled, lowered, request);
+    };
+  }
+};
+
 }  // namespace
 
-bool is_shader_source(const std::string& file) { return shader::is_shader_file(file); }
-
-LaunchFactory load_shader(const LaunchRequest& request, const CudaOptions& options) {
-  refuse_kernel_options(request);
-  return [request, robust = options.robust, compiled = compile(request.files.front(), request.kernel, options),
-          warned = std::make_shared<std::once_flag>()](const sim::Options& machine) {
-    const shader::Lowered lowered = lower(compiled, request, machine.warp_size, robust);
-    std::call_once(*warned, print_warnings, lowered);
-    return prepare(compiled, lowered, request);
-  };
-}
-
-InspectedShader inspect_shader(const std::string& file, const std::string& kernel, const CudaOptions& options) {
-  const shader::Compiled compiled = compile(file, kernel, options);
-  const shader::Lowered lowered = shader::lower(compiled, {.robust = options.robust});
-  return {module_of(lowered, compiled), shader::describe(lowered)};
+const Language& shader_language() {
+  static const Shader language;
+  return language;
 }
 
 }  // namespace warpsim::lang

@@ -4,16 +4,21 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
+#include "frontend/lang/cuda/compiler.h"
 #include "frontend/library/parameters.h"
-#include "frontend/support/files.h"
 #include "frontend/report/kernels.h"
-#include "frontend/report/mistakes.h"
 #include "frontend/report/render.h"
+#include "frontend/session/core/launch.h"
+#include "frontend/session/core/library_races.h"
+#include "frontend/support/file_kind.h"
+#include "frontend/support/files.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/text.h"
+#include "isa/symbols/names.h"
 #include "sim/default_arithmetic.h"
 #include "sim/device.h"
-#include "isa/symbols/names.h"
 
 namespace warpsim {
 
@@ -25,17 +30,6 @@ struct detail::Code {
 };
 
 namespace {
-
-std::string report_of(const std::vector<sim::Finding>& findings, const isa::Module& module, sim::Model model) {
-  if (findings.empty()) return {};
-  report::SourceFiles sources(module);
-  const report::LaunchContext context{module, sources, model};
-  const std::vector<report::Diagnostic> diagnostics = report::describe(findings, context);
-  std::string text;
-  for (const report::Mistake& mistake : report::find_mistakes(diagnostics))
-    text += report::render(report::fold(mistake), /*colour=*/false) + '\n';
-  return text;
-}
 
 std::uint32_t find_variable(const isa::Module& module, std::string_view name) {
   std::vector<std::uint32_t> matches;
@@ -81,8 +75,19 @@ Result Kernel::launch_with(const LaunchConfig& config, std::span<const Argument>
   Result result;
   sim::Options options = config.options;
   if (!options.print) options.print = [&](std::string_view text) { result.printed += text; };
-  static_cast<sim::LaunchResult&>(result) = code_->device->launch(launch, options);
-  result.report = report_of(result.findings, *code_->module, options.model);
+  report::Report report(report::parse_suppressions(config.suppress));
+  static_cast<sim::LaunchResult&>(result) = session::launch(*code_->device, launch, options);
+  if (result.findings.empty()) return result;
+
+  report::SourceFiles sources(*code_->module);
+  const report::LaunchContext context{*code_->module, sources, options.model};
+  for (const report::Diagnostic& diagnostic : session::tell(report, result, {context, launch}))
+    result.report += report::render(diagnostic, /*colour=*/false) + '\n';
+  for (sim::Finding& finding : std::exchange(result.findings, {})) {
+    const bool is_meant = session::is_library_look_back(finding, context.module.functions[function_]) ||
+                          report.is_suppressed(report::describe(finding, context));
+    (is_meant ? result.suppressed : result.findings).push_back(std::move(finding));
+  }
   return result;
 }
 
@@ -106,16 +111,27 @@ std::shared_ptr<const detail::Memory> Module::memory_of(std::string_view name, s
 
 Module Gpu::load_ptx(std::string text, std::string name) {
   const DefaultArithmetic arithmetic;
-  const auto module = std::make_shared<const isa::Module>(isa::parse_ptx(std::move(text), std::move(name)));
-  return Module(std::make_shared<detail::Code>(detail::Code{device_, module, &device_->load(module)}));
+  return load(isa::parse_ptx(std::move(text), std::move(name)));
+}
+
+Module Gpu::load_cuda(const std::vector<std::string>& files, const CompilerOptions& options) {
+  if (files.empty()) throw Error("no input file was given");
+  const DefaultArithmetic arithmetic;
+  const support::CapturedStreams messages;
+  try {
+    return load(cuda::compile_kernels(files, options));
+  } catch (const Error& error) {
+    throw Error(error.what(), messages.errors + error.help(), error.position());
+  }
 }
 
 Module Gpu::load_file(const std::filesystem::path& path) {
-  if (support::extension_of(path.native()) == ".cu") {
-    throw Error(fmt::format("{} is CUDA source, and the library reads PTX", path.native()),
-                "compile it first, with `nvcc -ptx -lineinfo`");
-  }
-  return load_ptx(support::read_file(path), path);
+  return support::is_cuda_source(path.native()) ? load_cuda({path}) : load_ptx(support::read_file(path), path);
+}
+
+Module Gpu::load(isa::Module code) {
+  const auto module = std::make_shared<const isa::Module>(std::move(code));
+  return Module(std::make_shared<detail::Code>(detail::Code{device_, module, &device_->load(module)}));
 }
 
 std::shared_ptr<const detail::Memory> Gpu::allocate_memory(std::string name, std::size_t count,

@@ -6,9 +6,9 @@ if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   return()
 endif()
 
-add_executable(warpsim_manual main.cpp completion.cpp man_page.cpp)
-target_link_libraries(warpsim_manual PRIVATE warpsim_cli Boost::headers)
-target_compile_definitions(warpsim_manual PRIVATE WARPSIM_VERSION="${PROJECT_VERSION}")
+warpsim_folder(. USES warpsim.frontend.cli EXCEPT main.cpp)
+add_executable(warpsim_manual main.cpp)
+target_link_libraries(warpsim_manual PRIVATE warpsim.frontend.manual)
 
 set(folder ${PROJECT_BINARY_DIR}/manual)
 set(files ${folder}/warpsim.1 ${folder}/warpsim.bash ${folder}/_warpsim ${folder}/warpsim.fish)

@@ -7,6 +7,7 @@
 #include "frontend/manual/completion.h"
 #include "frontend/manual/man_page.h"
 #include "frontend/support/files.h"
+#include "frontend/support/streams.h"
 
 int main(int argc, char** argv) {
   using namespace warpsim;

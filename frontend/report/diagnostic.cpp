@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "frontend/support/files.h"
 #include "frontend/report/wording.h"
+#include "frontend/support/files.h"
 #include "isa/symbols/names.h"
 
 namespace warpsim::report {
@@ -34,41 +34,13 @@ std::string_view race_cause_name(sim::Cause cause) {
 }  // namespace
 
 Diagnostic describe(const sim::Finding& finding, const LaunchContext& context) {
-  using Kind = sim::FindingKind;
   Wording wording(finding, context);
   switch (finding.kind) {
-    case Kind::race:
-    case Kind::lockstep_race:
-      word_race(wording);
-      break;
-    case Kind::barrier_divergence:
-      word_barrier_divergence(wording);
-      break;
-    case Kind::deadlock:
-      word_deadlock(wording);
-      break;
-    case Kind::warp_sync:
-      word_warp_sync(wording);
-      break;
-    case Kind::uninitialized:
-      word_uninitialized(wording);
-      break;
-    case Kind::out_of_bounds:
-    case Kind::misaligned:
-      word_bad_address(wording);
-      break;
-    case Kind::trap:
-      word_trap(wording);
-      break;
-    case Kind::step_limit:
-      word_step_limit(wording);
-      break;
-    case Kind::stale_read:
-      word_stale_read(wording);
-      break;
-    case Kind::undefined:
-      word_undefined(wording);
-      break;
+#define WARPSIM_KIND(name, spelling) \
+  case sim::FindingKind::name:       \
+    word_##name(wording);            \
+    break;
+#include "sim/checks.def"
   }
   if (finding.place) wording.diagnostic.memory = isa::variable_name(finding.place->name);
   wording.diagnostic.cause = race_cause_name(finding.cause);

@@ -6,8 +6,8 @@
 #include <array>
 #include <span>
 
-#include "frontend/support/text.h"
 #include "frontend/report/tokens.h"
+#include "frontend/support/text.h"
 #include "isa/symbols/names.h"
 
 namespace warpsim::report {
@@ -111,7 +111,8 @@ std::optional<unsigned> declared_in_frames(const sim::MemoryPlace& place, const 
     return frame.function.size() > 2 && place.name.find(frame.function.substr(2)) != std::string::npos;
   });
   for (const isa::CallFrame& frame : frames) {
-    if (const auto bytes = declared_bytes(sources, frame.source.file, frame.source.line, isa::variable_name(place.name), 0))
+    if (const auto bytes =
+            declared_bytes(sources, frame.source.file, frame.source.line, isa::variable_name(place.name), 0))
       return bytes;
   }
   return std::nullopt;

@@ -29,8 +29,6 @@ bool is_installed_header(const std::string& file) {
   return false;
 }
 
-bool is_same_line(const isa::SourceLine& a, const isa::SourceLine& b) { return a.line == b.line && a.file == b.file; }
-
 /// The outermost frame in which a site differs from one of the others; beyond its frames if there is none.
 std::size_t parting_frame(const Label& label, const std::vector<Label>& labels) {
   const sim::Chain own = sim::chain_of(label.site);
@@ -58,7 +56,8 @@ Mark site_mark(const Label& label) {
 std::string call_text(const Label& label, std::size_t frame, std::size_t last_shown) {
   const std::string& callee = label.site.frames[frame - 1].function;
   std::string text = callee.empty() ? "in this call" : fmt::format("in this call of `{}`", callee);
-  if (frame - last_shown > 1) text += fmt::format(", through {}", support::counted(frame - last_shown - 1, "further call"));
+  if (frame - last_shown > 1)
+    text += fmt::format(", through {}", support::counted(frame - last_shown - 1, "further call"));
   return text;
 }
 

@@ -25,4 +25,8 @@ struct Mark {
 /// A mark for each label, the primary one first, and then for the calls that lead there.
 std::vector<Mark> marks_of(const std::vector<Label>& labels);
 
+inline bool is_same_line(const isa::SourceLine& a, const isa::SourceLine& b) {
+  return a.line == b.line && a.file == b.file;
+}
+
 }  // namespace warpsim::report

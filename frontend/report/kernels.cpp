@@ -36,7 +36,8 @@ std::vector<std::string> source_types_of(const std::string& symbol) {
   const std::string_view list = std::string_view(whole).substr(whole.find(plain) + plain.size());
   std::vector<std::string> types;
   if (list.size() <= 2) return types;
-  for (const std::string_view type : support::split(list.substr(1, list.size() - 2), ',')) types.emplace_back(support::trim(type));
+  for (const std::string_view type : support::split(list.substr(1, list.size() - 2), ','))
+    types.emplace_back(support::trim(type));
   return types;
 }
 

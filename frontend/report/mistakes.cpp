@@ -122,7 +122,8 @@ std::string list_lines(const std::set<std::pair<std::string, std::uint32_t>>& li
     std::uint32_t last = first->second;
     auto next = std::next(first);
     for (; next != lines.end() && next->first == first->first && next->second == last + 1; ++next) ++last;
-    ranges.push_back(fmt::format("{}{}{}", first->first == home ? "" : fmt::format("{}:", support::base_name(first->first)),
+    ranges.push_back(fmt::format("{}{}{}",
+                                 first->first == home ? "" : fmt::format("{}:", support::base_name(first->first)),
                                  first->second, last == first->second ? "" : fmt::format("-{}", last)));
     first = next;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/report/frames.h"
 #include "frontend/report/handovers.h"
 
 namespace warpsim::report {
@@ -15,8 +16,6 @@ const SyncLines& sync_lines(const Wording& w) {
   const std::uint32_t kernel = named != functions.end() ? named - functions.begin() : w.site(0).code.function;
   return w.context.sync_lines.try_emplace(kernel, w.context.module, kernel).first->second;
 }
-
-bool is_same_line(const isa::SourceLine& a, const isa::SourceLine& b) { return a.file == b.file && a.line == b.line; }
 
 /// The two lines that something must go between: where the accesses' chains of calls part.
 std::pair<isa::SourceLine, isa::SourceLine> lines_to_separate(const Wording& w) {

@@ -1,16 +1,13 @@
 #include "frontend/report/render.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
-#include "frontend/support/files.h"
 #include "frontend/report/frames.h"
+#include "frontend/support/files.h"
 #include "frontend/support/text.h"
-#include "frontend/support/terminal.h"
 
 namespace warpsim::report {
 namespace {
@@ -134,16 +131,6 @@ void show_caret(Page& page, const isa::Position& position) {
 }
 
 }  // namespace
-
-bool support::is_terminal(int descriptor) {
-  const char* const kind = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
-bool support::wants_colour(int descriptor) {
-  const char* const refusal = std::getenv("NO_COLOR");
-  return support::is_terminal(descriptor) && (refusal == nullptr || *refusal == '\0');
-}
 
 std::string render(const Diagnostic& diagnostic, bool colour) {
   std::uint32_t last_line = 0;

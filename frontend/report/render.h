@@ -4,14 +4,8 @@
 
 #include "frontend/report/diagnostic.h"
 #include "isa/error.h"
-#include "frontend/support/terminal.h"
 
 namespace warpsim::report {
-
-/// Whether a file descriptor is a terminal that takes escape sequences.
-bool support::is_terminal(int descriptor);
-/// Whether it is, and NO_COLOR is unset.
-bool support::wants_colour(int descriptor);
 
 /// In the style of rustc, safe for a terminal, ending in a line feed.
 std::string render(const Diagnostic& diagnostic, bool colour);

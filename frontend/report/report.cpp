@@ -27,18 +27,17 @@ std::string identity_of(const Diagnostic& diagnostic) {
     for (const auto& [file, line] : sim::chain_of(label.site)) site += fmt::format("{}:{} ", file, line);
   }
   std::ranges::sort(sites);
-  return support::join({diagnostic.kernel, diagnostic.kind, sites.empty() ? diagnostic.headline : support::join(sites, "\n")}, "\n");
+  return support::join(
+      {diagnostic.kernel, diagnostic.kind, sites.empty() ? diagnostic.headline : support::join(sites, "\n")}, "\n");
 }
 
 }  // namespace
 
 std::vector<std::string> all_kinds() {
-  std::vector<std::string> kinds;
-  for (unsigned kind = 0; kind <= static_cast<unsigned>(sim::FindingKind::undefined); ++kind) {
-    kinds.emplace_back(name_of(static_cast<sim::FindingKind>(kind)));
-  }
-  kinds.emplace_back(output_differs_kind);
-  return kinds;
+  return {
+#define WARPSIM_KIND(name, spelling) spelling,
+#include "sim/checks.def"
+      std::string(output_differs_kind)};
 }
 
 Suppression Suppression::parse(std::string_view text) {
@@ -65,6 +64,12 @@ Suppression Suppression::parse(std::string_view text) {
   }
   suppression.file = file;
   return suppression;
+}
+
+std::vector<Suppression> parse_suppressions(const std::vector<std::string>& texts) {
+  std::vector<Suppression> rules(texts.size());
+  std::ranges::transform(texts, rules.begin(), Suppression::parse);
+  return rules;
 }
 
 bool Suppression::matches(const Diagnostic& diagnostic) const {

@@ -29,6 +29,9 @@ struct Suppression {
   std::uint32_t line = 0;  ///< 0: any.
 };
 
+/// Suppression::parse of each.
+std::vector<Suppression> parse_suppressions(const std::vector<std::string>& texts);
+
 /// All that a run found, over any number of launches.
 class Report {
  public:
@@ -59,13 +62,14 @@ class Report {
   std::uint64_t launches() const { return launches_; }
   bool interrupted() const { return interrupted_; }
 
-  /// Whether the exit status is 1.
+  /// Whether one of the suppressions matches.
+  bool is_suppressed(const Diagnostic& diagnostic) const;
+  /// Whether a finding is grave enough to fail the run.
   bool fails(bool strict) const;
   /// One line, with its line feed: `warpsim: 1 error, 2 warnings, 1 suppressed`.
   std::string summary() const;
 
  private:
-  bool is_suppressed(const Diagnostic& diagnostic) const;
   bool merge(Diagnostic diagnostic, bool meant, bool add_counts);
 
   std::vector<Suppression> suppressions_;

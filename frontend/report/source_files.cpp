@@ -64,7 +64,8 @@ std::optional<std::string_view> SourceFiles::line(const std::string& name, std::
   if (!file) return std::nullopt;
   const std::string_view text = file->text;
   if (file->line_starts.empty()) {
-    for (const std::string_view line : support::split(text, '\n')) file->line_starts.push_back(line.data() - text.data());
+    for (const std::string_view line : support::split(text, '\n'))
+      file->line_starts.push_back(line.data() - text.data());
   }
   if (number == 0 || number > file->line_starts.size()) return std::nullopt;
   std::string_view line = text.substr(file->line_starts[number - 1]);

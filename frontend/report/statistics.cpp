@@ -28,8 +28,8 @@ std::string total(std::string_view name, std::string_view value) { return fmt::f
 
 std::string traffic(std::string_view name, std::uint64_t requests, std::uint64_t amount, std::string_view unit) {
   if (requests == 0) return {};
-  return total(name, fmt::format("{}, {} ({} per request)", support::counted(requests, "request"), support::counted(amount, unit),
-                                 ratio(amount, requests)));
+  return total(name, fmt::format("{}, {} ({} per request)", support::counted(requests, "request"),
+                                 support::counted(amount, unit), ratio(amount, requests)));
 }
 
 using Row = std::array<std::string, 7>;
@@ -37,13 +37,16 @@ using Row = std::array<std::string, 7>;
 Row row_of(std::uint32_t line, const sim::InstructionCounts& counts, unsigned warp_size) {
   const sim::FlowCounts& flow = counts.flow;
   const sim::MemoryCounts& memory = counts.memory;
-  return {std::to_string(line),
-          support::grouped(flow.warp_instructions),
-          efficiency(flow, warp_size),
-          flow.branches == 0 ? "-" : fmt::format("{}/{}", support::grouped(flow.divergent_branches), support::grouped(flow.branches)),
-          ratio(memory.global_load_sectors, memory.global_load_requests),
-          ratio(memory.global_store_sectors, memory.global_store_requests),
-          memory.shared_load_requests + memory.shared_store_requests == 0 ? "-" : support::grouped(memory.bank_conflicts)};
+  return {
+      std::to_string(line),
+      support::grouped(flow.warp_instructions),
+      efficiency(flow, warp_size),
+      flow.branches == 0
+          ? "-"
+          : fmt::format("{}/{}", support::grouped(flow.divergent_branches), support::grouped(flow.branches)),
+      ratio(memory.global_load_sectors, memory.global_load_requests),
+      ratio(memory.global_store_sectors, memory.global_store_requests),
+      memory.shared_load_requests + memory.shared_store_requests == 0 ? "-" : support::grouped(memory.bank_conflicts)};
 }
 
 std::string table_of(const std::string& file, const std::map<std::uint32_t, sim::InstructionCounts>& lines,
@@ -78,8 +81,8 @@ std::string render_totals(const sim::Stats& stats, unsigned warp_size) {
   text += total("warp instructions", support::grouped(flow.warp_instructions));
   text += total("lane instructions", support::grouped(flow.lane_instructions));
   text += total("SIMT efficiency", efficiency(flow, warp_size));
-  text += total("branches",
-                fmt::format("{}, of which {} divergent", support::grouped(flow.branches), support::grouped(flow.divergent_branches)));
+  text += total("branches", fmt::format("{}, of which {} divergent", support::grouped(flow.branches),
+                                        support::grouped(flow.divergent_branches)));
   text += total("max stack depth", support::grouped(stats.max_stack_depth));
   if (!stats.memory) return text;
   const sim::MemoryCounts& memory = *stats.memory;

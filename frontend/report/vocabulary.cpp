@@ -2,18 +2,16 @@
 
 #include <array>
 
-#include "frontend/support/text.h"
+#include "frontend/support/file_kind.h"
 
 namespace warpsim::report {
 
 Language language_of(std::string_view file) {
-  const std::string extension = support::extension_of(file);
-  if (extension == ".ptx") return Language::ptx;
-  if (extension == ".comp" || extension == ".glsl" || extension == ".spv") return Language::glsl;
-  if (extension == ".hlsl" || extension == ".hlsli" || extension == ".compute" || extension == ".cginc") {
-    return Language::hlsl;
-  }
-  return Language::cuda;
+  using support::FileKind;
+  const FileKind kind = support::kind_of_file(file);
+  if (kind == FileKind::ptx) return Language::ptx;
+  if (kind == FileKind::glsl || kind == FileKind::spirv) return Language::glsl;
+  return kind == FileKind::hlsl ? Language::hlsl : Language::cuda;
 }
 
 const Vocabulary& vocabulary_of(Language language) {

@@ -37,9 +37,9 @@ std::string stack_of(const sim::WarpState& warp, sim::Model model, const Vocabul
     // An entry also holds the lanes that are still on their way to it.
     const sim::LaneMask arrived = entry.mask & ~above;
     const std::string place = fmt::format("{}:{}", support::base_name(line.file), line.line);
-    text += arrived == 0
-                ? fmt::format("  {} will rejoin at {}\n", support::lanes_named(entry.mask), place)
-                : fmt::format("  {} at {}: {}\n", support::lanes_named(arrived), place, state_of(entry, above, may_run, words));
+    text += arrived == 0 ? fmt::format("  {} will rejoin at {}\n", support::lanes_named(entry.mask), place)
+                         : fmt::format("  {} at {}: {}\n", support::lanes_named(arrived), place,
+                                       state_of(entry, above, may_run, words));
     may_run &= entry.waiting != sim::Waiting::no || model == sim::Model::independent;
     above |= entry.mask;
   }

@@ -12,7 +12,8 @@ void word_stuck_phase(Wording& w) {
   const std::uint64_t expected = w.site(0).mask, arrived = expected - std::min(w.finding.number, expected);
   w.headline("{thread}s wait for ever for a phase of the mbarrier in {}", w.element());
   if (arrived != 0) {
-    w.note("the phase has had {} of the {} that it takes", support::grouped(arrived), support::counted(expected, "arrival"));
+    w.note("the phase has had {} of the {} that it takes", support::grouped(arrived),
+           support::counted(expected, "arrival"));
     return w.help(
         "initialise the mbarrier with the number of arrivals that each phase gets,\n"
         "and let every {thread} that is counted arrive before it waits or exits");

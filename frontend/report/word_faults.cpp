@@ -98,16 +98,19 @@ void word_address_cause(Wording& w) {
       w.label(0, "freed by {}", w.who(0));
       return w.help("free each block once, with the pointer that `malloc` returned");
     case Cause::array_index:
-      w.headline("index {} is outside `{}`, which has {}", place.offset, place.name, support::counted(place.size, "element"));
+      w.headline("index {} is outside `{}`, which has {}", place.offset, place.name,
+                 support::counted(place.size, "element"));
       w.label(0, "indexed by {}", w.who(0));
       w.note("a driver may forgive this, but what it then reads or writes is not portable");
       return w.help("test the index against the length first");
     case Cause::off_alignment:
       w.headline("{} is {} at an address that is not a multiple of {}", w.element(), done, finding.number);
-      if (finding.place) w.note("this access is to {} at offset {}", support::counted(place.access_bytes, "byte"), place.offset);
+      if (finding.place)
+        w.note("this access is to {} at offset {}", support::counted(place.access_bytes, "byte"), place.offset);
       return advise_alignment(w);
     case Cause::off_stride:
-      w.headline("the rows of a matrix lie {} apart, which is not a multiple of 16", support::counted(finding.number, "byte"));
+      w.headline("the rows of a matrix lie {} apart, which is not a multiple of 16",
+                 support::counted(finding.number, "byte"));
       return w.help(
           "make the leading dimension a multiple of 16 bytes: of 8 for `half`, of 4 for `float`; pad the rows if need "
           "be");
@@ -138,7 +141,7 @@ void word_uninitialized(Wording& w) {
   explain_unwritten(w, w.finding.place ? w.finding.place->space : w.instruction(1).space());
 }
 
-void word_bad_address(Wording& w) {
+void word_out_of_bounds(Wording& w) {
   w.label(0, "{} by {}", participle(w.site(0).action), w.who(0));
   const bool goes_on = w.finding.severity == sim::Severity::warning;
   w.note_launch(goes_on ? w.times() : "the launch stopped here");
@@ -147,6 +150,8 @@ void word_bad_address(Wording& w) {
   w.note("under `--robust` {}, and the launch went on",
          w.site(0).action == sim::Action::reads ? "the read gave zero" : "the write was dropped");
 }
+
+void word_misaligned(Wording& w) { word_out_of_bounds(w); }
 
 void word_trap(Wording& w) {
   const sim::Finding& finding = w.finding;

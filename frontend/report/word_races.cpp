@@ -124,9 +124,11 @@ void word_race(Wording& w) {
   for (std::size_t index = 0; index < w.finding.sites.size(); ++index) {
     w.label(index, "{} by {}", participle(w.site(index).action), w.who(index));
   }
-  w.note_launch(
-      w.say("{} {}", support::counted(w.finding.count, "race"), on_one_line(w) ? "on this line" : "between these two lines"));
+  w.note_launch(w.say("{} {}", support::counted(w.finding.count, "race"),
+                      on_one_line(w) ? "on this line" : "between these two lines"));
   word_cause(w);
 }
+
+void word_lockstep_race(Wording& w) { word_race(w); }
 
 }  // namespace warpsim::report

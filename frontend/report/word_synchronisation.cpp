@@ -7,7 +7,9 @@ namespace {
 
 using sim::Cause;
 
-std::string mask_of(const sim::Site& site) { return fmt::format("{:#010x} ({})", site.mask, support::lanes_named(site.mask)); }
+std::string mask_of(const sim::Site& site) {
+  return fmt::format("{:#010x} ({})", site.mask, support::lanes_named(site.mask));
+}
 
 void word_different_counts(Wording& w) {
   w.headline("users of one named barrier wait for different numbers of {thread}s");
@@ -49,8 +51,8 @@ void word_barrier_divergence(Wording& w) {
     w.help("move the barrier out of the branch or loop, or make the condition the same for the whole {block}");
     return;
   }
-  w.headline("{} of the {block} {} without reaching this barrier", support::counted(w.finding.number, w.say("{thread}")),
-             w.finding.number == 1 ? "exits" : "exit");
+  w.headline("{} of the {block} {} without reaching this barrier",
+             support::counted(w.finding.number, w.say("{thread}")), w.finding.number == 1 ? "exits" : "exit");
   w.note(w.is_shader()
              ? "every {thread} of the {block} must reach a barrier, or the result is undefined"
              : "NVIDIA GPUs stop waiting for {thread}s that exit, but the barrier orders nothing that they did");

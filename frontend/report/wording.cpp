@@ -31,7 +31,8 @@ Wording::Wording(const sim::Finding& finding, const LaunchContext& context)
       context(context),
       language(language_for(finding, context)),
       place(place_of(finding, context, language)),
-      diagnostic{std::string(name_of(finding.kind)), finding.severity, isa::function_name(finding.kernel), finding.count} {
+      diagnostic{std::string(name_of(finding.kind)), finding.severity, isa::function_name(finding.kernel),
+                 finding.count} {
   for (const sim::Site& site : finding.sites) {
     Label label{site, who(diagnostic.labels.size()),
                 std::string(context.sources.line(site.source.file, site.source.line).value_or("")),

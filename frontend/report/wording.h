@@ -68,15 +68,8 @@ std::string_view participle(sim::Action action);
 /// Whether the name is that of the one array in which a compiler keeps all of a function's local variables.
 bool is_stack_frame(const sim::MemoryPlace& place);
 
-void word_race(Wording& wording);
-void word_barrier_divergence(Wording& wording);
-void word_deadlock(Wording& wording);
-void word_warp_sync(Wording& wording);
-void word_uninitialized(Wording& wording);
-void word_bad_address(Wording& wording);
-void word_trap(Wording& wording);
-void word_step_limit(Wording& wording);
-void word_stale_read(Wording& wording);
-void word_undefined(Wording& wording);
+// `word_race` and so on: a function for each kind of finding.
+#define WARPSIM_KIND(name, spelling) void word_##name(Wording& wording);
+#include "sim/checks.def"
 
 }  // namespace warpsim::report

@@ -7,10 +7,11 @@
 #include <cstring>
 
 #include "frontend/data/elements.h"
-#include "frontend/session/launcher.h"
+#include "frontend/session/attended/launch.h"
+#include "frontend/session/core/launch.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/text.h"
 #include "isa/symbols/names.h"
-#include "frontend/support/files.h"
 
 namespace warpsim::session {
 namespace {
@@ -97,7 +98,6 @@ class Explorer {
   sim::LaunchResult first_result;
 
  private:
-  void add_findings(const sim::LaunchResult& result, Run& run);
   void compare_runs(const Run& before, const Run& after, const Axis& axis);
 
   const lang::LaunchFactory& prepare_;
@@ -116,13 +116,22 @@ void Explorer::run(const sim::Options& machine) {
   sim::Options options = machine;
   options.profile &= is_first;
   options.print = [&printed = run->printed](std::string_view text) { printed += text; };
-  const sim::LaunchResult result = run_launch(*run->prepared, options, fmt::format("run {} of {}: ", runs_, planned_));
+  lang::PreparedLaunch& prepared = *run->prepared;
+  const report::LaunchContext context = prepared.context(machine.model);
+  const sim::LaunchResult result = launch_for({.remark = fmt::format("run {} of {}: ", runs_, planned_)},
+                                              *prepared.device, prepared.launch, options, context);
   if (is_first) {
-    support::write_stdout(run->printed);
+    (machine.print ? machine.print : support::write_stdout)(run->printed);
     first_result = result;
   }
-  add_findings(result, *run);
-  if (result.end == sim::LaunchResult::End::interrupted) return report_.mark_interrupted();
+  const auto word = [&](const sim::Finding& finding) {
+    report::Diagnostic diagnostic = report::describe(finding, context);
+    diagnostic.notes.push_back(fmt::format("replay with `{}`", replay_options(machine)));
+    return diagnostic;
+  };
+  show_running_warps(result, prepared.launch, context);
+  show(tell(report_, result, {context, prepared.launch, word, /*is_rerun=*/!is_first}));
+  if (report_.interrupted()) return;
   if (result.end != sim::LaunchResult::End::finished) {
     ++stopped_;
     return;
@@ -132,15 +141,6 @@ void Explorer::run(const sim::Options& machine) {
     if (references_[level]) return compare_runs(*references_[level], *run, axes[level]);
     references_[level] = run;
   }
-}
-
-void Explorer::add_findings(const sim::LaunchResult& result, Run& run) {
-  const report::LaunchContext context = run.prepared->context(run.machine.model);
-  std::vector<report::Diagnostic> diagnostics = report::describe(result.findings, context);
-  for (report::Diagnostic& diagnostic : diagnostics)
-    diagnostic.notes.push_back(fmt::format("replay with `{}`", replay_options(run.machine)));
-  for (const report::Diagnostic& diagnostic : report_.add_launch(std::move(diagnostics), /*is_rerun=*/true))
-    show(diagnostic);
 }
 
 void Explorer::compare_runs(const Run& before, const Run& after, const Axis& axis) {
@@ -163,21 +163,23 @@ void Explorer::compare_runs(const Run& before, const Run& after, const Axis& axi
                   fmt::format("{} with `{}`", difference->before, replay_options(before.machine)),
                   fmt::format("{} with `{}`", difference->after, replay_options(after.machine))},
         .help = std::string(axis.help)};
-    if (report_.add_from_rerun(diagnostic)) show(diagnostic);
+    if (report_.add_from_rerun(diagnostic)) show({diagnostic});
   }
 }
 
 }  // namespace
 
-sim::LaunchResult explore(const lang::LaunchFactory& prepare, lang::PreparedLaunch& first, const SimulationOptions& options,
-                          std::uint64_t schedules, report::Report& report) {
-  const sim::Options& own = options.machine;
+sim::LaunchResult explore(const Request& request, const lang::LaunchFactory& prepare, lang::PreparedLaunch& first,
+                          report::Report& report) {
+  const sim::Options& own = request.machine;
+  const std::uint64_t schedules = request.explore;
+  const std::vector<unsigned> warp_sizes = request.warp_sizes.empty() ? std::vector{own.warp_size} : request.warp_sizes;
   const std::array models{own.model, own.model == sim::Model::stack ? sim::Model::independent : sim::Model::stack};
-  Explorer explorer(prepare, first, report, options.warp_sizes.size() * models.size() * schedules);
+  Explorer explorer(prepare, first, report, warp_sizes.size() * models.size() * schedules);
   sim::Options machine = own;
   // Only then does a seed fix the run.
   machine.threads = 1;
-  for (const unsigned warp_size : options.warp_sizes) {
+  for (const unsigned warp_size : warp_sizes) {
     machine.warp_size = warp_size;
     explorer.start_warp_size();
     for (const sim::Model model : models) {
@@ -192,7 +194,7 @@ sim::LaunchResult explore(const lang::LaunchFactory& prepare, lang::PreparedLaun
   const std::uint64_t stopped = explorer.stopped_runs();
   support::write_stderr(
       fmt::format("warpsim: explored {} ({}, both models, {}); {}{}\n", support::counted(explorer.runs(), "run"),
-                  support::counted(options.warp_sizes.size(), "warp size"), support::counted(schedules, "schedule"),
+                  support::counted(warp_sizes.size(), "warp size"), support::counted(schedules, "schedule"),
                   stopped == 0 ? "" : fmt::format("{} stopped at a finding; ", support::grouped(stopped)),
                   explorer.outputs_differ()       ? "outputs differ"
                   : explorer.runs() - stopped < 2 ? "there was nothing to compare"

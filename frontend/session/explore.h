@@ -1,13 +1,14 @@
 #pragma once
 
-#include "frontend/cli/run_options.h"
+#include "frontend/lang/prepared_launch.h"
+#include "frontend/report/report.h"
 
 namespace warpsim::session {
 
-/// `--explore`: runs the launch at each warp size, under both models and on `schedules` schedules, and adds to `report`
+/// `--explore`: runs the launch at each warp size, under both models and on several schedules, and adds to `report`
 /// what any run finds and each output that differs. The first run, with the user's own options, is that of `first`;
 /// only it is counted in the statistics, and its result is returned.
-sim::LaunchResult explore(const lang::LaunchFactory& prepare, lang::PreparedLaunch& first, const SimulationOptions& options,
-                          std::uint64_t schedules, report::Report& report);
+sim::LaunchResult explore(const Request& request, const lang::LaunchFactory& prepare, lang::PreparedLaunch& first,
+                          report::Report& report);
 
 }  // namespace warpsim::session

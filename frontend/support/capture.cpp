@@ -7,8 +7,9 @@
 
 #include <cstdio>
 
-#include "frontend/support/process.h"
 #include "frontend/support/files.h"
+#include "frontend/support/process.h"
+#include "frontend/support/streams.h"
 
 namespace warpsim::support {
 namespace {

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -15,6 +14,8 @@
 #include <optional>
 #include <utility>
 
+#include "frontend/support/file_kind.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/text.h"
 #include "isa/error.h"
 #include "isa/ptx/limits.h"
@@ -29,22 +30,12 @@ constexpr std::size_t largest_stream = std::size_t{128} << 20;
 
 std::size_t largest_file(const std::string& path) {
   constexpr std::size_t largest_program = std::size_t{64} << 20, largest_data = std::size_t{1} << 30;
-  if (extension_of(path) == ".ptx") return isa::limits::file_bytes;
-  constexpr std::array<std::string_view, 5> programs{".cu", ".cpp", ".cc", ".cxx", ".c"};
-  return std::ranges::count(programs, extension_of(path)) != 0 ? largest_program : largest_data;
+  if (kind_of_file(path) == FileKind::ptx) return isa::limits::file_bytes;
+  return is_cuda_source(path) ? largest_program : largest_data;
 }
 
 [[noreturn]] void fail_reading(const std::string& path, std::string_view cause, const std::string& help = {}) {
   throw isa::InputError(fmt::format("cannot read {}: {}", path, cause), help);
-}
-
-/// Why a flush that could not throw has failed. The stream remembers only that it did.
-std::atomic<int> unreported_error = 0;
-
-[[noreturn]] void fail_stdout(int error) {
-  const std::string message = fmt::format("cannot write to standard output: {}", std::strerror(error));
-  if (error == EPIPE) throw ClosedPipe(message);
-  throw isa::InputError(message);
 }
 
 /// Standard output or error, if it leads to this file.
@@ -98,29 +89,6 @@ std::string short_path(const std::string& path) {
   const fs::path normal = fs::path(path).lexically_normal();
   const fs::path relative = normal.lexically_relative(fs::current_path(ignored));
   return relative.empty() || *relative.begin() == ".." ? normal : relative;
-}
-
-void write_stdout(std::string_view text) {
-  if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_stdout(errno);
-}
-
-void flush_stdout() {
-  if (std::fflush(stdout) != 0) fail_stdout(errno);
-  if (std::ferror(stdout) != 0) fail_stdout(unreported_error != 0 ? unreported_error.load() : EIO);
-}
-
-void write_help(std::string_view text) {
-  try {
-    write_stdout(text);
-    flush_stdout();
-  } catch (const ClosedPipe&) {
-    std::clearerr(stdout);
-  }
-}
-
-void write_stderr(std::string_view text) {
-  if (std::fflush(stdout) != 0) unreported_error = errno;
-  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {

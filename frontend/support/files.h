@@ -19,19 +19,6 @@ void require_regular_file(const std::string& path);
 /// Relative to the working folder, if it lies inside that.
 std::string short_path(const std::string& path);
 
-/// The reader of standard output has left, as `head` does. That ends a command, but needs no message.
-class ClosedPipe : public isa::InputError {
- public:
-  using InputError::InputError;
-};
-
-void write_stdout(std::string_view text);
-void flush_stdout();
-/// For `--help` and the like, where it is no failure if the reader leaves early.
-void write_help(std::string_view text);
-/// Flushes standard output first, so that the two keep their order. Never throws.
-void write_stderr(std::string_view text);
-
 /// A file that replaces `path` only when it is whole. A device or pipe, such as /dev/stdout, is written directly.
 class OutputFile {
  public:

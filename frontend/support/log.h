@@ -4,8 +4,10 @@
 
 namespace warpsim::support {
 
-/// Lets `log` write to standard error, as --verbose asks.
-void start_logging();
+/// From now on `log` calls `sink`, with text that is safe for a terminal.
+void log_to(void (*sink)(std::string_view message));
+
+/// Says what is being done, for `--verbose`.
 void log(std::string_view message);
 
 }  // namespace warpsim::support

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstring>
+#include <system_error>
 
 #include "frontend/support/log.h"
 #include "frontend/support/text.h"
@@ -38,7 +39,7 @@ Descriptor::~Descriptor() {
 }
 
 int checked(int result, std::string_view action) {
-  if (result < 0) throw isa::InputError(fmt::format("cannot {}: {}", action, std::strerror(errno)));
+  if (result < 0) throw std::system_error(errno, std::generic_category(), fmt::format("cannot {}", action));
   return result;
 }
 

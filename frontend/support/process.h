@@ -34,7 +34,7 @@ class Descriptor {
   int number_;
 };
 
-/// Passes a system call's result on. If that is negative, throws an isa::InputError: "cannot `action`: cause".
+/// Passes a system call's result on. If that is negative, throws a std::system_error: "cannot `action`: cause".
 int checked(int result, std::string_view action);
 
 std::optional<std::filesystem::path> find_on_path(std::string_view name);

@@ -6,10 +6,9 @@
 
 #include <utility>
 
-#include "frontend/support/files.h"
-#include "frontend/report/render.h"
-#include "frontend/support/text.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/terminal.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::support {
 namespace {
@@ -63,10 +62,9 @@ void ProgressBar::run() {
 void ProgressBar::draw(std::chrono::seconds elapsed) {
   const std::uint64_t finished = std::min<std::uint64_t>(progress_.finished_blocks, blocks_);
   const double share = static_cast<double>(finished) / static_cast<double>(blocks_);
-  const std::string line = fmt::format("[{:<{}}] {:3.0f}%  {} of {}, {} s  {}",
-                                       std::string(static_cast<std::size_t>(share * bar_width), '='), bar_width,
-                                       100 * share, grouped(finished), counted(blocks_, "block"),
-                                       elapsed.count(), terminal_safe(title_));
+  const std::string line = fmt::format(
+      "[{:<{}}] {:3.0f}%  {} of {}, {} s  {}", std::string(static_cast<std::size_t>(share * bar_width), '='), bar_width,
+      100 * share, grouped(finished), counted(blocks_, "block"), elapsed.count(), terminal_safe(title_));
   // A line that wraps could not be erased.
   write_stderr(fmt::format("{}{:.{}}", erase_line, line, terminal_columns() - 1));
   drawn_ = true;

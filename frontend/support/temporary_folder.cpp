@@ -29,7 +29,7 @@ File temporary_file() {
   // The open file outlives its folder.
   const TemporaryFolder folder;
   File file(std::fopen((folder.path() / "file").c_str(), "w+be"), std::fclose);
-  if (!file) throw isa::InputError(std::string("cannot make a temporary file: ") + std::strerror(errno));
+  if (!file) throw std::system_error(errno, std::generic_category(), "cannot make a temporary file");
   return file;
 }
 

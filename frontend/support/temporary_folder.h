@@ -23,7 +23,7 @@ class TemporaryFolder {
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-/// As std::tmpfile, which ignores TMPDIR: a file to write and read that has no name. Throws isa::InputError.
+/// As std::tmpfile, which ignores TMPDIR: a file to write and read that has no name.
 File temporary_file();
 
 }  // namespace warpsim::support

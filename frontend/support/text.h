@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "sim/launch.h"
-#include "isa/symbols/names.h"
 
 namespace warpsim::support {
 
@@ -17,16 +16,6 @@ std::string terminal_safe(std::string_view text);
 std::string terminal_safe_lines(std::string_view text);
 /// One word of a shell command, quoted if need be.
 std::string shell_word(std::string_view text);
-
-/// `_Z5saxpyifPKf` becomes `saxpy(int, float, float const*)`. Other names stay as they are.
-std::string isa::demangle(std::string_view symbol);
-/// The name without return type and parameters: `ns::saxpy<float>`.
-std::string isa::function_name(std::string_view symbol);
-/// A demangled name that is too long to read loses its inner template arguments, as in `sort<Policy<...>, int>`, and
-/// then its outer namespaces.
-std::string isa::shortened(std::string_view name);
-/// The name as declared: `_ZZ7reversePiE4tile` becomes `tile`.
-std::string isa::variable_name(std::string_view symbol);
 
 /// `1 block`, `1,024 blocks`.
 std::string counted(std::uint64_t count, std::string_view noun);

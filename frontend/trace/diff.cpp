@@ -12,6 +12,7 @@
 #include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 #include "frontend/trace/wording.h"
+#include "sim/hardware.h"
 
 namespace warpsim::trace {
 namespace {

@@ -33,6 +33,12 @@ bool NumberSet::contains(std::uint64_t number) const {
          });
 }
 
+Filter Filter::of(const std::vector<std::string>& words) {
+  Filter filter;
+  for (const std::string& word : words) filter.add(word);
+  return filter;
+}
+
 void Filter::add(std::string_view word) {
   const std::string_view key = word.substr(0, word.find('=')), value = word.substr(word.find('=') + 1);
   if (key == "block") return add_block(value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -22,6 +23,8 @@ struct NumberSet {
 struct Filter {
   enum Events : std::uint8_t { step = 1, memory = 2, branch = 4, stack = 8, barrier = 16, finding = 32 };
 
+  /// Adds each word to an empty filter.
+  static Filter of(const std::vector<std::string>& words);
   /// Adds `block=1,0`, `warp=0-3`, `lines=5-9` or `events=memory,barrier`. Throws isa::InputError.
   void add(std::string_view word);
 

@@ -6,17 +6,10 @@
 #include <bit>
 #include <cmath>
 
+#include "frontend/data/half.h"
 #include "frontend/support/text.h"
 
 namespace warpsim::trace {
-
-float half_value(std::uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<float>(bits & 1023);
-  float magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-  if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
-}
 
 std::uint64_t truncated(std::uint64_t bits, isa::Type type) {
   const unsigned unused = 64 - isa::bits_of(type);
@@ -32,7 +25,7 @@ std::string format_value(std::uint64_t bits, isa::Type type) {
   bits = truncated(bits, type);
   switch (type) {
     case isa::Type::f16:
-      return fmt::format("{}", half_value(bits));
+      return fmt::format("{}", data::Half::from_bits(bits).value());
     case isa::Type::bf16:
       return format_value(bits << 16, isa::Type::f32);
     case isa::Type::tf32:

@@ -15,8 +15,6 @@ inline bool has_lane(sim::LaneMask mask, unsigned lane) { return (mask >> lane &
 /// Drops the bits that `type` does not have.
 std::uint64_t truncated(std::uint64_t bits, isa::Type type);
 std::int64_t sign_extended(std::uint64_t bits, isa::Type type);
-/// What the bits of an IEEE 754 binary16 stand for.
-float half_value(std::uint64_t bits);
 
 /// A value as a person reads it. Addresses and packed types are in hexadecimal.
 std::string format_value(std::uint64_t bits, isa::Type type);

@@ -63,7 +63,8 @@ class Listing {
 
   void end_launch(const Event& event) {
     flush();
-    if (event.outcome != "finished") sink_(fmt::format("\nThe launch was {}.\n", support::terminal_safe(event.outcome)));
+    if (event.outcome != "finished")
+      sink_(fmt::format("\nThe launch was {}.\n", support::terminal_safe(event.outcome)));
     if (filter_.events != 0 && (filter_.events & Filter::finding) == 0) return;
     for (const Finding& finding : event.findings) sink_("\n" + report::render(finding.diagnostic, options_.colour));
   }
@@ -94,7 +95,8 @@ class Listing {
 
   void add_row(WarpKey warp, std::string_view time, std::string_view lanes, std::string_view rest) {
     has_rows_ = true;
-    const std::string row = fmt::format("{:>8}  {:<{}}  {}\n", time, lanes, lanes_width(), support::terminal_safe(rest));
+    const std::string row =
+        fmt::format("{:>8}  {:<{}}  {}\n", time, lanes, lanes_width(), support::terminal_safe(rest));
     if (options_.interleaved) return sink_(fmt::format("{:>8} {:>4}{}", warp.first, warp.second, row));
     held_[warp].text += row;
     held_bytes_ += row.size();

@@ -14,13 +14,13 @@
 namespace warpsim::trace {
 namespace {
 
-using Kind = isa::Operand::Kind;
+using OperandKind = isa::Operand::Kind;
 
 void add_results(const isa::Function& function, const isa::Instruction& instruction, std::vector<Result>& results,
                  std::vector<isa::Operand>& sources) {
   for (const isa::Operand& operand : instruction.operands) {
     isa::for_each_leaf(operand, [&](const isa::Operand& leaf) {
-      if (leaf.kind != Kind::reg || !leaf.written) return;
+      if (leaf.kind != OperandKind::reg || !leaf.written) return;
       if (std::ranges::count(sources, leaf.index, &isa::Operand::index) != 0) return;
       results.push_back({function.registers[leaf.index].name, shown_type(leaf, function.registers[leaf.index])});
       sources.push_back(leaf);
@@ -30,7 +30,7 @@ void add_results(const isa::Function& function, const isa::Instruction& instruct
   unsigned element = 0;
   isa::for_each_leaf(instruction.operands[1], [&](const isa::Operand& leaf) {
     std::string name = fmt::format("[{}]", element++);
-    if (leaf.kind != Kind::reg && leaf.kind != Kind::immediate) return;
+    if (leaf.kind != OperandKind::reg && leaf.kind != OperandKind::immediate) return;
     results.push_back({std::move(name), instruction.type()});
     sources.push_back(leaf);
   });

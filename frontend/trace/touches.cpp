@@ -68,7 +68,7 @@ bool write_touches(const Selection& selection, std::string_view place, const Sin
   if (rows == 0) {
     const std::string known = support::join({names.begin(), names.end()}, ", ");
     sink(support::terminal_safe(fmt::format("No recorded instruction touches {}.{}", place,
-                                           names.empty() ? "" : " The trace has accesses to: " + known)));
+                                            names.empty() ? "" : " The trace has accesses to: " + known)));
     sink("\n");
   }
   return truncated;

@@ -14,7 +14,4 @@ file(READ page/index.html PAGE)
 string(CONFIGURE "${PAGE}" PAGE @ONLY)
 configure_file(page_template.cpp.in page_template.cpp @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(warpsim_viewer STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)
-target_link_libraries(warpsim_viewer PUBLIC warpsim_trace)
-target_link_libraries(warpsim_cli PUBLIC warpsim_viewer)
+warpsim_folder(. USES warpsim.frontend.trace SOURCES ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)

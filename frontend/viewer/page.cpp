@@ -97,8 +97,8 @@ std::string finding_json(const PlacedFinding& placed, const trace::Launch& launc
     const trace::Site& site = placed.finding.sites[index];
     sites.push_back(fmt::format(R"({{"text":{},"block":"{}","warp":{},"lane":{},"pc":{},"step":{}}})",
                                 json_string(found.labels[index].text),
-                                support::coordinates(launch.grid.coordinates(site.block)), site.warp, site.lane, site.pc,
-                                placed.steps[index] ? std::to_string(*placed.steps[index]) : "null"));
+                                support::coordinates(launch.grid.coordinates(site.block)), site.warp, site.lane,
+                                site.pc, placed.steps[index] ? std::to_string(*placed.steps[index]) : "null"));
   }
   for (const std::string& note : found.notes) notes.push_back(json_string(note));
   return fmt::format(R"({{"severity":"{}","kind":{},"headline":{},"notes":{},"help":{},"sites":{}}})",

@@ -20,6 +20,9 @@ struct Picture {
 /// In the order of Picture::Kind.
 inline constexpr std::array<std::string_view, 3> picture_names{"lanes", "stack", "memory"};
 
+/// From `PICTURE[:LINES]`. Throws isa::InputError.
+Picture parse_picture(const std::string& text);
+
 /// Safe for a terminal.
 std::string draw(const Picture& picture, const trace::Selection& selection);
 

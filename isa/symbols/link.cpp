@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "frontend/support/text.h"
+#include "isa/form.h"
 #include "isa/ptx/parser.h"
 
 namespace warpsim::isa {
 namespace {
 
-using isa::Operand;
 using Numbering = std::vector<std::uint32_t>;
 
 /// Gives every reference to a function or a variable its new index.
@@ -22,17 +21,17 @@ struct Renumbering {
     for (Operand& part : operand.parts) apply(part);
   }
 
-  void apply(isa::Module& module) const {
-    for (isa::Variable& variable : module.variables) {
+  void apply(Module& module) const {
+    for (Variable& variable : module.variables) {
       if (variable.owner) variable.owner = functions[*variable.owner];
-      for (isa::Relocation& relocation : variable.relocations) apply(relocation.target);
+      for (Relocation& relocation : variable.relocations) apply(relocation.target);
     }
-    for (isa::Function& function : module.functions) {
+    for (Function& function : module.functions) {
       for (Operand& operand : function.parameters) apply(operand);
       for (Operand& operand : function.results) apply(operand);
-      for (isa::Instruction& instruction : function.body) {
+      for (Instruction& instruction : function.body) {
         for (Operand& operand : instruction.operands) apply(operand);
-        for (isa::RawName& name : instruction.raw_names) {
+        for (RawName& name : instruction.raw_names) {
           if (name.operand) apply(*name.operand);
         }
       }
@@ -47,27 +46,27 @@ Numbering counting_from(std::size_t first, std::size_t count) {
 }
 
 /// Makes the unit's lines and locations count from where it will stand in `whole`.
-void shift_positions(isa::Module& unit, const isa::Module& whole) {
+void shift_positions(Module& unit, const Module& whole) {
   const std::uint32_t lines = std::ranges::count(whole.text, '\n');
   const auto shift_location = [&](std::uint32_t& location) {
     location += location == 0 ? 0 : whole.locations.size() - 1;
   };
-  for (isa::Location& location : unit.locations) {
+  for (Location& location : unit.locations) {
     location.file += whole.files.size();
     shift_location(location.inlined_at);
     location.function += whole.inlined_names.size();
   }
-  for (isa::Variable& variable : unit.variables) variable.line += lines;
-  for (isa::Function& function : unit.functions) {
+  for (Variable& variable : unit.variables) variable.line += lines;
+  for (Function& function : unit.functions) {
     function.line += lines;
-    for (isa::Instruction& instruction : function.body) {
+    for (Instruction& instruction : function.body) {
       instruction.line += lines;
       shift_location(instruction.location);
     }
   }
 }
 
-void append(isa::Module& whole, isa::Module unit) {
+void append(Module& whole, Module unit) {
   shift_positions(unit, whole);
   Renumbering{counting_from(whole.functions.size(), unit.functions.size()),
               counting_from(whole.variables.size(), unit.variables.size())}
@@ -80,7 +79,7 @@ void append(isa::Module& whole, isa::Module unit) {
   std::ranges::move(unit.functions, std::back_inserter(whole.functions));
 }
 
-UnitSymbols symbols_of(const isa::Module& unit, std::uint32_t first_function, std::uint32_t first_variable) {
+UnitSymbols symbols_of(const Module& unit, std::uint32_t first_function, std::uint32_t first_variable) {
   UnitSymbols symbols;
   for (std::uint32_t i = 0; i < unit.functions.size(); ++i)
     symbols.functions[unit.functions[i].name] = first_function + i;
@@ -95,7 +94,9 @@ template <class Item, class Linkable>
 Numbering definitions_of(const std::vector<Item>& items, const std::vector<std::string_view>& lines,
                          Linkable linkable) {
   const auto is_declared = [&](const Item& item, std::string_view linkage) {
-    return linkable(item) && item.line - 1 < lines.size() && support::trim(lines[item.line - 1]).starts_with(linkage);
+    if (!linkable(item) || item.line - 1 >= lines.size()) return false;
+    const std::string_view line = lines[item.line - 1];
+    return line.substr(std::min(line.find_first_not_of(" \t"), line.size())).starts_with(linkage);
   };
   const auto is_exported = [&](const Item& item) {
     return is_declared(item, ".visible") || is_declared(item, ".weak") || is_declared(item, ".common");
@@ -115,13 +116,12 @@ Numbering definitions_of(const std::vector<Item>& items, const std::vector<std::
 }
 
 void resolve(LinkedModule& linked) {
-  const std::vector<std::string_view> lines = support::split(linked.module.text, '\n');
+  const std::vector<std::string_view> lines = split(linked.module.text, '\n');
   // A defined function keeps its own body, since its variables name it as their owner.
   Renumbering renumbering{
-      definitions_of(linked.module.functions, lines, [](const isa::Function& function) { return !function.is_kernel; }),
-      definitions_of(linked.module.variables, lines, [](const isa::Variable& variable) {
-        return !variable.owner && variable.space != isa::Space::shared;
-      })};
+      definitions_of(linked.module.functions, lines, [](const Function& function) { return !function.is_kernel; }),
+      definitions_of(linked.module.variables, lines,
+                     [](const Variable& variable) { return !variable.owner && variable.space != Space::shared; })};
   for (std::uint32_t i = 0; i < linked.module.functions.size(); ++i) {
     if (linked.module.functions[i].is_defined) renumbering.functions[i] = i;
   }
@@ -136,7 +136,7 @@ void resolve(LinkedModule& linked) {
 LinkedModule link_ptx(const std::vector<std::string>& units, const std::string& name) {
   LinkedModule linked;
   for (const std::string& text : units) {
-    isa::Module unit = isa::parse_ptx(text.ends_with('\n') ? text : text + '\n', name);
+    Module unit = parse_ptx(text.ends_with('\n') ? text : text + '\n', name);
     linked.units.push_back(symbols_of(unit, linked.module.functions.size(), linked.module.variables.size()));
     if (linked.units.size() == 1) {
       linked.module = std::move(unit);

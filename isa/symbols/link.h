@@ -15,12 +15,12 @@ struct UnitSymbols {
 };
 
 struct LinkedModule {
-  isa::Module module;  ///< Its text is that of the units, end to end.
+  Module module;  ///< Its text is that of the units, end to end.
   std::vector<UnitSymbols> units;
 };
 
 /// Parses the PTX of several source files into one module, in which each `.extern` is another file's definition.
-/// One that no file defines stays as it is. Throws isa::InputError.
+/// One that no file defines stays as it is. Throws InputError.
 LinkedModule link_ptx(const std::vector<std::string>& units, const std::string& name);
 
 }  // namespace warpsim::isa

@@ -5,6 +5,8 @@
 #include <bit>
 
 #include "isa/ptx/constant.h"
+#include "isa/symbols/names.h"
+#include "sim/device.h"
 #include "sim/hardware.h"
 #include "sim/ir/loaded_module.h"
 #include "sim/limits.h"
@@ -16,7 +18,7 @@ using isa::InputError;
 
 std::string text_of(Dim3 shape) { return fmt::format("{},{},{}", shape.x, shape.y, shape.z); }
 
-void check_shape(std::string_view what, Dim3 shape, Dim3 largest) {
+void check_extent(std::string_view what, Dim3 shape, Dim3 largest) {
   if (shape.x == 0 || shape.y == 0 || shape.z == 0)
     throw InputError(fmt::format("the {} {} is empty", what, text_of(shape)));
   if (shape.x > largest.x || shape.y > largest.y || shape.z > largest.z) {
@@ -25,19 +27,19 @@ void check_shape(std::string_view what, Dim3 shape, Dim3 largest) {
 }
 
 void check_block(const Launch& launch, const isa::Module& module, const isa::Function& kernel) {
-  check_shape("block", launch.block, hardware::largest_block);
+  check_extent("block", launch.block, hardware::largest_block);
   if (launch.block.volume() > hardware::threads_per_block) {
     throw InputError(fmt::format("the block {} has {} threads, past CUDA's limit of {}", text_of(launch.block),
                                  launch.block.volume(), hardware::threads_per_block));
   }
   const auto shape_of = [](const std::array<std::uint32_t, 3>& sizes) { return Dim3{sizes[0], sizes[1], sizes[2]}; };
   if (kernel.required_block && shape_of(*kernel.required_block) != launch.block) {
-    throw InputError(fmt::format("`{}` needs a block of {}, not {}", kernel.name,
+    throw InputError(fmt::format("`{}` needs a block of {}, not {}", isa::function_name(kernel.name),
                                  text_of(shape_of(*kernel.required_block)), text_of(launch.block)),
                      {}, module.position(kernel.line));
   }
   if (kernel.largest_block && shape_of(*kernel.largest_block).volume() < launch.block.volume()) {
-    throw InputError(fmt::format("`{}` allows {} threads in a block, not {}", kernel.name,
+    throw InputError(fmt::format("`{}` allows {} threads in a block, not {}", isa::function_name(kernel.name),
                                  shape_of(*kernel.largest_block).volume(), launch.block.volume()),
                      {}, module.position(kernel.line));
   }
@@ -70,7 +72,12 @@ void validate(const Launch& launch, const Options& options) {
   }
   check_options(options);
   check_warp_size(module, options.warp_size);
-  check_shape("grid", launch.grid, hardware::largest_grid);
+  check_shape(launch);
+}
+
+void check_shape(const Launch& launch) {
+  const isa::Module& module = launch.module->module();
+  check_extent("grid", launch.grid, hardware::largest_grid);
   check_block(launch, module, module.functions[launch.kernel]);
 }
 

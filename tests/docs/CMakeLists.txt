@@ -2,7 +2,7 @@
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
-warpsim_add_tests(docs ${CMAKE_CURRENT_SOURCE_DIR} warpsim_cli)
+warpsim_add_tests(docs ${CMAKE_CURRENT_SOURCE_DIR} warpsim.frontend.cli)
 add_dependencies(test_docs warpsim)
 target_compile_definitions(test_docs PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:warpsim>"
                                              PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")

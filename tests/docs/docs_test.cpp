@@ -12,8 +12,8 @@
 #include "docs/page.h"
 #include "frontend/cli/commands.h"
 #include "frontend/cli/workspace.h"
-#include "frontend/support/process.h"
 #include "frontend/support/files.h"
+#include "frontend/support/process.h"
 
 namespace warpsim::docs {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "frontend/data/buffer.h"
 #include "frontend/data/elements.h"
+#include "frontend/support/files.h"
 #include "frontend/support/temporary_folder.h"
 #include "fuzz/target.h"
-#include "frontend/support/files.h"
 
 namespace warpsim::fuzz {
 
@@ -16,8 +16,9 @@ inline isa::Type some_element_type(std::size_t number) {
 }
 
 /// Writes a buffer to a file and gives what `read` makes of that, which must be the same numbers.
-inline data::Buffer after_saving(const sim::Device& device, const data::Buffer& buffer, const data::Buffer::Writer& write,
-                                const std::function<data::Buffer(const std::string&)>& read) {
+inline data::Buffer after_saving(const sim::Device& device, const data::Buffer& buffer,
+                                 const data::Buffer::Writer& write,
+                                 const std::function<data::Buffer(const std::string&)>& read) {
   static const support::TemporaryFolder folder;
   support::OutputFile file(folder.path() / "saved");
   write(buffer, buffer.contents(device), file);

@@ -60,9 +60,9 @@ class RandomProgram:
         return self.rng.choice(self.pool[wanted if self.rng.random() < 0.9 else self.rng.choice(alike)])
 
     def source(self, form: Form, kind: str) -> str:
-        if kind[0] in "us" and width(kind) >= 16 and not form.opcode.startswith(("div", "rem", "v")):
-            if self.rng.random() < 0.1:
-                return hex(random_operand(self.rng, "u8" if form.opcode.startswith(IGNORES_HUGE_CONSTANTS) else kind))
+        takes_constant = kind[0] in "us" and width(kind) >= 16 and not form.opcode.startswith(("div", "rem", "v"))
+        if takes_constant and self.rng.random() < 0.1:
+            return hex(random_operand(self.rng, "u8" if form.opcode.startswith(IGNORES_HUGE_CONSTANTS) else kind))
         return self.pick(kind, register_bits(form, kind))
 
     def condition(self) -> str:

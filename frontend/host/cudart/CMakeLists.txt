@@ -2,11 +2,12 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${runtime_folder})
 set(CMAKE_INSTALL_RPATH $ORIGIN)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
-include_directories(SYSTEM ../include)
+include_directories(SYSTEM ../../lang/cuda/include)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(warpsim_runtime SHARED ${sources})
-target_link_libraries(warpsim_runtime PRIVATE warpsim_cli ${CMAKE_DL_LIBS})
+warpsim_folder(stubs EXCEPT driver.cpp versioned.cpp)
+warpsim_folder(. USES warpsim.frontend.host warpsim.frontend.host.cudart.stubs)
+add_library(warpsim_runtime SHARED $<TARGET_OBJECTS:warpsim.frontend.host.cudart>)
+target_link_libraries(warpsim_runtime PRIVATE warpsim.frontend.host)
 target_link_options(warpsim_runtime PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                                             LINKER:--wrap=__cxa_atexit)
 
@@ -18,7 +19,7 @@ file(CONFIGURE OUTPUT missing_functions.inc CONTENT "${missing}")
 function(warpsim_add_stub target file_name source)
   add_library(${target} SHARED ${source})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name} PREFIX "" SUFFIX "")
-  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:warpsim_report,INTERFACE_INCLUDE_DIRECTORIES>
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:warpsim.frontend.host.cudart,INTERFACE_INCLUDE_DIRECTORIES>
                                                ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${target} PRIVATE warpsim_runtime)
   install(TARGETS ${target} LIBRARY DESTINATION ${runtime_folder})

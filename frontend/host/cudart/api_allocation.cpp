@@ -1,25 +1,19 @@
 // Allocating and freeing memory, and asking about it.
-#include "frontend/host/context.h"
+#include "frontend/host/cudart/call.h"
 #include "frontend/host/cudart/properties.h"
-#include "frontend/host/connection.h"
 
+using namespace warpsim::cudart;
 using namespace warpsim::host;
 
 namespace {
-
-void* allocate(Context& context, MemoryKind kind, std::size_t bytes) {
-  const session::RuntimeSettings& settings = context.session().settings();
-  context.memory().name_eagerly(settings.trace || settings.debug);
-  return context.memory().allocate(kind, bytes);
-}
 
 cudaPitchedPtr allocate_pitched(Context& context, cudaExtent extent) {
   const std::size_t pitch = (extent.width + pitch_alignment - 1) / pitch_alignment * pitch_alignment;
   std::size_t bytes = 0;
   require(pitch >= extent.width && !__builtin_mul_overflow(pitch, extent.height, &bytes) &&
               !__builtin_mul_overflow(bytes, extent.depth, &bytes),
-          "the size overflows", cudaErrorMemoryAllocation);
-  return {allocate(context, MemoryKind::device, bytes), pitch, extent.width, extent.height};
+          "the size overflows", Error::out_of_memory);
+  return {context.allocate(MemoryKind::device, bytes, "cudaMalloc"), pitch, extent.width, extent.height};
 }
 
 cudaMemPool_t default_pool() { return static_cast<cudaMemPool_t>(pointer_to(1)); }
@@ -44,13 +38,14 @@ cudaError_t take_hint(const void* pointer, std::size_t bytes, const char* name =
 }  // namespace
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-  return api_call([&](Context& context) { pointee(pointer) = allocate(context, MemoryKind::device, bytes); });
+  return api_call(
+      [&](Context& context) { pointee(pointer) = context.allocate(MemoryKind::device, bytes, "cudaMalloc"); });
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return api_call([&](Context& context) {
     context.stream(stream);
-    pointee(pointer) = allocate(context, MemoryKind::device, bytes);
+    pointee(pointer) = context.allocate(MemoryKind::device, bytes, "cudaMalloc");
   });
 }
 
@@ -67,17 +62,19 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return api_call([&](Context& context) { pointee(pointer) = allocate(context, MemoryKind::managed, bytes); });
+  return api_call(
+      [&](Context& context) { pointee(pointer) = context.allocate(MemoryKind::managed, bytes, "cudaMallocManaged"); });
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
-  return api_call([&](Context& context) { pointee(pointer) = allocate(context, MemoryKind::pinned, bytes); });
+  return api_call(
+      [&](Context& context) { pointee(pointer) = context.allocate(MemoryKind::pinned, bytes, "cudaMallocHost"); });
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) { return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault); }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
-  return api_call([&](Context& context) { context.memory().register_host(pointer, bytes); });
+  return api_call([&](Context& context) { context.memory().register_host(pointer, bytes, "cudaHostRegister"); });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
@@ -111,8 +108,9 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return api_call([&](Context& context) {
-    if (free != nullptr) *free = device_memory_bytes - context.memory().used_bytes();
-    if (total != nullptr) *total = device_memory_bytes;
+    const std::size_t bytes = context.state().device.hardware().memory_bytes;
+    if (free != nullptr) *free = bytes - context.memory().used_bytes();
+    if (total != nullptr) *total = bytes;
   });
 }
 

@@ -1,8 +1,9 @@
 // Copying and filling memory, and symbols.
 #include <fmt/core.h>
 
-#include "frontend/host/context.h"
+#include "frontend/host/cudart/call.h"
 
+using namespace warpsim::cudart;
 using namespace warpsim::host;
 
 namespace {
@@ -25,22 +26,33 @@ Layout layout_of(const cudaPitchedPtr& memory, cudaPos at = {}) {
           layer_pitch};
 }
 
+Extent extent_of(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
+
+Direction direction_of(cudaMemcpyKind kind) {
+  using enum Direction;
+  constexpr std::array directions{on_host, to_device, to_host, on_device, any};
+  require(static_cast<unsigned>(kind) < directions.size(), "that is no direction", Error::invalid_direction);
+  return directions[kind];
+}
+
 cudaError_t copy(Layout to, Layout from, cudaExtent extent, cudaMemcpyKind kind, Queue queue,
                  const char* name = __builtin_FUNCTION()) {
-  return api_call([&](Context& context) { enqueue(context, queue).copy(to, from, extent, kind); }, name);
+  return api_call(
+      [&](Context& context) { enqueue(context, queue).copy(to, from, extent_of(extent), direction_of(kind)); }, name);
 }
 
 cudaError_t copy_3d(const cudaMemcpy3DParms* parameters, Queue queue, const char* name = __builtin_FUNCTION()) {
   const auto work = [&](Context& context) {
     const cudaMemcpy3DParms& p = pointee(parameters);
-    enqueue(context, queue).copy(layout_of(p.dstPtr, p.dstPos), layout_of(p.srcPtr, p.srcPos), p.extent, p.kind);
+    enqueue(context, queue)
+        .copy(layout_of(p.dstPtr, p.dstPos), layout_of(p.srcPtr, p.srcPos), extent_of(p.extent), direction_of(p.kind));
   };
   return api_call(work, name);
 }
 
 cudaError_t fill(Layout to, int value, cudaExtent extent, cudaStream_t stream,
                  const char* name = __builtin_FUNCTION()) {
-  return api_call([&](Context& context) { enqueue(context, stream).fill(to, value, extent); }, name);
+  return api_call([&](Context& context) { enqueue(context, stream).fill(to, value, extent_of(extent)); }, name);
 }
 
 DeviceVariable variable_of(Context& context, const void* symbol) {
@@ -54,14 +66,14 @@ cudaError_t copy_symbol(const void* symbol, size_t offset, Layout other, cudaMem
     const std::size_t bytes = other.row_pitch;
     const DeviceVariable variable = variable_of(context, symbol);
     if (offset > variable.bytes || bytes > variable.bytes - offset) {
-      throw CallFailure{cudaErrorInvalidValue, fmt::format("{} bytes at offset {} do not fit in a variable of {}",
-                                                           bytes, offset, variable.bytes)};
+      throw CallFailure{Error::invalid_value, fmt::format("{} bytes at offset {} do not fit in a variable of {}", bytes,
+                                                          offset, variable.bytes)};
     }
     require(kind == direction || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-            "the direction does not suit the function", cudaErrorInvalidMemcpyDirection);
+            "the direction does not suit the function", Error::invalid_direction);
     const Layout own{pointer_to(variable.address + offset), bytes};
     const bool is_write = direction == cudaMemcpyHostToDevice;
-    enqueue(context, queue).copy(is_write ? own : other, is_write ? other : own, {bytes, 1, 1}, kind);
+    enqueue(context, queue).copy(is_write ? own : other, is_write ? other : own, {bytes}, direction_of(kind));
   };
   return api_call(work, name);
 }

@@ -1,8 +1,9 @@
 // The device, its attributes and its settings.
-#include "frontend/host/context.h"
-#include "frontend/host/cudart/properties.h"
 #include "frontend/host/connection.h"
+#include "frontend/host/cudart/call.h"
+#include "frontend/host/cudart/properties.h"
 
+using namespace warpsim::cudart;
 using namespace warpsim::host;
 
 namespace {
@@ -23,9 +24,11 @@ int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
 }
 
 std::size_t& limit_of(Context& context, cudaLimit limit) {
-  require(static_cast<unsigned>(limit) < context.state().limits.size(), "this device has no such limit",
-          cudaErrorUnsupportedLimit);
-  return context.state().limits[limit];
+  Limits& limits = context.state().limits;
+  if (limit == cudaLimitStackSize) return limits.stack_bytes;
+  if (limit == cudaLimitPrintfFifoSize) return limits.printf_bytes;
+  require(limit == cudaLimitMallocHeapSize, "this device has no such limit", Error::unsupported_limit);
+  return limits.heap_bytes;
 }
 
 }  // namespace
@@ -47,17 +50,17 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaInitDevice(int device, unsigned /*device_flags*/, unsigned /*flags*/) { return cudaSetDevice(device); }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return api_query([&](Context& context) { pointee(flags) = context.state().flags; });
+  return api_query([&](Context& context) { pointee(flags) = context.state().flags | cudaDeviceMapHost; });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return api_query([&](Context& context) { context.state().flags = flags | cudaDeviceMapHost; });
+  return api_query([&](Context& context) { context.state().flags = flags; });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
   return api_query([&](Context& context) {
     require_device(device);
-    pointee(value) = attribute_of(device_properties(context.session().settings().machine.warp_size), attribute);
+    pointee(value) = attribute_of(device_properties(context.connection().settings().machine.warp_size), attribute);
   });
 }
 
@@ -81,7 +84,8 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
-  return api_call([&](Context& context) { pointee(preference) = context.state().cache_preference; });
+  return api_call(
+      [&](Context& context) { pointee(preference) = static_cast<cudaFuncCache>(context.state().cache_preference); });
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
@@ -100,7 +104,10 @@ cudaError_t cudaDeviceSynchronize() {
 }
 
 cudaError_t cudaDeviceReset() {
-  return api_query([](Context& context) { context.reset(); });
+  return api_query([](Context& context) {
+    context.reset();
+    cudaGetLastError();
+  });
 }
 
 WARPSIM_EXPORT cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }

@@ -4,10 +4,11 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "frontend/host/context.h"
+#include "frontend/host/cudart/call.h"
 #include "frontend/host/cudart/stubs/refusals.h"
 
 using namespace warpsim;
+using namespace warpsim::cudart;
 using namespace warpsim::host;
 
 namespace {

@@ -1,19 +1,16 @@
 // Launching kernels, and asking about them.
-#include <fmt/core.h>
 #include <unwind.h>
 
 #include <algorithm>
 #include <charconv>
 #include <utility>
 
-#include "frontend/host/context.h"
-#include "frontend/host/connection.h"
-#include "frontend/support/text.h"
-#include "sim/hardware.h"
+#include "frontend/host/cudart/call.h"
+#include "frontend/host/launch.h"
 
 using namespace warpsim;
+using namespace warpsim::cudart;
 using namespace warpsim::host;
-namespace hardware = sim::hardware;
 
 namespace {
 
@@ -40,100 +37,12 @@ CallStack stack_of_launch(void* caller) {
   return outward;
 }
 
-/// None also if the search fails, as it does when memory is short: what is to be said matters more than its line.
-std::optional<CallSite> site_of_launch(Context& context, void* caller) {
-  try {
-    return context.sites.locate(stack_of_launch(caller));
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
-}
-
 sim::Dim3 shape_of(dim3 size) { return {size.x, size.y, size.z}; }
 
-void require_within(std::string_view what, sim::Dim3 size, sim::Dim3 largest) {
-  if (size.volume() != 0 && size.x <= largest.x && size.y <= largest.y && size.z <= largest.z) return;
-  throw CallFailure{cudaErrorInvalidValue, fmt::format("the {} is {}, and must be from (1,1,1) to {}", what,
-                                                       support::coordinates(size), support::coordinates(largest))};
-}
-
-unsigned occupancy_of(const Kernel& kernel, std::uint64_t threads, std::uint64_t dynamic_shared_bytes) {
-  if (threads > kernel.largest_block() || dynamic_shared_bytes > kernel.dynamic_shared_limit) return 0;
-  return hardware::occupancy(threads, kernel.static_shared_bytes + dynamic_shared_bytes);
-}
-
-void validate(const sim::Launch& launch, const Kernel& kernel) {
-  require_within("grid", launch.grid, hardware::largest_grid);
-  require_within("block", launch.block, hardware::largest_block);
-  if (launch.block.volume() > kernel.largest_block()) {
-    throw CallFailure{cudaErrorInvalidValue, fmt::format("the block has {} threads, and this kernel allows {}",
-                                                         launch.block.volume(), kernel.largest_block())};
-  }
-  const auto& required = kernel.function().required_block;
-  require(!required || *required == std::array{launch.block.x, launch.block.y, launch.block.z},
-          "the block is not the one that this kernel requires");
-  if (launch.dynamic_shared_bytes > kernel.dynamic_shared_limit) {
-    throw CallFailure{
-        cudaErrorInvalidValue,
-        fmt::format(
-            "it asks for {} bytes of dynamic shared memory, and may have {} until cudaFuncSetAttribute raises that",
-            launch.dynamic_shared_bytes, kernel.dynamic_shared_limit)};
-  }
-  const std::uint64_t resident = std::uint64_t{hardware::multiprocessors} *
-                                 occupancy_of(kernel, launch.block.volume(), launch.dynamic_shared_bytes);
-  if (launch.cooperative && launch.grid.volume() > resident) {
-    throw CallFailure{
-        cudaErrorCooperativeLaunchTooLarge,
-        fmt::format("the grid has {} blocks, and the device holds {} at once", launch.grid.volume(), resident)};
-  }
-}
-
-std::vector<std::vector<std::byte>> arguments_of(const Kernel& kernel, void** pointers) {
-  std::vector<std::vector<std::byte>> arguments;
-  for (const isa::Operand& parameter : kernel.function().parameters) {
-    require(pointers != nullptr && pointers[arguments.size()] != nullptr, "an argument is missing");
-    const auto* const bytes = static_cast<const std::byte*>(pointers[arguments.size()]);
-    arguments.emplace_back(bytes, bytes + kernel.image->module->variables[parameter.index].size);
-  }
-  return arguments;
-}
-
-void run(Context& context, const void* stub, const cudaLaunchConfig_t& config, void** arguments, bool cooperative,
-         const Session::SiteFinder& find_site) {
-  context.stream(config.stream);
-  const Kernel& kernel = context.kernel(stub);
-  const sim::Launch launch{.module = kernel.image->loaded,
-                           .kernel = kernel.index,
-                           .grid = shape_of(config.gridDim),
-                           .block = shape_of(config.blockDim),
-                           .dynamic_shared_bytes = config.dynamicSmemBytes,
-                           .arguments = arguments_of(kernel, arguments),
-                           .cooperative = cooperative};
-  validate(launch, kernel);
-  // A GPU would still be running it, so a fault is the result of later calls and not of this one.
-  context.sticky_error = context.session().launch(launch, *kernel.image, context.state(), find_site);
-}
-
-/// A failure of ours is no error of CUDA's: the program might ignore that, and pass with its kernel unchecked.
-void launch(Context& context, const void* stub, const cudaLaunchConfig_t& config, void** arguments, bool cooperative,
-            void* caller = nullptr) {
-  const auto find_site = [&] { return site_of_launch(context, caller); };
-  const auto refusal = [&](std::string_view cause, const std::string& help) {
-    const std::optional<CallSite> site = find_site();
-    return isa::InputError(fmt::format("cannot run the launch{}: {}", site ? " at " + site->text() : "", cause), help);
-  };
-  try {
-    run(context, stub, config, arguments, cooperative, find_site);
-  } catch (CallFailure& failure) {
-    failure.stack = stack_of_launch(caller);
-    throw;
-  } catch (const isa::InputError&) {
-    throw;
-  } catch (const std::bad_alloc&) {
-    throw refusal("this machine is out of memory", "use smaller inputs, fewer `--threads`, or `--check none`");
-  } catch (const std::exception& error) {
-    throw refusal(error.what(), {});
-  }
+void launch_from(Context& context, const void* stub, const cudaLaunchConfig_t& config, void** arguments,
+                 bool cooperative, void* caller = nullptr) {
+  launch(context, {stub, shape_of(config.gridDim), shape_of(config.blockDim), config.dynamicSmemBytes, config.stream,
+                   arguments, cooperative, [caller] { return stack_of_launch(caller); }});
 }
 
 /// Other attributes only tune the speed.
@@ -195,7 +104,7 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   void* const caller = std::exchange(popped_caller, nullptr);
   return api_call(
       [&](Context& context) {
-        launch(context, kernel, {grid, block, shared_bytes, stream}, arguments, false, caller);
+        launch_from(context, kernel, {grid, block, shared_bytes, stream}, arguments, false, caller);
       },
       launch_name);
 }
@@ -207,7 +116,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
                                         size_t shared_bytes, cudaStream_t stream) {
   return api_call(
       [&](Context& context) {
-        launch(context, kernel, {grid, block, shared_bytes, stream}, arguments, true);
+        launch_from(context, kernel, {grid, block, shared_bytes, stream}, arguments, true);
       },
       launch_name);
 }
@@ -215,7 +124,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
   return api_call(
       [&](Context& context) {
-        launch(context, kernel, pointee(config), arguments, asks_to_cooperate(pointee(config)));
+        launch_from(context, kernel, pointee(config), arguments, asks_to_cooperate(pointee(config)));
       },
       launch_name);
 }
@@ -242,15 +151,16 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
   return api_call([&](Context& context) {
     Kernel& found = context.kernel(kernel);
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      require(value >= 0 && found.static_shared_bytes + value <= hardware::shared_bytes_per_block,
-              "a block cannot have that much shared memory");
+      require(
+          value >= 0 && found.static_shared_bytes + value <= context.state().device.hardware().shared_bytes_per_block,
+          "a block cannot have that much shared memory");
       found.dynamic_shared_limit = value;
     } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
       require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
               "that is no percentage");
       found.shared_carveout = value;
     } else {
-      throw CallFailure{cudaErrorInvalidValue, "this device has no such attribute"};
+      throw CallFailure{Error::invalid_value, "this device has no such attribute"};
     }
   });
 }
@@ -263,7 +173,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
                                                           size_t shared_bytes) {
   return api_call([&](Context& context) {
     require(block_threads > 0, "the block is empty");
-    pointee(blocks) = occupancy_of(context.kernel(kernel), block_threads, shared_bytes);
+    pointee(blocks) =
+        occupancy_of(context.state().device.hardware(), context.kernel(kernel), block_threads, shared_bytes);
   });
 }
 

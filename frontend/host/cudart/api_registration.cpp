@@ -1,6 +1,7 @@
 // What the code that compilers add to a program calls before main().
-#include "frontend/host/context.h"
+#include "frontend/host/cudart/call.h"
 
+using namespace warpsim::cudart;
 using namespace warpsim::host;
 
 WARPSIM_EXPORT UnitHandle* __cudaRegisterFatBinary(const void* wrapper) {

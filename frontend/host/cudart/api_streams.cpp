@@ -1,8 +1,9 @@
 // Streams and events. All work is done by the time its call returns, which is one of the orders that they allow.
 #include <algorithm>
 
-#include "frontend/host/context.h"
+#include "frontend/host/cudart/call.h"
 
+using namespace warpsim::cudart;
 using namespace warpsim::host;
 
 namespace {
@@ -28,8 +29,7 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWith
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api_call([&](Context& context) {
     context.stream(stream);
-    require(address_of(stream) > address_of(cudaStreamPerThread), "that is a default stream",
-            cudaErrorInvalidResourceHandle);
+    require(address_of(stream) > address_of(cudaStreamPerThread), "that is a default stream", Error::invalid_handle);
     context.state().streams.erase(stream);
   });
 }
@@ -106,7 +106,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     require(callback != nullptr && flags == 0, "the callback is null, or the flags are not 0");
     context.stream(stream);
     context.synchronize();
-    status = context.sticky_error;
+    status = code_of(context.sticky_error);
   });
   if (error == cudaSuccess) callback(stream, status, data);
   return error;
@@ -153,9 +153,8 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api_call([&](Context& context) {
     const Event &first = context.event(start), &last = context.event(end);
-    require(first.is_timed && last.is_timed, "an event was created without timing", cudaErrorInvalidResourceHandle);
-    if (!first.recorded || !last.recorded)
-      throw CallFailure{cudaErrorInvalidResourceHandle, "an event was never recorded"};
+    require(first.is_timed && last.is_timed, "an event was created without timing", Error::invalid_handle);
+    if (!first.recorded || !last.recorded) throw CallFailure{Error::invalid_handle, "an event was never recorded"};
     pointee(milliseconds) = std::chrono::duration<float, std::milli>(*last.recorded - *first.recorded).count();
   });
 }

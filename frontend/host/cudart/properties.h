@@ -6,9 +6,6 @@
 
 namespace warpsim::cudart {
 
-constexpr std::size_t device_memory_bytes = std::size_t{80} << 30;
-/// More needs cudaFuncSetAttribute.
-constexpr std::size_t default_shared_bytes_per_block = 48 * 1024;
 constexpr std::size_t pitch_alignment = 512;
 
 /// An H100's limits with sm_80's instructions, in the layout of CUDART_VERSION. What is zero is absent, as textures
@@ -17,7 +14,7 @@ inline cudaDeviceProp device_properties(int warp_size) {
   using namespace sim::hardware;
   cudaDeviceProp device{
       .name = "warpsim",
-      .totalGlobalMem = device_memory_bytes,
+      .totalGlobalMem = sim::Hardware{}.memory_bytes,
       .sharedMemPerBlock = default_shared_bytes_per_block,
       .regsPerBlock = 65536,
       .warpSize = warp_size,

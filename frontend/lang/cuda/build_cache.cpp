@@ -10,8 +10,8 @@
 #include <cctype>
 #include <chrono>
 
-#include "frontend/support/process.h"
 #include "frontend/support/files.h"
+#include "frontend/support/process.h"
 #include "frontend/support/text.h"
 #include "isa/error.h"
 
@@ -73,7 +73,8 @@ support::Descriptor lock_entry(const fs::path& entry) {
         fmt::format("cannot use the build cache {}: {}", entry.parent_path().string(), error.message()),
         "set XDG_CACHE_HOME to a folder that you may write to");
   }
-  support::Descriptor lock(support::checked(open((entry / "lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666), "open the build cache"));
+  support::Descriptor lock(
+      support::checked(open((entry / "lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666), "open the build cache"));
   support::checked(TEMP_FAILURE_RETRY(flock(lock.number(), LOCK_EX)), "lock the build cache");
   return lock;
 }

@@ -5,12 +5,13 @@
 #include <algorithm>
 
 #include "frontend/lang/cuda/build_cache.h"
-#include "isa/symbols/link.h"
-#include "frontend/lang/cuda/source_scan.h"
 #include "frontend/lang/cuda/toolchain.h"
+#include "frontend/support/file_kind.h"
 #include "frontend/support/files.h"
-#include "frontend/support/text.h"
 #include "frontend/support/process.h"
+#include "frontend/support/streams.h"
+#include "frontend/support/text.h"
+#include "isa/symbols/link.h"
 
 namespace warpsim::cuda {
 namespace {
@@ -21,7 +22,8 @@ namespace fs = std::filesystem;
 using Plan = std::function<std::vector<BuildStep>(const std::string& output)>;
 
 std::vector<std::string> cuda_sources(std::vector<std::string> sources) {
-  std::erase_if(sources, [](const std::string& source) { return kind_of_source(source) != SourceKind::cuda; });
+  std::erase_if(sources,
+                [](const std::string& source) { return support::kind_of_file(source) != support::FileKind::cuda; });
   return sources;
 }
 
@@ -99,8 +101,24 @@ fs::path build(const Toolchain& toolchain, const Plan& plan, const std::string& 
 
 }  // namespace
 
+void check_sources(const std::vector<std::string>& sources, const CompilerOptions& options) {
+  if (options.compiler == Compiler::slang)
+    throw isa::InputError("`--compiler slang` is for HLSL", "CUDA's compilers are nvcc and clang");
+  for (const std::string& file : sources) {
+    if (!support::is_cuda_source(file)) {
+      throw isa::InputError(fmt::format("`{}` is not a .cu, .cpp, .cc, .cxx or .c file", file),
+                            "the program's own arguments follow `--`, and each kernel argument needs its own `--arg`");
+    }
+    support::require_regular_file(file);
+    support::read_file(file);
+  }
+}
+
 isa::Module compile_kernels(const std::vector<std::string>& sources, const CompilerOptions& options) {
+  check_sources(sources, options);
   const std::vector<std::string> units = cuda_sources(sources);
+  if (units.empty())
+    throw isa::InputError(fmt::format("`{}` is host code", sources.at(0)), "kernels must be in a .cu file");
   const std::unique_ptr<Toolchain> toolchain = find_toolchain(options, units.size() > 1);
   std::vector<std::string> texts;
   for (const std::string& unit : units) {

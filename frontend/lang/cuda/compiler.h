@@ -1,24 +1,16 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "frontend/compiler_options.h"
 #include "isa/module.h"
 
 namespace warpsim::cuda {
 
-enum class Compiler : std::uint8_t { nvcc, clang };
-
-struct CompilerOptions {
-  std::optional<Compiler> compiler;  ///< Default: nvcc where it is on the PATH.
-  std::vector<std::string> include_folders, definitions;
-  std::optional<unsigned> optimisation;
-  bool device_debug = false;  ///< -G
-  std::vector<std::string> extra_words;
-};
+/// Refuses files that cannot be read or compiled, in warpsim's words and before a compiler starts.
+void check_sources(const std::vector<std::string>& sources, const CompilerOptions& options);
 
 // Both use the build cache, write the compiler's messages to standard error, and throw isa::InputError.
 

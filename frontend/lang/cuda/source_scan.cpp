@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "frontend/support/text.h"
 #include "frontend/report/tokens.h"
 
 namespace warpsim::cuda {
@@ -29,13 +28,6 @@ std::string address_taken(const report::Tokens& call) {
 }
 
 }  // namespace
-
-SourceKind kind_of_source(std::string_view file) {
-  const std::string extension = support::extension_of(file);
-  if (extension == ".cu") return SourceKind::cuda;
-  if (extension == ".cpp" || extension == ".cc" || extension == ".cxx") return SourceKind::cpp;
-  return extension == ".c" ? SourceKind::c : SourceKind::other;
-}
 
 bool defines_main(std::string_view source) {
   std::string_view last, before_last;

@@ -1,16 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace warpsim::cuda {
-
-enum class SourceKind : std::uint8_t { cuda, cpp, c, other };
-
-/// By the extension.
-SourceKind kind_of_source(std::string_view file);
 
 /// Whether the text has `int main(` outside comments, literals and directives.
 bool defines_main(std::string_view source);

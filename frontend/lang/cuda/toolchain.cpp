@@ -4,10 +4,10 @@
 
 #include "frontend/lang/cuda/inlined_lines.h"
 #include "frontend/lang/cuda/installation.h"
-#include "frontend/lang/cuda/source_scan.h"
+#include "frontend/support/file_kind.h"
 #include "frontend/support/files.h"
-#include "isa/error.h"
 #include "frontend/support/process.h"
+#include "isa/error.h"
 
 namespace warpsim::cuda {
 namespace {
@@ -21,9 +21,9 @@ support::Command operator+(support::Command first, const support::Command& rest)
 
 /// Compilers know an extension only in lower case. Each has its own name for CUDA.
 support::Command language_of(const std::string& source, const std::string& cuda) {
-  const SourceKind kind = kind_of_source(source);
-  if (kind == SourceKind::c) return {"-x", "c"};
-  return {"-x", kind == SourceKind::cuda ? cuda : "c++", "-std=c++17"};
+  const support::FileKind kind = support::kind_of_file(source);
+  if (kind == support::FileKind::c) return {"-x", "c"};
+  return {"-x", kind == support::FileKind::cuda ? cuda : "c++", "-std=c++17"};
 }
 
 support::Command files_of(const std::string& source, const std::string& output) {
@@ -46,7 +46,9 @@ class Nvcc final : public Toolchain {
     flags_ = flags_ + options.extra_words;
   }
 
-  std::vector<fs::path> programs() const override { return {program_, support::find_on_path("gcc").value_or(program_)}; }
+  std::vector<fs::path> programs() const override {
+    return {program_, support::find_on_path("gcc").value_or(program_)};
+  }
 
   std::vector<BuildStep> make_ptx(const std::string& source, const std::string& output) const override {
     return {compile({"-ptx"}, source, output)};
@@ -54,7 +56,7 @@ class Nvcc final : public Toolchain {
 
   // The host's line tables let findings name the variable that cudaMalloc filled.
   std::vector<BuildStep> make_object(const std::string& source, const std::string& output) const override {
-    if (kind_of_source(source) == SourceKind::cuda &&
+    if (support::kind_of_file(source) == support::FileKind::cuda &&
         fs::path(source).filename().string().find(',') != std::string::npos) {
       throw isa::InputError(fmt::format("nvcc cannot build a file with a comma in its name, such as {}", source),
                             "rename it, or use `--compiler clang`");
@@ -88,8 +90,8 @@ class Nvcc final : public Toolchain {
 
   BuildStep compile(const support::Command& mode, const std::string& source, const std::string& output) const {
     inert(fs::absolute(source));
-    return {support::Command{program_, "--extended-lambda", "--expt-relaxed-constexpr"} + language_of(source, "cu") + mode +
-                flags_ + files_of(source, inert(output)),
+    return {support::Command{program_, "--extended-lambda", "--expt-relaxed-constexpr"} + language_of(source, "cu") +
+                mode + flags_ + files_of(source, inert(output)),
             output};
   }
 
@@ -125,19 +127,20 @@ class Clang final : public Toolchain {
 
   std::vector<BuildStep> make_object(const std::string& source, const std::string& output) const override {
     const support::Command host{host_level_, "-gdwarf-4", "-c"};
-    if (kind_of_source(source) != SourceKind::cuda) return {compile(host, source, output)};
+    if (support::kind_of_file(source) != support::FileKind::cuda) return {compile(host, source, output)};
     // clang embeds the PTX with neither a length nor an end.
     std::vector<BuildStep> steps = make_ptx(source, output + ".ptx");
     steps.back().ends_with_null = true;
     // Both passes see all of the code, so the second keeps its warnings to itself.
-    const support::Command side{"--cuda-host-only", "-w", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", steps.back().output};
+    const support::Command side{"--cuda-host-only",         "-w",      "-Xclang",
+                                "-fcuda-include-gpubinary", "-Xclang", steps.back().output};
     steps.push_back(compile(cuda_mode() + side + host, source, output));
     return steps;
   }
 
   BuildStep link(const std::vector<std::string>& objects, const std::string& output) const override {
     const support::Command libraries{runtime_ / "libcudart.so.12", runtime_ / "libwarpsim_runtime.so", "-pthread",
-                            "-Wl,--allow-shlib-undefined"};
+                                     "-Wl,--allow-shlib-undefined"};
     return {support::Command{program_, "-o", output} + objects + libraries + flags_, output};
   }
 
@@ -153,16 +156,16 @@ class Clang final : public Toolchain {
   /// Generates the code that one run on the source would have. When it optimises, that fuses products and sums.
   support::Command back_end() const {
     support::Command command{program_,
-                    "--target=nvptx64-nvidia-cuda",
-                    "-march=sm_80",
-                    "--cuda-path=none",
-                    "--cuda-feature=+ptx78",
-                    "-S",
-                    "-w",
-                    "-Qunused-arguments",
-                    "-gline-tables-only",
-                    "-Xclang",
-                    "-disable-llvm-passes"};
+                             "--target=nvptx64-nvidia-cuda",
+                             "-march=sm_80",
+                             "--cuda-path=none",
+                             "--cuda-feature=+ptx78",
+                             "-S",
+                             "-w",
+                             "-Qunused-arguments",
+                             "-gline-tables-only",
+                             "-Xclang",
+                             "-disable-llvm-passes"};
     std::string level = device_level_;
     bool fuses = true;
     for (const std::string& flag : flags_) {
@@ -174,7 +177,8 @@ class Clang final : public Toolchain {
   }
 
   BuildStep compile(const support::Command& mode, const std::string& source, const std::string& output) const {
-    return {support::Command{program_} + language_of(source, "cuda") + mode + flags_ + files_of(source, output), output};
+    return {support::Command{program_} + language_of(source, "cuda") + mode + flags_ + files_of(source, output),
+            output};
   }
 
   fs::path program_, runtime_ = runtime_folder();

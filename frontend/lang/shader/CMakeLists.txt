@@ -1,4 +1,3 @@
-find_package(PNG REQUIRED)
 find_path(SPIRV_HEADERS spirv/unified1/spirv.hpp REQUIRED)
 
 # The headers have no function that names an opcode, so messages look names up in the enumerators' own lines.
@@ -10,23 +9,16 @@ foreach(header spirv.hpp GLSL.std.450.h)
 endforeach()
 file(CONFIGURE OUTPUT spirv_enumerators.inc CONTENT "R\"(@enumerators@)\"\n" @ONLY)
 
-# These many small files spend their time in the same headers, so each folder is compiled as one unit.
-foreach(folder . hlsl lower ptx spirv)
-  file(GLOB group CONFIGURE_DEPENDS ${folder}/*.cpp)
-  string(MAKE_C_IDENTIFIER ${folder} name)
-  set_source_files_properties(${group} PROPERTIES UNITY_GROUP ${name})
-  list(APPEND shader_sources ${group})
-endforeach()
-add_library(warpsim_shader STATIC ${shader_sources})
-set_target_properties(warpsim_shader PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP EXPORT_COMPILE_COMMANDS OFF)
-# Never built: it gives editors and clang-tidy a command for each file.
-add_library(warpsim_shader_files OBJECT EXCLUDE_FROM_ALL ${shader_sources})
+add_library(warpsim_spirv_headers INTERFACE)
+target_include_directories(warpsim_spirv_headers SYSTEM INTERFACE ${SPIRV_HEADERS} ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(warpsim_spirv_headers INTERFACE SPV_ENABLE_UTILITY_CODE)
+# Lowering catches std::out_of_range, which the containers of newer Boost releases throw only if asked to.
+add_compile_definitions(BOOST_CONTAINER_USE_STD_EXCEPTIONS)
 
-foreach(target warpsim_shader warpsim_shader_files)
-  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-  target_include_directories(${target} SYSTEM PUBLIC ${SPIRV_HEADERS})
-  # Lowering catches std::out_of_range, which the containers of newer Boost releases throw only if asked to.
-  target_compile_definitions(${target} PUBLIC SPV_ENABLE_UTILITY_CODE PRIVATE BOOST_CONTAINER_USE_STD_EXCEPTIONS)
-  target_link_libraries(${target} PUBLIC warpsim_report PRIVATE warpsim_cuda PNG::PNG)
-endforeach()
-target_link_libraries(warpsim_cli PUBLIC warpsim_shader)
+set(shader warpsim.frontend.lang.shader)
+warpsim_folder(spirv USES warpsim.frontend.support warpsim_spirv_headers)
+warpsim_folder(source USES ${shader}.spirv)
+warpsim_folder(hlsl USES ${shader}.source)
+warpsim_folder(. USES ${shader}.hlsl)
+warpsim_folder(ptx USES ${shader}.spirv)
+warpsim_folder(lower USES ${shader}.hlsl ${shader}.ptx warpsim.frontend.report)

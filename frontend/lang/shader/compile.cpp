@@ -6,13 +6,13 @@
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "frontend/support/text.h"
-#include "frontend/report/vocabulary.h"
-#include "frontend/lang/shader/source/entry_points.h"
 #include "frontend/lang/shader/hlsl/compile.h"
+#include "frontend/lang/shader/source/entry_points.h"
+#include "frontend/lang/shader/source/tools.h"
 #include "frontend/lang/shader/spirv/limits.h"
 #include "frontend/lang/shader/spirv/slang_names.h"
-#include "frontend/lang/shader/source/tools.h"
+#include "frontend/support/file_kind.h"
+#include "frontend/support/text.h"
 #include "isa/error.h"
 
 namespace warpsim::shader {
@@ -21,6 +21,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 using boost::contains;
+using support::FileKind;
 
 Compiled load(const std::string& path, std::shared_ptr<const Program> program, const std::string& wanted) {
   Compiled compiled{path, std::move(program)};
@@ -137,14 +138,15 @@ Compiled read_spirv(const std::string& path, const CompileOptions& options) {
 }  // namespace
 
 bool is_shader_file(const std::string& path) {
-  const report::Language language = report::language_of(path);
-  return language == report::Language::glsl || language == report::Language::hlsl || !stage_by_extension(path).empty();
+  const FileKind kind = support::kind_of_file(path);
+  return kind == FileKind::glsl || kind == FileKind::hlsl || kind == FileKind::spirv ||
+         !stage_by_extension(path).empty();
 }
 
 Compiled compile(const std::string& path, const CompileOptions& options) {
-  if (support::extension_of(path) == ".spv") return read_spirv(path, options);
+  if (support::kind_of_file(path) == FileKind::spirv) return read_spirv(path, options);
   if (const std::string stage = stage_by_extension(path); !stage.empty()) refuse_stage(path, stage);
-  const bool is_hlsl = report::language_of(path) == report::Language::hlsl;
+  const bool is_hlsl = support::kind_of_file(path) == FileKind::hlsl;
   if (options.slang && !is_hlsl) throw isa::InputError("`--compiler slang` is for HLSL", "leave it out for GLSL");
   const StagedSources sources(path, is_hlsl, options.include_folders);
   if (const std::string stage = stage_by_contents(sources); !stage.empty()) refuse_stage(path, stage);

@@ -36,8 +36,9 @@ Channel Channel::connect_to(std::string_view address) {
   sockaddr_un place{.sun_family = AF_UNIX};
   const std::size_t length = address.copy(place.sun_path + 1, sizeof place.sun_path - 1);
   support::Descriptor socket = open_socket();
-  support::checked(TEMP_FAILURE_RETRY(connect(socket.number(), reinterpret_cast<sockaddr*>(&place), name_offset + length)),
-          "reach the warpsim that started this program");
+  support::checked(
+      TEMP_FAILURE_RETRY(connect(socket.number(), reinterpret_cast<sockaddr*>(&place), name_offset + length)),
+      "reach the warpsim that started this program");
   return Channel(std::move(socket));
 }
 
@@ -64,7 +65,8 @@ std::optional<Message> Channel::receive() const {
 Listener::Listener() : socket_(open_socket()) {
   // Given no name, Linux picks an unused abstract one.
   const sockaddr_un place{.sun_family = AF_UNIX};
-  support::checked(bind(descriptor(), reinterpret_cast<const sockaddr*>(&place), sizeof place.sun_family), "name a socket");
+  support::checked(bind(descriptor(), reinterpret_cast<const sockaddr*>(&place), sizeof place.sun_family),
+                   "name a socket");
   support::checked(listen(descriptor(), SOMAXCONN), "listen on a socket");
 }
 
@@ -77,7 +79,7 @@ std::string Listener::address() const {
 
 std::optional<Channel> Listener::accept() const {
   support::Descriptor socket(support::checked(TEMP_FAILURE_RETRY(accept4(descriptor(), nullptr, nullptr, SOCK_CLOEXEC)),
-                            "accept a process of the program"));
+                                              "accept a process of the program"));
   ucred peer{};
   socklen_t length = sizeof peer;
   if (getsockopt(socket.number(), SOL_SOCKET, SO_PEERCRED, &peer, &length) != 0 || peer.uid != geteuid()) {

@@ -22,7 +22,9 @@ enum class Topic : std::uint8_t {
   line_counts,  ///< A kernel's name, a line feed, and its --stats table so far.
   note,         ///< Text for the user, such as why a call failed.
   refusal,      ///< A rendered isa::InputError.
-  echo,         ///< Sent back once all before it has been shown.
+  bug,          ///< The same, for a bug of ours.
+  locate,  ///< Addresses with a space after each, a line feed, and a file. It is answered with a `LINE FILE` a line.
+  echo,    ///< Sent back once all before it has been shown.
 };
 
 struct Message {
@@ -34,7 +36,7 @@ struct Message {
 class Channel {
  public:
   explicit Channel(support::Descriptor socket) : socket_(std::move(socket)) {}
-  /// Throws isa::InputError.
+  /// Throws std::system_error.
   static Channel connect_to(std::string_view address);
 
   /// False if the other side has gone.
@@ -50,7 +52,7 @@ class Channel {
 /// A local socket that needs no file, and so leaves none behind.
 class Listener {
  public:
-  /// Throws isa::InputError.
+  /// Throws std::system_error.
   Listener();
 
   std::string address() const;

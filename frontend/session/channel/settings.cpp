@@ -1,61 +1,75 @@
+// Structured bindings take each struct apart, so a field that is added and not named here fails to compile. Otherwise
+// whole programs would ignore a new option in silence.
 #include "frontend/session/channel/settings.h"
 
-#include <type_traits>
+#include <nlohmann/json.hpp>
+#include <tuple>
 
 namespace warpsim::session {
 namespace {
 
-template <class Settings, class Visitor>
-void visit_fields(Settings& settings, Visitor& visit) {
-  auto& machine = settings.machine;
-  [&](auto&... fields) {
-    (visit(fields), ...);
-  }(machine.model, machine.warp_size, machine.threads, machine.checks, machine.seed, machine.resident_blocks,
-    machine.max_steps, machine.profile, machine.shortcuts, machine.tolerates_lockstep, settings.kernel, settings.colour,
-    settings.trace, settings.compress_trace, settings.trace_filter, settings.debug, settings.debug_batch,
-    settings.debug_command_files);
+using Json = nlohmann::json;
+
+auto fields_of(sim::Checks& checks) {
+  return std::tie(
+#define WARPSIM_CHECKER(name, is_default) checks.name,
+#define WARPSIM_STRICTER(name, checker) checks.name,
+#include "sim/checks.def"
+      checks.race);  // Again, to end the list.
 }
 
-struct Encoder {
-  template <class Field>
-  void operator()(const Field& field) {
-    if constexpr (std::is_trivially_copyable_v<Field>) {
-      bytes.append(reinterpret_cast<const char*>(&field), sizeof field);
-    } else {
-      (*this)(field.size());
-      for (const auto& element : field) (*this)(element);
-    }
-  }
-  std::string bytes;
-};
+auto fields_of(sim::Options& options) {
+  auto& [model, warp_size, threads, checks, seed, resident_blocks, max_steps, profile, observers, print, progress,
+         shortcuts, tolerates_lockstep, stack_bytes] = options;
+  return std::tie(model, warp_size, threads, checks, seed, resident_blocks, max_steps, profile, shortcuts,
+                  tolerates_lockstep, stack_bytes);
+}
 
-struct Decoder {
-  template <class Field>
-  void operator()(Field& field) {
-    if constexpr (std::is_trivially_copyable_v<Field>) {
-      bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&field), sizeof field));
-    } else {
-      std::size_t size = 0;
-      (*this)(size);
-      field.resize(size);
-      for (auto& element : field) (*this)(element);
-    }
+auto fields_of(DebugOptions& options) {
+  auto& [command_files, batch] = options;
+  return std::tie(command_files, batch);
+}
+
+auto fields_of(RuntimeSettings& settings) {
+  auto& [machine, kernel, colour, trace, compress_trace, trace_filter, debugging] = settings;
+  return std::tie(machine, kernel, colour, trace, compress_trace, trace_filter, debugging);
+}
+
+template <class Value>
+Json pack(Value value) {
+  if constexpr (requires { fields_of(value); }) {
+    return std::apply([](auto&... fields) { return Json::array({pack(fields)...}); }, fields_of(value));
+  } else if constexpr (requires { value.has_value(); }) {
+    return value ? pack(*value) : Json();
+  } else {
+    return value;
   }
-  std::string_view bytes;
-};
+}
+
+template <class Value>
+void unpack(const Json& json, Value& value) {
+  if constexpr (requires { fields_of(value); }) {
+    auto next = json.begin();
+    std::apply([&](auto&... fields) { (unpack(*next++, fields), ...); }, fields_of(value));
+  } else if constexpr (requires { value.has_value(); }) {
+    if (!json.is_null()) unpack(json, value.emplace());
+  } else {
+    json.get_to(value);
+  }
+}
 
 }  // namespace
 
+// CBOR, unlike JSON's text, carries file names that are not UTF-8.
 std::string encode(const RuntimeSettings& settings) {
-  Encoder encoder;
-  visit_fields(settings, encoder);
-  return encoder.bytes;
+  std::string bytes;
+  Json::to_cbor(pack(settings), bytes);
+  return bytes;
 }
 
 RuntimeSettings decode_settings(std::string_view bytes) {
   RuntimeSettings settings;
-  Decoder decoder{bytes};
-  visit_fields(settings, decoder);
+  unpack(Json::from_cbor(bytes), settings);
   return settings;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "sim/launch.h"
+#include "frontend/request.h"
 
 namespace warpsim::session {
 
@@ -13,12 +13,9 @@ struct RuntimeSettings {
   sim::Options machine;  ///< Without its observers and callbacks.
   std::string kernel;    ///< The launches to check, trace or debug; empty for all.
   bool colour = false;
-
   bool trace = false, compress_trace = false;
-  std::vector<std::string> trace_filter;  ///< Words for trace::Filter::add.
-
-  bool debug = false, debug_batch = false;
-  std::vector<std::string> debug_command_files;
+  Words trace_filter{};
+  std::optional<DebugOptions> debugging{};
 };
 
 // The two sides are always of one build, so the encoding is free to change.

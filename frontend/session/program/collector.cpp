@@ -8,17 +8,20 @@
 #include <list>
 #include <memory>
 #include <set>
+#include <sstream>
 
-#include "frontend/session/channel/channel.h"
-#include "frontend/support/child_watch.h"
 #include "frontend/lang/cuda/installation.h"
-#include "frontend/support/files.h"
 #include "frontend/report/formats/json.h"
-#include "frontend/report/render.h"
+#include "frontend/session/attended/launch.h"
+#include "frontend/session/channel/channel.h"
+#include "frontend/session/program/line_tables.h"
+#include "frontend/support/child_watch.h"
+#include "frontend/support/errors.h"
+#include "frontend/support/process.h"
+#include "frontend/support/streams.h"
 #include "frontend/support/temporary_folder.h"
 #include "frontend/support/text.h"
 #include "isa/symbols/names.h"
-#include "frontend/support/process.h"
 
 namespace warpsim::session {
 namespace {
@@ -58,6 +61,21 @@ struct Client {
   TraceSpool trace;
   std::map<std::string, std::string> line_counts;  ///< By kernel.
   std::string running_kernel;                      ///< Empty between launches.
+  std::map<std::string, LineTables> line_tables;   ///< By file.
+
+  /// Answers Topic::locate.
+  std::string locate(const std::string& question) {
+    const std::size_t end = question.find('\n');
+    const std::string file = question.substr(end + 1);
+    LineTables& tables = line_tables.try_emplace(file, file).first->second;
+    std::istringstream addresses(question.substr(0, end));
+    std::string answer;
+    for (std::uint64_t address = 0; addresses >> address;) {
+      for (const LineTables::Line& line : tables.lines_at(address))
+        answer += fmt::format("{} {}\n", line.number, line.file);
+    }
+    return answer;
+  }
 };
 
 /// Serves the runtime libraries of all the program's processes.
@@ -67,7 +85,7 @@ class Collector {
       : settings_(settings), report_(report), trace_(trace) {}
 
   support::Environment environment() const {
-    const std::string runtime = runtime_folder();
+    const std::string runtime = cuda::runtime_folder();
     // The loader would split the path there, and might find NVIDIA's runtime instead.
     if (runtime.find_first_of(":;") != std::string::npos) {
       throw isa::InputError(fmt::format("programs cannot load libraries from {}", runtime),
@@ -143,8 +161,13 @@ class Collector {
         return;
       case Topic::note:
         return show_note(body);
+      case Topic::locate:
+        client.channel.send(Topic::locate, client.locate(body));
+        return;
       case Topic::refusal:
-        result_.refused = true;
+      case Topic::bug:
+        result_.failure =
+            std::max(result_.failure, topic == Topic::bug ? support::bug_status : support::refusal_status);
         client.running_kernel.clear();
         if (refusals_.insert(body).second) support::write_stderr(body);
         return;
@@ -157,9 +180,7 @@ class Collector {
   }
 
   void add_launch(const report::Report& launch) {
-    for (const report::Diagnostic& diagnostic : report_.add_launch(launch.findings())) {
-      support::write_stderr(report::render(diagnostic, settings_.colour) + '\n');
-    }
+    show(report_.add_launch(launch.findings()));
     for (const report::Diagnostic& diagnostic : launch.suppressed()) report_.add_suppressed(diagnostic);
     report_.add(launch.stats());
     if (launch.interrupted()) report_.mark_interrupted();

@@ -4,15 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "frontend/support/process.h"
-#include "frontend/session/channel/settings.h"
 #include "frontend/report/report.h"
+#include "frontend/session/channel/settings.h"
+#include "frontend/support/process.h"
 
 namespace warpsim::session {
 
 struct ProgramResult {
   int wait_status = 0;      ///< As waitpid gives it.
-  bool refused = false;     ///< Some process needed what is unsupported, and was ended.
+  int failure = 0;          ///< As support::Failure::status, if the runtime has had to end some process.
   bool picked = false;      ///< RuntimeSettings::kernel matched a launch.
   std::string line_counts;  ///< The tables of --stats.
 };

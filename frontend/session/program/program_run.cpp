@@ -6,13 +6,14 @@
 
 #include <cstring>
 
-#include "frontend/session/program/collector.h"
-#include "frontend/debugger/debugger.h"
 #include "frontend/report/render.h"
 #include "frontend/report/statistics.h"
-#include "frontend/support/files.h"
-#include "frontend/support/terminal.h"
+#include "frontend/session/core/exit_status.h"
+#include "frontend/session/program/collector.h"
+#include "frontend/support/errors.h"
 #include "frontend/support/process.h"
+#include "frontend/support/streams.h"
+#include "frontend/support/terminal.h"
 
 namespace warpsim::session {
 namespace {
@@ -29,36 +30,32 @@ void explain_signal(int signal) {
 
 }  // namespace
 
-ProgramRun::ProgramRun(const RunOptions& options, const debugger::Settings* debugging)
-    : reporting_(options.reporting),
-      report_files_(options.reporting),
-      settings_{.machine = options.simulation.machine,
-                .kernel = options.launch.kernel,
-                .colour = support::wants_colour(STDERR_FILENO)} {
+ProgramRun::ProgramRun(const Request& request)
+    : reporting_(request.reporting),
+      report_files_(request.reporting),
+      settings_{.machine = request.machine,
+                .kernel = request.launch.kernel,
+                .colour = support::wants_colour(STDERR_FILENO),
+                .debugging = request.debugging} {
   settings_.machine.profile = reporting_.stats;
   // The program was built for a GPU whose lanes all make progress, and its libraries rely on that.
-  if (!options.simulation.model_is_named) {
+  if (!request.model_is_named) {
     settings_.machine.model = sim::Model::independent;
     settings_.machine.tolerates_lockstep = true;
   }
-  if (options.recording.wanted()) {
+  if (request.recording.wanted()) {
     settings_.trace = true;
-    settings_.compress_trace = recording_.emplace(options.recording).compression() == trace::Compression::zstd;
-    settings_.trace_filter = options.recording.filter_words;
+    settings_.compress_trace = recording_.emplace(request.recording).compression() == trace::Compression::zstd;
+    settings_.trace_filter = request.recording.filter;
   }
-  if (debugging != nullptr) {
-    settings_.debug = true;
-    settings_.debug_batch = debugging->batch;
-    // The program may change its working folder.
-    for (const std::string& file : debugging->command_files) {
-      settings_.debug_command_files.push_back(std::filesystem::absolute(file));
-    }
-  }
+  if (!settings_.debugging) return;
+  // The program may change its working folder.
+  for (std::string& file : settings_.debugging->command_files) file = std::filesystem::absolute(file);
 }
 
 int ProgramRun::run(const Words& command) {
-  report::Report report(reporting_.suppressions());
-  const cuda::ProgramResult result = cuda::run_program(command, settings_, report, [&](std::string_view bytes) {
+  report::Report report(report::parse_suppressions(reporting_.suppress));
+  const ProgramResult result = run_program(command, settings_, report, [&](std::string_view bytes) {
     if (recording_) recording_->write(bytes);
   });
   if (WIFSIGNALED(result.wait_status)) explain_signal(WTERMSIG(result.wait_status));
@@ -71,19 +68,16 @@ int ProgramRun::run(const Words& command) {
   report_files_.commit();
 
   // A misspelt name must not pass for a clean run.
-  const bool unmatched = !settings_.kernel.empty() && !result.picked && !result.refused;
+  const bool unmatched = !settings_.kernel.empty() && !result.picked && result.failure == 0;
   if (unmatched) {
     const isa::InputError error(
         fmt::format("the program launched no kernel `{}`, so nothing was checked", settings_.kernel));
     support::write_stderr(report::render(error, settings_.colour));
   }
-  if (report.launches() != 0 || !result.refused) support::write_stderr(report.summary());
-  if (result.refused || unmatched) return 2;
-  const int own_status = support::shell_status(result.wait_status);
-  if (report.interrupted() && own_status != 0) return own_status;
-  if (report.fails(reporting_.strict)) return 1;
-  // A launch that was cut short must not pass either, whatever the program has made of that.
-  return report.interrupted() ? 2 : own_status;
+  if (report.launches() != 0 || result.failure == 0) support::write_stderr(report.summary());
+  return exit_status(report, {.strict = reporting_.strict,
+                              .failure = unmatched ? support::refusal_status : result.failure,
+                              .own_status = support::shell_status(result.wait_status)});
 }
 
 }  // namespace warpsim::session

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "frontend/session/report_files.h"
-#include "frontend/cli/run_options.h"
 #include "frontend/session/channel/settings.h"
+#include "frontend/session/outputs/recording.h"
+#include "frontend/session/outputs/report_files.h"
 
 namespace warpsim::session {
 
@@ -12,7 +12,7 @@ namespace warpsim::session {
 class ProgramRun {
  public:
   /// Refuses output files that cannot be written, so make it before anything slow.
-  explicit ProgramRun(const RunOptions& options, const debugger::Settings* debugging = nullptr);
+  explicit ProgramRun(const Request& request);
 
   /// Returns the exit status.
   int run(const Words& command);

@@ -1,6 +1,6 @@
 #include "frontend/cli/config_file.h"
-#include "workspace.h"
 #include "frontend/support/files.h"
+#include "workspace.h"
 
 namespace warpsim::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include "frontend/data/binary_files.h"
 #include "frontend/data/csv.h"
 #include "frontend/data/elements.h"
-#include "workspace.h"
 #include "frontend/support/files.h"
+#include "workspace.h"
 
 namespace warpsim::cli {
 namespace {

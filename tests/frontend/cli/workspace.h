@@ -40,7 +40,8 @@ class Workspace {
   std::string read(const std::string& name) const { return support::read_file(path(name)); }
 
   Outcome shell(const std::string& command) const {
-    const std::string script = "cd " + support::shell_word(folder_) + " && PATH=" + support::shell_word(PROGRAM_FOLDER) +
+    const std::string script = "cd " + support::shell_word(folder_) +
+                               " && PATH=" + support::shell_word(PROGRAM_FOLDER) +
                                ":$PATH && export XDG_CACHE_HOME=\"$PWD/.cache\" && { " + command + "\n} >.out 2>.err";
     const int status = std::system(script.c_str());
     return {WEXITSTATUS(status), read(".out"), read(".err")};

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "frontend/cli/workspace.h"
-#include "isa/error.h"
 #include "frontend/support/files.h"
+#include "isa/error.h"
 
 namespace warpsim::cuda {
 namespace {

@@ -18,7 +18,8 @@ Names words_of(const std::string& text) {
 
 /// Without the suffixes that the toolkit's headers add.
 Names exports_of(const std::string& library) {
-  const support::Finished listing = support::run_to_end({"nm", "--dynamic", "--defined-only", PROGRAM_FOLDER "/lib/warpsim/" + library});
+  const support::Finished listing =
+      support::run_to_end({"nm", "--dynamic", "--defined-only", PROGRAM_FOLDER "/lib/warpsim/" + library});
   REQUIRE(listing.status == 0);
   Names names;
   for (const std::string& word : words_of(listing.output)) {
@@ -43,7 +44,7 @@ Names documented_functions() {
 
 TEST_CASE("the manual lists exactly the runtime functions that work") {
   const std::string missing_list =
-      support::read_file(PROJECT_FOLDER "/frontend/cuda/runtime/stubs/missing_functions.txt");
+      support::read_file(PROJECT_FOLDER "/frontend/host/cudart/stubs/missing_functions.txt");
   Names missing;
   for (const std::string& word : words_of(missing_list)) missing.insert(word.substr(0, word.find('_')));
   for (const std::string library : {"libcudart.so.12", "libcudart.so.13"}) {
@@ -78,7 +79,7 @@ int main() {
 
 TEST_CASE("our types have the toolkit's layouts" * doctest::skip(!support::find_on_path("nvcc"))) {
   const cli::Workspace folder;
-  std::filesystem::create_directory_symlink(PROJECT_FOLDER "/frontend/cuda/include", folder.path("ours"));
+  std::filesystem::create_directory_symlink(PROJECT_FOLDER "/frontend/lang/cuda/include", folder.path("ours"));
   folder.write("layout.cpp", layout_printer);
   const cli::Outcome theirs = folder.shell("nvcc -cudart none --no-device-link layout.cpp -o theirs && ./theirs");
   const cli::Outcome ours = folder.shell(

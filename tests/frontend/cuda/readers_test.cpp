@@ -4,11 +4,11 @@
 
 #include <cstring>
 
-#include "frontend/lang/cuda/build_cache.h"
 #include "frontend/host/fat_binary.h"
-#include "isa/symbols/link.h"
+#include "frontend/lang/cuda/build_cache.h"
 #include "frontend/lang/cuda/source_scan.h"
 #include "isa/ptx/printer.h"
+#include "isa/symbols/link.h"
 
 namespace warpsim::cuda {
 namespace {

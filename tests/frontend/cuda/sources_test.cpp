@@ -52,8 +52,8 @@ struct SavedProgram : Workspace {
 
 TEST_CASE_FIXTURE(SavedProgram, "clang builds a source however it is saved and named") { check_with("clang"); }
 
-TEST_CASE_FIXTURE(SavedProgram,
-                  "nvcc builds a source however it is saved and named" * doctest::skip(!support::find_on_path("nvcc"))) {
+TEST_CASE_FIXTURE(SavedProgram, "nvcc builds a source however it is saved and named" *
+                                    doctest::skip(!support::find_on_path("nvcc"))) {
   check_with("nvcc");
   write("a,b.cu", program);
   CHECK(contains(shell("warpsim run a,b.cu --compiler nvcc").err, "a comma in its name"));

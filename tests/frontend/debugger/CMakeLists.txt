@@ -1,4 +1,4 @@
-warpsim_add_tests(debugger ${CMAKE_CURRENT_SOURCE_DIR} warpsim_cli)
+warpsim_add_tests(debugger ${CMAKE_CURRENT_SOURCE_DIR} warpsim.frontend.session)
 add_dependencies(test_debugger warpsim)
 target_compile_definitions(test_debugger PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:warpsim>"
                            PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")

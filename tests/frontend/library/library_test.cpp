@@ -132,7 +132,6 @@ TEST_CASE("findings and errors read as the command line prints them") {
   }
   CHECK(message == printed_by(wrong, ""));
   CHECK_THROWS_WITH_AS(gpu.load_file(folder.path("absent.ptx")), Contains("cannot read"), Error);
-  CHECK_THROWS_WITH(gpu.load_file(folder.path("race.cu")), Contains("is CUDA source"));
 }
 
 TEST_CASE("printf goes to the result, unless a callback takes it") {

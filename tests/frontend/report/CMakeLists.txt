@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-warpsim_add_tests(report ${CMAKE_CURRENT_SOURCE_DIR} warpsim_report warpsim_test_harness nlohmann_json::nlohmann_json)
+warpsim_add_tests(report ${CMAKE_CURRENT_SOURCE_DIR} warpsim.frontend.report.formats warpsim_test_harness nlohmann_json::nlohmann_json)

@@ -1,1 +1,1 @@
-warpsim_add_tests(shader ${CMAKE_CURRENT_SOURCE_DIR} warpsim_cli)
+warpsim_add_tests(shader ${CMAKE_CURRENT_SOURCE_DIR} warpsim.frontend.lang)

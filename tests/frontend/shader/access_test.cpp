@@ -1,12 +1,13 @@
 // Robust access, coherent resources, views of one buffer, and shuffles from beyond the subgroup.
+#include "frontend/lang/shader/compile.h"
 #include "frontend/lang/shader/lower/lower.h"
 #include "shader_support.h"
 
 namespace warpsim::test {
 namespace {
 
-Outcome run_robustly(const std::string& code, const cli::Words& arguments) {
-  cli::CudaOptions options;
+Outcome run_robustly(const std::string& code, const Words& arguments) {
+  CompilerOptions options;
   options.robust = true;
   return run(options, "robust.comp", glsl(4, code), arguments);
 }

@@ -17,7 +17,7 @@ TEST_CASE("a fence is no barrier") {
 }
 
 TEST_CASE("a finding names the element as the shader does") {
-  const auto headline = [](const std::string& code, const cli::Words& arguments = {}) {
+  const auto headline = [](const std::string& code, const Words& arguments = {}) {
     Outcome outcome = run("named.comp", glsl(2, code), arguments);
     return report::describe(outcome.result.findings.at(0), outcome.prepared.context(sim::Model::stack)).headline;
   };

@@ -11,20 +11,20 @@ std::string hlsl(const std::string& globals, const std::string& body, unsigned t
          ", 1, 1)] void main(uint me : SV_GroupIndex) {\n" + body + "\n}\n";
 }
 
-cli::CudaOptions with_slang() {
-  cli::CudaOptions options;
-  options.slang = true;
+CompilerOptions with_slang() {
+  CompilerOptions options;
+  options.compiler = Compiler::slang;
   return options;
 }
 
 /// glslang, and Slang where it is installed.
-std::vector<cli::CudaOptions> compilers() {
+std::vector<CompilerOptions> compilers() {
   if (!support::find_on_path("slangc")) return {{}};
   return {{}, with_slang()};
 }
 
 TEST_CASE("the repairs see through macros and -D") {
-  cli::CudaOptions options;
+  CompilerOptions options;
   options.definitions = {"TOP=0x80000000", "SCALE(x)=x *= 1.5"};
   const Outcome outcome = run(options, "a.hlsl", hlsl("\n#define FILL(T) (T)-1\n#define JOIN(a, b) a##b\n", R"(
     int n = 3; SCALE(n);
@@ -65,7 +65,7 @@ TEST_CASE("a side that is not chosen does not run") {
     results[me] = (me < 2 && few[me] > 0) + (me >= 2 || at(me) > 0) + (never ? at(me + 9) : 0) + two.b * 10 + spread.y * 100 +
                   n * 1000 + both * 10000 + b * 100000 + old;
     results[me + 3] = pick(me < 2, me) + (me < 2 ? WaveActiveSum(10) : 0);)";
-  for (const cli::CudaOptions& options : compilers()) {
+  for (const CompilerOptions& options : compilers()) {
     const Outcome outcome =
         run(options, "a.hlsl", hlsl(globals, body, 3), {"results=i32[6]", "few=i32[]:0,4", "twos=i32[]:1,2"});
     CHECK(outcome.findings() == "");
@@ -85,7 +85,7 @@ TEST_CASE("a constant buffer has Direct3D's layout") {
   const std::string body =
       "results[0] = after_list; results[1] = inner.x; results[2] = after_struct.x; results[3] = pushed.x;"
       "results[4] = rows[1][2] > 0; results[5] = after_rows; results[6] = late;";
-  for (const cli::CudaOptions& options : compilers()) {
+  for (const CompilerOptions& options : compilers()) {
     const Outcome outcome = run(options, "a.hlsl", hlsl(globals, body),
                                 {"results=i32[7]", "Block=i32[24]:iota", "Placed=i32[8]:iota", "rows=0,0,0,0,0,1"});
     CHECK(outcome.buffer() == Ints{5, 8, 9, 12, 1, 23, 5});
@@ -100,7 +100,7 @@ TEST_CASE("declarations mean what they do to Direct3D") {
       "uint size; bytes.GetDimensions(size); queue.Append(3);"
       "results[0] = size; results[1] = given; results[2] = tiny > 0; results[3] = asint(tiny * 2);"
       "results[4] = to16_two(given * 1001.0);";
-  for (const cli::CudaOptions& options : compilers()) {
+  for (const CompilerOptions& options : compilers()) {
     const Outcome outcome =
         run(options, "a.compute", "#pragma kernel main;\n" + hlsl(globals, body),
             {"results=i32[5]", "bytes=u32[3]", "given=7", "tiny=1e-40", "queue=i32[1]", "queue.count=u32[1]:zeros"});
@@ -110,7 +110,7 @@ TEST_CASE("declarations mean what they do to Direct3D") {
 }
 
 TEST_CASE("`half` has 16 bits on request") {
-  for (cli::CudaOptions options : compilers()) {
+  for (CompilerOptions options : compilers()) {
     options.sixteen_bit_types = true;
     const std::string text = hlsl("StructuredBuffer<half> halves;", "results[0] = (float)halves[1];");
     CHECK(run(options, "a.hlsl", text, {"results=i32[1]", "halves=f16[]:1,6"}).buffer() == Ints{6});
@@ -123,7 +123,7 @@ TEST_CASE("a swizzle stores to a matrix of integers") {
 }
 
 TEST_CASE("`WaveSize` must agree with the warp size") {
-  for (const cli::CudaOptions& options : compilers()) {
+  for (const CompilerOptions& options : compilers()) {
     const std::string text = hlsl("[WaveSize(16)]", "results[0] = WaveGetLaneCount();");
     const lang::LaunchFactory factory = Project{options}.load("a.hlsl", text, {"results=i32[1]"});
     CHECK(run(factory, sim::Model::stack, 16).buffer() == Ints{16});

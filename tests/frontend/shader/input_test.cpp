@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "frontend/support/process.h"
-#include "frontend/lang/shader/spirv/program.h"
 #include "frontend/lang/shader/source/tools.h"
-#include "shader_support.h"
+#include "frontend/lang/shader/spirv/program.h"
 #include "frontend/support/files.h"
+#include "frontend/support/process.h"
+#include "shader_support.h"
 
 namespace warpsim::test {
 namespace {

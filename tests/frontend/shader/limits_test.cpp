@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "frontend/support/files.h"
 #include "frontend/support/process.h"
 #include "shader_support.h"
-#include "frontend/support/files.h"
 
 namespace warpsim::test {
 namespace {

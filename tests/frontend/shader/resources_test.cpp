@@ -1,6 +1,6 @@
 #include "frontend/data/picture.h"
-#include "shader_support.h"
 #include "frontend/support/files.h"
+#include "shader_support.h"
 
 namespace warpsim::test {
 namespace {
@@ -90,7 +90,7 @@ TEST_CASE("inspect shows each resource's layout") {
     struct Particle { float3 position; float3 speed; };
     RWStructuredBuffer<Particle> particles : register(u2);
     [numthreads(8, 2, 1)] void Move(uint id : SV_GroupIndex) { particles[id].position += particles[id].speed; })");
-  CHECK(cli::inspect_shader(path, "", {}).resources ==
+  CHECK(lang::shader_language().compile({{path}}, {}).resources ==
         "workgroup size 8 x 2 x 1\n"
         "storage buffer `particles` (binding 2)\n"
         "  offset 0     Particle[] particles  (stride 24)\n"

@@ -23,11 +23,14 @@ std::string Project::write(const std::string& name, const std::string& text) con
   return path;
 }
 
-lang::LaunchFactory Project::load(const std::string& name, const std::string& text, const cli::Words& arguments,
-                                 const std::string& kernel) const {
-  cli::LaunchRequest request{{write(name, text)}, kernel};
-  for (const std::string& argument : arguments) request.arguments.push_back(cli::parse_assignment(argument));
-  return cli::load_shader(request, options);
+lang::LaunchFactory Project::load(const std::string& name, const std::string& text, const Words& arguments,
+                                  const std::string& kernel) const {
+  LaunchRequest request{{write(name, text)}, kernel};
+  for (const std::string& argument : arguments) {
+    const std::size_t equals = argument.find('=');
+    request.arguments.push_back({argument.substr(0, equals), argument.substr(equals + 1)});
+  }
+  return lang::shader_language().load(request, options);
 }
 
 Outcome run(const lang::LaunchFactory& factory, sim::Model model, unsigned warp_size) {
@@ -38,17 +41,16 @@ Outcome run(const lang::LaunchFactory& factory, sim::Model model, unsigned warp_
   return outcome;
 }
 
-Outcome run(const std::string& name, const std::string& text, const cli::Words& arguments) {
+Outcome run(const std::string& name, const std::string& text, const Words& arguments) {
   return run(Project().load(name, text, arguments));
 }
 
-Outcome run(const cli::CudaOptions& options, const std::string& name, const std::string& text,
-            const cli::Words& arguments) {
+Outcome run(const CompilerOptions& options, const std::string& name, const std::string& text, const Words& arguments) {
   return run(Project{options}.load(name, text, arguments));
 }
 
-std::string refusal(const std::string& name, const std::string& text, const cli::Words& arguments,
-                    const cli::CudaOptions& options) {
+std::string refusal(const std::string& name, const std::string& text, const Words& arguments,
+                    const CompilerOptions& options) {
   try {
     run(options, name, text, arguments);
   } catch (const isa::InputError& error) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "frontend/lang/shader_language.h"
+#include "frontend/lang/language.h"
 #include "frontend/support/temporary_folder.h"
 
 namespace warpsim::test {
@@ -33,21 +33,20 @@ struct Outcome {
 
 /// Shader files in a folder of their own.
 struct Project {
-  cli::CudaOptions options;
+  CompilerOptions options;
   support::TemporaryFolder folder{};
 
   std::string write(const std::string& name, const std::string& text) const;
-  lang::LaunchFactory load(const std::string& name, const std::string& text, const cli::Words& arguments,
-                          const std::string& kernel = "") const;
+  lang::LaunchFactory load(const std::string& name, const std::string& text, const Words& arguments,
+                           const std::string& kernel = "") const;
 };
 
 Outcome run(const lang::LaunchFactory& factory, sim::Model model = sim::Model::stack, unsigned warp_size = 32);
-Outcome run(const std::string& name, const std::string& text, const cli::Words& arguments);
-Outcome run(const cli::CudaOptions& options, const std::string& name, const std::string& text,
-            const cli::Words& arguments);
+Outcome run(const std::string& name, const std::string& text, const Words& arguments);
+Outcome run(const CompilerOptions& options, const std::string& name, const std::string& text, const Words& arguments);
 /// The message of the refusal, after its file's name and line, and then its help.
-std::string refusal(const std::string& name, const std::string& text, const cli::Words& arguments = {},
-                    const cli::CudaOptions& options = {});
+std::string refusal(const std::string& name, const std::string& text, const Words& arguments = {},
+                    const CompilerOptions& options = {});
 
 /// GLSL with `int results[]`, every subgroup and number extension, and `me`. `code` starts at line 1.
 std::string glsl(unsigned workgroup_size, const std::string& code);

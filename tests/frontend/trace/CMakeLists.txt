@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-warpsim_add_tests(trace ${CMAKE_CURRENT_SOURCE_DIR} warpsim_cli nlohmann_json::nlohmann_json)
+warpsim_add_tests(trace ${CMAKE_CURRENT_SOURCE_DIR} warpsim.frontend.session nlohmann_json::nlohmann_json)
 add_dependencies(test_trace warpsim)
 target_compile_definitions(test_trace PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:warpsim>"
                            PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")

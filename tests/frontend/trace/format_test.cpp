@@ -212,7 +212,8 @@ TEST_CASE_FIXTURE(KernelFolder, "traces joined end to end are one trace of sever
 
 // version-1.jsonl was written by the first release. Never record it again: every later release must open it as it is.
 TEST_CASE_FIXTURE(KernelFolder, "the kept version 1 trace opens") {
-  const std::string view = "warpsim view " + support::shell_word(PROJECT_FOLDER "/tests/frontend/trace/version-1.jsonl");
+  const std::string view =
+      "warpsim view " + support::shell_word(PROJECT_FOLDER "/tests/frontend/trace/version-1.jsonl");
   const cli::Outcome listing = shell(view + " --values");
   CHECK(listing.err.empty());
   for (const std::string part : {"launch 0, kernel loop", "push lanes 1, 3 at", "barrier 0 releases", "%count = 5",

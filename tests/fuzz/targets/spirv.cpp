@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "frontend/lang/shader/spirv/limits.h"
 #include "frontend/lang/shader/lower/lower.h"
+#include "frontend/lang/shader/spirv/limits.h"
 #include "fuzz/mutate.h"
 #include "isa/ptx/parser.h"
 

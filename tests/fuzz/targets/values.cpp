@@ -5,9 +5,9 @@
 #include "frontend/cli/command_line.h"
 #include "frontend/cli/config_file.h"
 #include "frontend/data/csv.h"
+#include "frontend/support/numbers.h"
 #include "frontend/support/text.h"
 #include "fuzz/round_trip.h"
-#include "frontend/support/numbers.h"
 
 namespace warpsim::fuzz {
 namespace {

@@ -9,7 +9,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   int warp_size = 0;
   const cudaError_t error =
       cudaDeviceGetAttribute(properties == nullptr ? nullptr : &warp_size, cudaDevAttrWarpSize, device);
-  if (error == cudaSuccess) *properties = warpsim::cuda::device_properties(warp_size);
+  if (error == cudaSuccess) *properties = warpsim::cudart::device_properties(warp_size);
   return error;
 }
 

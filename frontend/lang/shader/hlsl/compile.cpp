@@ -6,13 +6,13 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <span>
 
-#include "frontend/support/text.h"
 #include "frontend/lang/shader/hlsl/preprocess.h"
 #include "frontend/lang/shader/hlsl/refusals.h"
 #include "frontend/lang/shader/hlsl/repairs.h"
 #include "frontend/lang/shader/hlsl/short_circuit.h"
-#include "frontend/lang/shader/spirv/limits.h"
 #include "frontend/lang/shader/source/tools.h"
+#include "frontend/lang/shader/spirv/limits.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::shader {
 namespace {

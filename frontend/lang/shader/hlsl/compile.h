@@ -1,7 +1,7 @@
 #pragma once
 
-#include "frontend/lang/shader/compile.h"
 #include "frontend/lang/shader/source/sources.h"
+#include "frontend/lang/shader/spirv/compiled.h"
 
 namespace warpsim::shader {
 

@@ -1,7 +1,7 @@
 #include "frontend/lang/shader/hlsl/declarations.h"
 
-#include "frontend/support/text.h"
 #include "frontend/lang/shader/hlsl/constants.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::shader {
 namespace {

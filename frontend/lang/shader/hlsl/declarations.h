@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "frontend/lang/shader/compile.h"
 #include "frontend/lang/shader/hlsl/tokens.h"
+#include "frontend/lang/shader/spirv/compiled.h"
 
 namespace warpsim::shader {
 

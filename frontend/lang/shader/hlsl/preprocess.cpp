@@ -3,9 +3,9 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "frontend/support/text.h"
 #include "frontend/lang/shader/hlsl/tokens.h"
 #include "frontend/lang/shader/source/tools.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::shader {
 namespace {

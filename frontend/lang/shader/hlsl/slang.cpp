@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "frontend/support/process.h"
-#include "frontend/support/files.h"
-#include "frontend/support/text.h"
 #include "frontend/lang/shader/hlsl/compile.h"
 #include "frontend/lang/shader/hlsl/declarations.h"
 #include "frontend/lang/shader/hlsl/preprocess.h"
 #include "frontend/lang/shader/source/tools.h"
+#include "frontend/support/files.h"
+#include "frontend/support/process.h"
+#include "frontend/support/text.h"
 
 namespace warpsim::shader {
 namespace {

@@ -3,10 +3,10 @@
 #include <set>
 #include <unordered_map>
 
-#include "frontend/lang/shader/spirv/limits.h"
 #include "frontend/lang/shader/lower/lower.h"
 #include "frontend/lang/shader/ptx/builder.h"
 #include "frontend/lang/shader/ptx/kernel_text.h"
+#include "frontend/lang/shader/spirv/limits.h"
 #include "frontend/lang/shader/spirv/types.h"
 
 namespace warpsim::shader {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "frontend/lang/shader/compile.h"
 #include "frontend/lang/shader/lower/interface.h"
+#include "frontend/lang/shader/spirv/compiled.h"
 
 namespace warpsim::shader {
 

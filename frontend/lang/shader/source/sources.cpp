@@ -9,9 +9,9 @@
 #include <iterator>
 #include <sstream>
 
+#include "frontend/lang/shader/spirv/limits.h"
 #include "frontend/support/files.h"
 #include "frontend/support/text.h"
-#include "frontend/lang/shader/spirv/limits.h"
 #include "isa/error.h"
 
 namespace warpsim::shader {

@@ -5,8 +5,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 
-#include "frontend/support/process.h"
 #include "frontend/support/files.h"
+#include "frontend/support/process.h"
 #include "frontend/support/text.h"
 #include "isa/error.h"
 

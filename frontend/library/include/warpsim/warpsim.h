@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "frontend/compiler_options.h"
 #include "isa/ptx/parser.h"
 #include "isa/ptx/printer.h"
 #include "isa/source_line.h"
@@ -36,13 +37,15 @@ struct LaunchConfig {
   sim::Dim3 grid{};
   sim::Dim3 block{32};
   std::uint64_t dynamic_shared_bytes = 0;
-  bool cooperative = false;  ///< Allows grid-wide synchronisation.
-  sim::Options options{};    ///< The warp model, checks, seed, profile and observers.
+  bool cooperative = false;             ///< Allows grid-wide synchronisation.
+  sim::Options options{};               ///< The warp model, checks, seed, profile and observers.
+  std::vector<std::string> suppress{};  ///< Findings that are meant, each as `KIND[:FILE[:LINE]]`.
 };
 
 struct Result : sim::LaunchResult {
-  std::string report;   ///< The findings as the command line prints them; empty if there are none.
-  std::string printed;  ///< The kernel's printf, unless Options::print took it.
+  std::string report;                    ///< The findings as the command line prints them; empty if there are none.
+  std::string printed;                   ///< The kernel's printf, unless Options::print took it.
+  std::vector<sim::Finding> suppressed;  ///< These are in neither `findings` nor `report`.
 
   /// Whether the kernel ran to its end with no error. There may be warnings.
   bool passed() const;
@@ -94,7 +97,9 @@ class Gpu {
  public:
   /// Messages call the text `name`. Throws Error.
   Module load_ptx(std::string text, std::string name = "kernel.ptx");
-  /// Reads a file of PTX. Throws Error.
+  /// Compiles the kernels of CUDA source. Throws Error, whose help has the compiler's messages.
+  Module load_cuda(const std::vector<std::string>& files, const CompilerOptions& options = {});
+  /// Reads PTX, or compiles a .cu file. Throws Error.
   Module load_file(const std::filesystem::path& path);
 
   /// Uninitialised, so that a use before any write is found. Findings call it `name`. Throws std::bad_alloc.
@@ -115,6 +120,7 @@ class Gpu {
   sim::Device& device() { return *device_; }
 
  private:
+  Module load(isa::Module code);
   std::shared_ptr<const detail::Memory> allocate_memory(std::string name, std::size_t count, std::size_t element_bytes);
 
   std::shared_ptr<sim::Device> device_ = std::make_shared<sim::Device>();

@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from random_shader import WORDS_PER_INVOCATION, Generator  # noqa: E402
-from vulkan import Lavapipe  # noqa: E402
+from random_shader import WORDS_PER_INVOCATION, Generator
+from vulkan import Lavapipe
 
 WORKGROUPS = 2
 LAVAPIPE_SUBGROUP_SIZE = 8
@@ -28,7 +28,7 @@ def difference(warpsim: str, lavapipe: Lavapipe, generator: Generator, folder: P
     for model, file in (("stack", source), ("independent", spirv)):
         command = [warpsim, "run", str(file), "--model", model, "--warp-size", str(warp_size), "--strict"]
         command += ["--grid", str(WORKGROUPS), "--arg", f"0=u32@{given}", "--save", f"0={result}"]
-        run = subprocess.run(command, capture_output=True, text=True)
+        run = subprocess.run(command, capture_output=True, text=True, check=False)
         if run.returncode != 0:
             return f"{model}: exit status {run.returncode}\n{run.stderr}"
         if result.read_bytes() != expected:
