@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "frontend/cli/workspace.h"
+#include "frontend/support/files.h"
 #include "frontend/support/process.h"
 
 namespace warpsim::cuda {
@@ -74,7 +75,6 @@ int main() {
 #define WARPSIM_ATTRIBUTE(name, value, field) SHOW(cudaDevAttr##name)
 #include "ours/warpsim/errors.def"
 #include "ours/warpsim/device_attributes.def"
-#include "frontend/support/files.h"
 })";
 
 TEST_CASE("our types have the toolkit's layouts" * doctest::skip(!support::find_on_path("nvcc"))) {

@@ -48,7 +48,7 @@ TEST_CASE("the runtime API works, and says why it refuses a call") {
   INFO(outcome.err);
   CHECK(outcome.out == "done\n");
   CHECK(outcome.status == 0);
-  CHECK(contains(outcome.err, "the launch at runtime_api.cu:134 returns cudaErrorInvalidValue: the block has 128"));
+  CHECK(contains(outcome.err, "the launch at runtime_api.cu:134 returns cudaErrorInvalidValue: `increment` allows 64"));
   CHECK(contains(outcome.err, "warpsim: cudaMemcpy at runtime_api.cu:"));
   CHECK(
       contains(outcome.err, "cudaErrorInvalidValue: 36 bytes at offset 0 do not fit in `device`, which has 32 bytes"));

@@ -94,13 +94,15 @@ TEST_CASE("a constant buffer has Direct3D's layout") {
 
 TEST_CASE("declarations mean what they do to Direct3D") {
   const std::string globals =
-      "typedef ByteAddressBuffer Bytes; Bytes bytes; const int given = 1; const float tiny; "
+      "typedef ByteAddressBuffer Bytes; Bytes bytes; CONST int given = 1; const float tiny; "
       "AppendStructuredBuffer<int> queue; half to16_two(half x) { return x; }";
   const std::string body =
       "uint size; bytes.GetDimensions(size); queue.Append(3);"
       "results[0] = size; results[1] = given; results[2] = tiny > 0; results[3] = asint(tiny * 2);"
       "results[4] = to16_two(given * 1001.0);";
-  for (const CompilerOptions& options : compilers()) {
+  for (CompilerOptions options : compilers()) {
+    // Slang refuses a global `const` with an initialiser, unless it is `static`.
+    options.definitions = {options.compiler == Compiler::slang ? "CONST=" : "CONST=const"};
     const Outcome outcome =
         run(options, "a.compute", "#pragma kernel main;\n" + hlsl(globals, body),
             {"results=i32[5]", "bytes=u32[3]", "given=7", "tiny=1e-40", "queue=i32[1]", "queue.count=u32[1]:zeros"});
@@ -164,6 +166,8 @@ TEST_CASE("Slang compiles what glslang cannot, and its errors and findings have 
             .starts_with("a.hlsl:2: with Slang, a column-major"));
   CHECK(refusal("a.hlsl", hlsl("", "results[0] = countbits(int16_t(results[0]));"), {}, with_slang())
             .starts_with("a.hlsl:2: with Slang, `countbits`"));
+  CHECK(refusal("a.hlsl", hlsl("", "results[0] = WaveActiveAllEqual(int2(me, 1)).y;"), {}, with_slang())
+            .starts_with("a.hlsl:2: with Slang, `WaveActiveAllEqual`"));
 }
 
 }  // namespace

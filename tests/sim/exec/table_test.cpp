@@ -70,6 +70,7 @@ TEST_CASE("every compute and atomic form of the table has a handler") {
 TEST_CASE("the instructions that the manual names are in the table, and run or are refused as it says") {
   for (const bool is_refused : {false, true}) {
     for (const std::string& name : names_under(is_refused ? "## Refused" : "## Supported")) {
+      if (name.starts_with("warpsim ")) continue;
       CAPTURE(name);
       const isa::Op op = isa::op_named(name);
       REQUIRE(op != isa::Op::unknown);

@@ -121,7 +121,7 @@ TEST_CASE("yielding lets parked lanes pass their reconvergence point, and they m
   warp.advance(3);
   warp.yield();
   warp.advance(2);
-  warp.yield();
+  CHECK(picture(warp) == "0001@2 1110@3");
   warp.yield();
   warp.advance(3);
   CHECK(picture(warp) == "1111@3");

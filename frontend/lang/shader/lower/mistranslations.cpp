@@ -127,6 +127,10 @@ void refuse_mistranslation(Context& context, const Inst& inst) {
 }
 
 void refuse_slang_mistranslation(const Context& context, const Inst& inst) {
+  // It would give one answer for all the components.
+  if (inst.op == spv::OpGroupNonUniformAllEqual && context.type_of(inst[1]).leaves > 1)
+    context.refuse("with Slang, `WaveActiveAllEqual` of a vector or matrix",
+                   "apply it to each component, or run a `.spv` file from DXC");
   // It would count the copies of the sign too.
   const Inst* operand = inst.op == spv::OpBitCount ? context.program.definition(inst[0]) : nullptr;
   if (operand != nullptr && operand->op == spv::OpSConvert && context.type_of((*operand)[0]).scalar().bits == 16) {
