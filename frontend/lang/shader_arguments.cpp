@@ -232,6 +232,12 @@ class Binder {
   Bytes uniform_contents(const Resource& resource) {
     Bytes contents(resource.size);
     const auto whole = buffers_.find(&resource);
+    if (whole != buffers_.end() && resource.has_disputed_layout) {
+      throw isa::InputError(fmt::format("`{}` cannot be given whole: Slang and DXC lay out the arrays, matrices and "
+                                        "structs of push constants differently",
+                                        resource.names[0]),
+                            "give its members by name, or run a `.spv` file from DXC");
+    }
     const std::uint64_t size_given = whole == buffers_.end() ? 0 : std::min(whole->second.bytes(), resource.size);
     if (size_given != 0) std::ranges::copy(whole->second.contents(device()).first(size_given), contents.begin());
     for (const Field& field : resource.fields) {

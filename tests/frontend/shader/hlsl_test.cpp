@@ -166,7 +166,12 @@ TEST_CASE("Slang compiles what glslang cannot, and its errors and findings have 
             .starts_with("a.hlsl:2: with Slang, a column-major"));
   CHECK(refusal("a.hlsl", hlsl("", "results[0] = countbits(int16_t(results[0]));"), {}, with_slang())
             .starts_with("a.hlsl:2: with Slang, `countbits`"));
-  CHECK(refusal("a.hlsl", hlsl("", "results[0] = WaveActiveAllEqual(int2(me, 1)).y;"), {}, with_slang())
+  const std::string pushed = hlsl("struct S { int list[2]; }; [[vk::push_constant]] S s;", "results[0] = s.list[1];");
+  CHECK(
+      contains(refusal("a.hlsl", pushed, {"results=i32[1]", "s=i32[8]:iota"}, with_slang()), "cannot be given whole"));
+  CHECK(run(with_slang(), "a.hlsl", pushed, {"results=i32[1]", "list=4,5"}).buffer() == Ints{5});
+  CHECK(refusal("a.hlsl", hlsl("", "bool2 same = WaveActiveAllEqual(int2(me, 1)); results[0] = same.y;"), {},
+                with_slang())
             .starts_with("a.hlsl:2: with Slang, `WaveActiveAllEqual`"));
 }
 

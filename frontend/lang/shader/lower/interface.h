@@ -39,6 +39,9 @@ struct Resource {
   bool used = false;    ///< By the entry point.
   bool hidden = false;  ///< The compiler made the block, and the user knows only its members.
 
+  /// Compilers lay it out differently, so the bytes that an application pushes would be misread.
+  bool has_disputed_layout = false;
+
   std::vector<Field> fields;
   std::uint64_t size = 0;          ///< Without the runtime array, which starts there.
   std::uint64_t array_stride = 0;  ///< Of the runtime array, if there is one.

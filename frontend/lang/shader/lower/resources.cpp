@@ -82,6 +82,10 @@ void declare_block(Context& context, const Inst& inst, Pointer& pointer, Resourc
     pointer.placed.type = &with_constant_buffer_layout(context, pointer.type(), *context.shader.direct3d);
   }
   describe_block(context, pointer, resource);
+  resource.has_disputed_layout = context.shader.is_hlsl_source && resource.kind == Resource::Kind::push_constants &&
+                                 std::ranges::any_of(resource.fields, [](const Field& field) {
+                                   return !field.strides.empty() || !field.fields.empty();
+                                 });
   pointer.is_coherent &= is_storage;
   std::ranges::replace(pointer.name, '@', '.');
   const bool by_value = resource.is_uniform() && resource.size <= largest_block_by_value;
