@@ -12,13 +12,14 @@ namespace warpsim::sim {
 /// The lanes of a memory step that fall in one region. They have passed the bounds check.
 struct Access {
   Access(const Step& of, const Region& in, const ThreadSet& by, std::uint64_t from, const std::int32_t* at)
-      : step(of), region(in), threads(by), origin(from), offsets(at) {}
+      : step(of), region(in), threads(by), origin(from), offsets(at), end(in.size) {}
 
   const Step& step;
   const Region& region;
   const ThreadSet& threads;
-  std::uint64_t origin;         ///< The byte of the region that offsets count from.
-  const std::int32_t* offsets;  ///< By thread; in local memory they include the thread's own start.
+  std::uint64_t origin;          ///< The byte of the region that offsets count from.
+  const std::int32_t* offsets;   ///< By thread; in local memory they include the thread's own start.
+  std::uint64_t begin = 0, end;  ///< No byte outside these of the region is touched. It may be all of the region.
   Shape shape = Shape::scattered;
   std::uint32_t shaped = 0;              ///< The chunks that have the shape in all their lanes, idle ones too.
   std::int64_t lookahead = 0;            ///< A guess at how far the step will have moved in two more runs.

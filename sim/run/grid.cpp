@@ -211,6 +211,7 @@ class Grid {
   /// Nothing else runs now. It is a deadlock if the blocks are stuck, and neither the host nor time can free them.
   void seek_deadlock() {
     spins_in_a_row_ = 0;
+    if (!probe().reads_clock() && some_block_is_freed()) return;
     std::vector<StuckBlock> stuck = stuck_blocks();
     if (stuck.empty() || awaits_host(stuck)) return;
     if (probe().reads_clock()) {
@@ -222,6 +223,17 @@ class Grid {
     stuck_ = std::move(stuck);
     std::ranges::sort(stuck_, {}, [](const StuckBlock& block) { return block.interpreter().block().index; });
     stop_from(~std::uint64_t{0} - 1);
+  }
+
+  /// At a barrier of the whole grid all blocks spin once in every round, and the last to arrive has freed the others.
+  bool some_block_is_freed() {
+    for (Resident* resident : parked_) {
+      const RepetitionProbe::Verdict verdict = probe().confirm(resident->suspect);
+      if (verdict.repeats) continue;
+      acquit(*resident, verdict.outcome);
+      return true;
+    }
+    return false;
   }
 
   /// All the blocks, if each repeats and none changes what another reads. Otherwise none.

@@ -167,6 +167,16 @@ RepetitionProbe::Verdict RepetitionProbe::seek_cycle(Suspect& suspect, std::uint
   return {};
 }
 
+RepetitionProbe::Verdict RepetitionProbe::confirm(Suspect& suspect) const {
+  std::vector<std::uint64_t> before, after;
+  save_state(suspect.interpreter, before);
+  for (std::uint64_t round = 0; round < suspect.period; ++round) {
+    if (const Outcome outcome = run_round(suspect); outcome != Outcome::paused) return {outcome};
+  }
+  save_state(suspect.interpreter, after);
+  return {Outcome::paused, before == after};
+}
+
 RepetitionProbe::Verdict RepetitionProbe::leap(Suspect& suspect, std::uint64_t ticks) const {
   const ClockWatch::Attachment attachment(*suspect.clock_watch, suspect.interpreter.block());
   const std::uint64_t news = suspect.clock_watch->news();

@@ -78,6 +78,9 @@ class RepetitionProbe {
   bool reads_clock() const { return !clock_flow_.readings.empty(); }
   /// Searches for `rounds` slow rounds at most.
   Verdict run(Suspect& suspect, std::uint64_t rounds) const;
+  /// For a block that was found to repeat: runs one more cycle, and says whether that still leads back to its state.
+  /// It watches no memory, so it is cheap even if the block has gone back to work.
+  Verdict confirm(Suspect& suspect) const;
   /// For a block that repeats and reads the clock: adds `ticks` to that, and says whether it still makes no progress.
   Verdict leap(Suspect& suspect, std::uint64_t ticks) const;
 

@@ -32,10 +32,6 @@ class LineLock {
   Line* held_ = nullptr;
 };
 
-Stamp bytes_of_word(std::uint64_t at, unsigned size) {
-  return size >= 4 ? Stamps::bytes : ((Stamp{1} << size) - 1) << at % 4;
-}
-
 /// The common case: the word has been touched by this thread alone, from two sites at most.
 bool record_if_private(Cell& cell, Stamp stamp, Stamp who, Stamp what) {
   if (cell.first == 0) {
@@ -58,7 +54,7 @@ void AccessRecorder::forget_shared() {
   shared_lists_used_ = 0;
 }
 
-void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) {
+void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp, bool is_late) {
   const bool is_shared = access.region.space == isa::Space::shared;
   const std::uint64_t floor = order_.write_floor(access.region.space);
   const Job job{access,
@@ -69,85 +65,18 @@ void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp) 
                 access.form().bytes(),
                 is_shared,
                 !is_shared && block_.context.workers > 1,
+                is_late,
                 access.lookahead / static_cast<std::int64_t>(Line::bytes / sizeof(Line)),
                 floor - std::min(floor, stamps_.lease(stamp).start)};
   if (access.form().idiom.emulates_atomic) [[unlikely]]
     return record_changed_bytes(job);
-  const bool has_runs = (access.shape == Shape::consecutive || access.threads.whole == 0) &&
-                        access.form().strength != AccessForm::Strength::atomic && block_.context.options.shortcuts;
-  const std::int32_t* offsets = access.offsets;
-  const std::int64_t half_bytes = std::int64_t{half_chunk} * job.bytes;
-  unsigned first = 0, end = 0;
-  std::int64_t next_offset = 0;
-  for (const unsigned chunk : access.threads.chunks()) {
-    const ChunkMask lanes = access.threads.masks[chunk];
-    if (!has_runs || lanes != whole_chunk) {
-      record_lanes(job, chunk, has_runs && !is_shared ? record_edges(job, chunk, lanes) : lanes);
-      continue;
-    }
-    for (const unsigned thread : {chunk * chunk_lanes, chunk * chunk_lanes + half_chunk}) {
-      if (thread != end || offsets[thread] != next_offset) {
-        record_consecutive(job, first, end - first);
-        first = thread;
-      }
-      end = thread + half_chunk;
-      next_offset = offsets[thread] + half_bytes;
-    }
+  if (!block_.context.options.shortcuts) {
+    for (const unsigned chunk : access.threads.chunks()) record_lanes(job, chunk, access.threads.masks[chunk]);
+  } else if (access.form().strength == AccessForm::Strength::atomic) {
+    record_atomics(job);
+  } else {
+    record_runs(job);
   }
-  record_consecutive(job, first, end - first);
-}
-
-/// At the edge of an array only a warp's first lanes take part. Cells for them would each cost a fresh page.
-/// Gives the lanes that form no run.
-ChunkMask AccessRecorder::record_edges(const Job& job, unsigned chunk, ChunkMask lanes) {
-  for (const ChunkMask half : {lanes & 0xffff, lanes & 0xffff'0000}) {
-    if (half == 0) continue;
-    const unsigned first = chunk * chunk_lanes + std::countr_zero(half),
-                   count = std::countr_one(half >> std::countr_zero(half));
-    bool is_run = count == lane_count(half);
-    for (unsigned next = 1; is_run && next < count; ++next)
-      is_run = job.access.offset(first + next) == job.access.offset(first) + next * job.bytes;
-    if (!is_run) continue;
-    record_consecutive(job, first, count);
-    lanes &= ~half;
-  }
-  return lanes;
-}
-
-void AccessRecorder::record_consecutive(const Job& job, unsigned first, unsigned count) {
-  const unsigned shift = std::countr_zero(job.bytes), end = first + count;
-  while (first != end) {
-    const std::uint64_t at = job.origin + job.access.offsets[first];
-    const unsigned lanes = std::min<unsigned>(end - first, (Shadow::locked_bytes - at % Shadow::locked_bytes) >> shift);
-    Line& lock = job.shadow.lock_of(at / Line::bytes);
-    if (job.is_contended) lock.lock();
-    const unsigned fitting = add_runs(job, at, first, lanes);
-    if (job.is_contended) {
-      // A racing store on another CPU thread compares its value with memory, so ours must be there before the unlock.
-      store_early(block_, job.access, first, fitting);
-      lock.unlock();
-    }
-    first += fitting;
-    if (fitting == lanes) continue;
-    const std::uint64_t refused = at + (fitting << shift);
-    const unsigned after = std::min<unsigned>(end, first + ((Line::bytes - refused % Line::bytes) >> shift));
-    record_threads(job, std::exchange(first, after), after);
-  }
-}
-
-/// Gives how many of the threads it has entered, which is up to the first line that needs cells.
-inline unsigned AccessRecorder::add_runs(const Job& job, std::uint64_t at, unsigned first, unsigned count) {
-  const unsigned shift = std::countr_zero(job.bytes);
-  Line* line = &job.shadow.line(at / Line::bytes);
-  unsigned done = 0;
-  for (unsigned begin = at % Line::bytes; done != count; begin = 0, ++line) {
-    const unsigned lanes = std::min(count - done, (Line::bytes - begin) >> shift);
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(line) + job.lookahead), 1);
-    if (!add_run(job, *line, job.stamp | stamps_.by_thread(first + done) | shift, begin, begin + (lanes << shift)))
-      break;
-    done += lanes;
-  }
-  return done;
 }
 
 [[gnu::noinline]] void AccessRecorder::record_threads(const Job& job, unsigned begin, unsigned end) {
@@ -155,33 +84,6 @@ inline unsigned AccessRecorder::add_runs(const Job& job, std::uint64_t at, unsig
     taken = std::min(end - thread, chunk_lanes - thread % chunk_lanes);
     record_lanes(job, thread / chunk_lanes, whole_chunk >> (chunk_lanes - taken) << thread % chunk_lanes);
   }
-}
-
-/// False if the line needs cells: it has them, it is full, or the run may race or be stale.
-inline bool AccessRecorder::add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end) {
-  if (line.runs == Line::has_cells) return false;
-  if (line.runs == 0 && job.is_shared) shared_lines_.push_back(&line);
-  const unsigned shift = stamp & Stamps::bytes;
-  unsigned place = line.runs;
-  for (unsigned index = 0; index < line.runs; ++index) {
-    if (line.ends[index] <= begin || end <= line.begins[index]) continue;
-    const Stamp earlier = line.stamps[index];
-    const bool same_threads =
-        (earlier & Stamps::bytes) == shift &&
-        stamps_.thread(earlier) + (begin >> shift) == stamps_.thread(stamp) + (line.begins[index] >> shift);
-    const bool is_ordered =
-        stamps_.same_lease(earlier, stamp) && (same_threads || stamps_.time_in_lease(earlier) <= job.floor);
-    if (((earlier | stamp) & Stamps::writes) != 0 && (!is_ordered || job.access.form().is_read_only)) return false;
-    if (is_ordered && ((earlier ^ stamp) & Stamps::writes) == 0 && begin <= line.begins[index] &&
-        line.ends[index] <= end && is_same_kind(earlier, stamp))
-      place = index;
-  }
-  if (place == Line::most_runs) return false;
-  line.stamps[place] = stamp;
-  line.begins[place] = begin;
-  line.ends[place] = end;
-  line.runs = std::max<unsigned>(line.runs, place + 1);
-  return true;
 }
 
 void AccessRecorder::record_lanes(const Job& job, unsigned chunk, ChunkMask lanes) {
@@ -244,34 +146,60 @@ void AccessRecorder::record_changed_bytes(const Job& job) {
   });
 }
 
-void AccessRecorder::make_cells(const Job& job, std::uint64_t line_index) {
-  Line& line = job.shadow.line(line_index);
-  Cell* cells = &job.shadow.cell(line_index * Line::words);
-  if (job.is_shared) {
-    std::fill_n(cells, Line::words, Cell{});
-    if (line.runs == 0) shared_lines_.push_back(&line);
-  }
-  const unsigned runs = std::exchange(line.runs, Line::has_cells);
-  for (unsigned index = 0; index < runs; ++index) {
-    const unsigned shift = line.stamps[index] & Stamps::bytes, size = 1U << shift, begin = line.begins[index];
-    for (unsigned at = begin; at < line.ends[index]; at += std::min(size, 4U)) {
-      const Stamp stamp =
-          line.stamps[index] - shift + stamps_.by_thread((at - begin) >> shift) + bytes_of_word(at, size);
-      Cell& cell = cells[at / 4];
-      if (cell.first != Stamps::is_list && cell.second == 0) {
-        (cell.first == 0 ? cell.first : cell.second) = stamp;
-      } else {
-        std::vector<Visit>& visits = visits_of(cell);
-        visits.push_back(judge_.visit_of(stamp));
-        keep(job, cell, visits);
+void AccessRecorder::record_atomics(const Job& job) {
+  const Access& access = job.access;
+  const bool can_join = job.bytes == 4 && !job.is_late && (job.is_shared || !access.form().has_block_scope());
+  const std::uint64_t quiet_since = judge_.quiet_since();
+  for (const unsigned chunk : access.threads.chunks()) {
+    ChunkMask left = access.threads.masks[chunk];
+    {
+      LineLock lock(job.is_contended);
+      for (const unsigned lane : SetBits{can_join ? left : 0}) {
+        const unsigned thread = chunk * chunk_lanes + lane;
+        const std::uint64_t at = job.origin + access.offsets[thread];
+        lock.take(job.shadow.lock_of(at / Line::bytes));
+        const Cell& cell = job.shadow.cell(at / 4);
+        if (job.shadow.line(at / Line::bytes).runs != Line::has_cells || cell.first != Cell::is_list_of_atomics)
+          continue;
+        const unsigned own = block_.lane_of(thread);
+        if (join_atomics(job, cell.list(),
+                         {job.stamp + stamps_.by_thread(thread - own) + Stamps::bytes, LaneMask{1} << own},
+                         quiet_since))
+          left &= ~(ChunkMask{1} << lane);
       }
     }
+    if (left != 0) record_lanes(job, chunk, left);
   }
+}
+
+/// Does what record_in_word would, for the usual atomic on a counter or a bin. False if it is not that simple.
+inline bool AccessRecorder::join_atomics(const Job& job, std::vector<Visit>& visits, Visit visit,
+                                         std::uint64_t quiet_since) const {
+  if (((visits.back().stamp ^ visit.stamp) & stamps_.what()) != 0) return false;
+  for (auto earlier = visits.rbegin(); earlier != visits.rend(); ++earlier) {
+    if (((earlier->stamp ^ visit.stamp) & stamps_.who()) != 0) continue;
+    if (stamps_.time(earlier->stamp) <= quiet_since) return false;
+    earlier->lanes |= visit.lanes;
+    return true;
+  }
+  // The warp is new to this word. It replaces nothing, unless its thread has synchronised with someone.
+  const unsigned thread = stamps_.thread(visit.stamp) + std::countr_zero(visit.lanes);
+  const auto is_before_barrier = [&](const Visit& earlier) {
+    return stamps_.same_lease(earlier.stamp, visit.stamp) && stamps_.time_in_lease(earlier.stamp) <= job.floor;
+  };
+  if (order_.has_acquired(thread) || (job.floor != 0 && std::ranges::any_of(visits, is_before_barrier))) return false;
+  if (visits.size() > other_warps_) {
+    if (stamps_.same_lease(visits[0].stamp, visit.stamp) || stamps_.same_lease(visits[1].stamp, visit.stamp))
+      return false;
+    visits.erase(visits.begin());
+  }
+  visits.push_back(visit);
+  return true;
 }
 
 /// The cell's list, or a copy of its stamps. `keep` must follow a change.
 std::vector<Visit>& AccessRecorder::visits_of(const Cell& cell) {
-  if (cell.first == Stamps::is_list) return *reinterpret_cast<std::vector<Visit>*>(cell.second);
+  if (cell.is_list()) return cell.list();
   scratch_.clear();
   for (const Stamp stamp : {cell.first, cell.second}) {
     if (stamp != 0) scratch_.push_back(judge_.visit_of(stamp));
@@ -293,11 +221,6 @@ void AccessRecorder::keep(const Job& job, Cell& cell, std::vector<Visit>& visits
   std::vector<Visit>& list = job.is_shared ? shared_lists_[shared_lists_used_++] : global_lists_.emplace_back();
   list = visits;
   cell = {Stamps::is_list, reinterpret_cast<Stamp>(&list)};
-}
-
-inline bool AccessRecorder::is_same_kind(Stamp a, Stamp b) const {
-  if (((a ^ b) & stamps_.what() & ~Stamps::bytes) == 0) return true;
-  return stamps_.site(a).group == stamps_.site(b).group && stamps_.user_call(a) == stamps_.user_call(b);
 }
 
 /// Whatever would race with `earlier`, and is not ordered after `later`, races with that as badly.
@@ -322,7 +245,7 @@ bool AccessRecorder::subsumes(Stamp later, Stamp earlier) const {
     } else if (common_bytes == (earlier.stamp & Stamps::bytes) &&
                (is_same_kind(earlier.stamp, visit.stamp) || (is_crowded && subsumes(visit.stamp, earlier.stamp)))) {
       if (stamps_.same_thread(earlier.stamp, visit.stamp)) earlier.lanes &= ~visit.lanes;
-      if (earlier.lanes == 0) continue;
+      if (earlier.lanes == 0 || job.is_late) continue;
       earlier.lanes =
           order_.unordered(judge_.moment_of(earlier.stamp, job.access.region, word_offset), earlier.lanes, thread);
     }
@@ -331,6 +254,11 @@ bool AccessRecorder::subsumes(Stamp later, Stamp earlier) const {
   if (visits.size() > other_warps_) thin_out(visits, visit);
   visits.push_back({visit.stamp, visit.lanes | joined});
   keep(job, cell, visits);
+  if (!cell.is_list()) return;
+  const auto is_alike = [&](const Visit& other) { return ((other.stamp ^ visit.stamp) & stamps_.what()) == 0; };
+  const bool are_atomics =
+      job.access.form().strength == AccessForm::Strength::atomic && std::ranges::all_of(visits, is_alike);
+  cell.first = are_atomics ? Cell::is_list_of_atomics : Stamps::is_list;
 }
 
 // With barriers alone, one other warp is enough, provided that it is of another block if any is: no later access can be
@@ -345,7 +273,9 @@ void AccessRecorder::thin_out(std::vector<Visit>& visits, const Visit& newest) c
     if (others++ == 0) oldest = visit;
     if (oldest_in_block == visits.end() && stamps_.block(visit->stamp) == block_.index) oldest_in_block = visit;
   }
-  if (others > other_warps_) visits.erase(oldest_in_block != visits.end() ? oldest_in_block : oldest);
+  const bool needs_other_block = other_warps_ < block_.warps.size() || other_warps_ == 1;
+  if (others > other_warps_)
+    visits.erase(needs_other_block && oldest_in_block != visits.end() ? oldest_in_block : oldest);
 }
 
 }  // namespace warpsim::sim

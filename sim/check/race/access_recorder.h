@@ -20,12 +20,11 @@ class AccessRecorder {
  public:
   /// Of the accesses of one line to one word that nothing orders, those of `other_warps` warps are kept besides the
   /// last.
-  AccessRecorder(const Block& block, const Stamps& stamps, const HappensBefore& order, RaceJudge& judge,
-                 unsigned other_warps)
+  AccessRecorder(const Block& block, const Stamps& stamps, HappensBefore& order, RaceJudge& judge, unsigned other_warps)
       : block_(block), stamps_(stamps), order_(order), judge_(judge), other_warps_(other_warps) {}
 
-  /// `stamp` lacks thread and bytes.
-  void record(const Access& access, ShadowView view, Stamp stamp);
+  /// `stamp` lacks thread and bytes. An access `is_late` if the block may have synchronised since it was made.
+  void record(const Access& access, ShadowView view, Stamp stamp, bool is_late = false);
   /// Everything in shared memory is ordered now, or belongs to a block that has ended.
   void forget_shared();
 
@@ -37,29 +36,40 @@ class AccessRecorder {
     std::uint64_t skew, origin;  // `origin` is where offset 0 of the access lies in the shadow.
     Stamp stamp;
     unsigned bytes;
-    bool is_shared, is_contended;
+    bool is_shared, is_contended, is_late;
     std::int64_t lookahead;  // In bytes of lines.
     std::uint64_t floor;     // Up to this time within the stamp's lease, all is ordered.
   };
 
+  // In run_recording.cpp.
+  void record_runs(const Job& job);
   ChunkMask record_edges(const Job& job, unsigned chunk, ChunkMask lanes);
   void record_consecutive(const Job& job, unsigned first, unsigned count);
   unsigned add_runs(const Job& job, std::uint64_t at, unsigned first, unsigned count);
   bool add_run(const Job& job, Line& line, Stamp stamp, unsigned begin, unsigned end);
+  ChunkMask record_strides(const Job& job, unsigned chunk, ChunkMask lanes);
+  void record_strided(const Job& job, unsigned first, unsigned count, unsigned stride);
+  bool add_strided_run(const Job& job, std::uint64_t at, unsigned first, unsigned count, unsigned stride);
+  void make_cells(const Job& job, std::uint64_t line_index);
+
   void record_threads(const Job& job, unsigned begin, unsigned end);
   void record_lanes(const Job& job, unsigned chunk, ChunkMask lanes);
   void record_changed_bytes(const Job& job);
-  void make_cells(const Job& job, std::uint64_t line_index);
+  void record_atomics(const Job& job);
+  bool join_atomics(const Job& job, std::vector<Visit>& visits, Visit visit, std::uint64_t quiet_since) const;
   void record_in_word(const Job& job, std::uint64_t word, Visit visit);
   std::vector<Visit>& visits_of(const Cell& cell);
   void keep(const Job& job, Cell& cell, std::vector<Visit>& visits);
   void thin_out(std::vector<Visit>& visits, const Visit& newest) const;
-  bool is_same_kind(Stamp a, Stamp b) const;
+  bool is_same_kind(Stamp a, Stamp b) const {
+    if (((a ^ b) & stamps_.what() & ~Stamps::bytes) == 0) return true;
+    return stamps_.site(a).group == stamps_.site(b).group && stamps_.user_call(a) == stamps_.user_call(b);
+  }
   bool subsumes(Stamp later, Stamp earlier) const;
 
   const Block& block_;
   const Stamps& stamps_;
-  const HappensBefore& order_;
+  HappensBefore& order_;
   RaceJudge& judge_;
   const unsigned other_warps_;
 

@@ -15,7 +15,7 @@ enum class Subject : std::uint8_t {
   // The end of all the asynchronous copies that they had started by then.
   copies_of_thread,
   copies_of_warp,
-  // The rest speak of one thread and one address.
+  // The rest speak of one thread and the address of the entry.
   flag_written,         ///< Its volatile and atomic writes of that word.
   lock_taken,           ///< When it last took that lock.
   unfenced_for_block,   ///< Its last access under that lock before any fence.
@@ -27,16 +27,6 @@ constexpr std::uint64_t of(std::uint64_t block, Subject subject, unsigned index 
   return (block * static_cast<unsigned>(Subject::count) + static_cast<unsigned>(subject)) *
              hardware::threads_per_block +
          index;
-}
-
-/// Block, thread and address do not fit 64 bits, so this is a hash of them, with the top bit set.
-constexpr std::uint64_t of(std::uint64_t block, Subject subject, unsigned thread, Address address) {
-  const auto scrambled = [](std::uint64_t bits) {
-    constexpr std::uint64_t odd = 0x9e37'79b9'7f4a'7c15;
-    bits = (bits ^ bits >> 32) * odd;
-    return (bits ^ bits >> 29) * odd;
-  };
-  return scrambled(scrambled(of(block, subject, thread)) + address) | std::uint64_t{1} << 63;
 }
 
 }  // namespace warpsim::sim::clock_key

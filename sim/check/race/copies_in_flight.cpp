@@ -1,6 +1,6 @@
 #include "sim/check/race/copies_in_flight.h"
 
-#include "sim/check/race/clock_keys.h"
+#include <utility>
 
 namespace warpsim::sim {
 
@@ -11,6 +11,7 @@ void CopiesInFlight::clear() {
   queues_.clear();
   std::ranges::fill(targets_, 0);
   sources_.clear();
+  spans_.clear();
   queued_ = 0;
   has_tracked_ = false;
 }
@@ -21,9 +22,16 @@ std::span<Stamp> CopiesInFlight::targets_at(const Region& region, std::uint64_t 
 }
 
 void CopiesInFlight::add(const Access& access, Stamp stamp) {
+  if (empty()) spans_.clear();
   queues_.resize(block_.thread_count);
   targets_.resize(block_.memory.shared_bytes() / 4);
   const unsigned bytes = access.form().bytes();
+  if (access.form().writes()) {
+    // Copies that nobody waits for must not pile up. The whole of shared memory stands in for the oldest.
+    constexpr std::size_t most_spans = 64;
+    if (spans_.size() == most_spans) spans_ = {{nullptr, 0, 0, order_.now(), ~0U}};
+    spans_.push_back({&access.region, access.begin, access.end, order_.now(), access.threads.size()});
+  }
   access.threads.for_each([&](unsigned thread) {
     const Operand operand{stamp + stamps_.by_thread(thread), &access.region, access.offset(thread),
                           queues_[thread].groups};
@@ -40,11 +48,20 @@ void CopiesInFlight::add(const Access& access, Stamp stamp) {
 
 bool CopiesInFlight::is_pending_for(Stamp copy, unsigned thread) const {
   if (!has_tracked_) return true;
+  if (stamps_.time(copy) <= order_.copies_floor()) return false;
   const unsigned owner = stamps_.thread(copy);
   const auto has_ended = [&](Subject subject, unsigned index) {
-    return stamps_.time(copy) <= order_.time_known(thread, clock_key::of(block_.index, subject, index));
+    return order_.knows(thread, block_.index, {clock_key::of(block_.index, subject, index), stamps_.time(copy)});
   };
   return !has_ended(Subject::copies_of_warp, block_.warp_of(owner)) && !has_ended(Subject::copies_of_thread, owner);
+}
+
+bool CopiesInFlight::may_touch_target(const Access& access) {
+  std::erase_if(spans_, [&](const Span& span) { return span.copies == 0 || span.time <= order_.copies_floor(); });
+  return std::ranges::any_of(spans_, [&](const Span& span) {
+    return span.region == nullptr ||
+           (span.region == &access.region && span.begin < access.end && access.begin < span.end);
+  });
 }
 
 void CopiesInFlight::check(const Access& access, Stamp stamp) {
@@ -53,6 +70,7 @@ void CopiesInFlight::check(const Access& access, Stamp stamp) {
       access.threads.for_each([&](unsigned thread) { check_sources(access, stamp, thread); });
     return;
   }
+  if (!may_touch_target(access)) return;
   access.threads.for_each([&](unsigned thread) {
     Stamp previous = 0;
     for (const Stamp copy : targets_at(access.region, access.offset(thread), access.form().bytes())) {
@@ -92,21 +110,50 @@ void CopiesInFlight::track(const ThreadSet& threads) {
   });
 }
 
-std::optional<CopiesInFlight::Operand> CopiesInFlight::take_finished(unsigned thread, unsigned groups_left) {
+const CopiesInFlight::Operand* CopiesInFlight::next_finished(unsigned thread, unsigned groups_left) {
   Queue& queue = queues_[thread];
   const auto is_finished = [&](const auto& entries) {
     return !entries.empty() && entries.front().group + groups_left < queue.groups;
   };
-  for (; is_finished(queue.tracked); queue.tracked.pop_front()) {
-    const std::uint64_t key = clock_key::of(block_.index, Subject::copies_of_thread, thread);
-    order_.acquire(thread, {.fenced = {key, queue.tracked.front().last_time}});
+  for (; is_finished(queue.tracked); queue.tracked.pop_front())
+    order_.acquire(thread,
+                   {.fenced = order_.with_entry(Subject::copies_of_thread, thread, queue.tracked.front().last_time)});
+  return is_finished(queue.operands) ? &queue.operands.front() : nullptr;
+}
+
+void CopiesInFlight::await(const ThreadSet& threads, unsigned groups_left,
+                           const std::function<void(const Access&, Stamp)>& record) {
+  std::array<std::int32_t, hardware::threads_per_block> offsets{};
+  for (ThreadSet left = threads; !left.empty();) {
+    // The threads whose next operands one access has issued go together again.
+    std::optional<Operand> leader;
+    ThreadSet together;
+    std::int32_t least = 0, most = 0;
+    ThreadSet(left).for_each([&](unsigned thread) {
+      const Operand* const operand = next_finished(thread, groups_left);
+      if (operand == nullptr) return left.remove(thread / chunk_lanes, ChunkMask{1} << thread % chunk_lanes);
+      const Stamp issued = operand->stamp - stamps_.by_thread(thread);
+      if (!leader) leader = {issued, operand->region, operand->offset};
+      const auto distance = static_cast<std::int64_t>(operand->offset - leader->offset);
+      if (issued != leader->stamp || operand->region != leader->region || !std::in_range<std::int32_t>(distance))
+        return;
+      together.insert(thread);
+      offsets[thread] = static_cast<std::int32_t>(distance);
+      least = std::min(least, offsets[thread]);
+      most = std::max(most, offsets[thread]);
+      forget(*operand);
+      queues_[thread].operands.pop_front();
+    });
+    if (!leader) return;
+    queued_ -= together.size();
+    Access again(stamps_.step(leader->stamp), *leader->region, together, leader->offset, offsets.data());
+    again.begin = leader->offset + least;
+    again.end = leader->offset + most + again.form().bytes();
+    const auto span = std::ranges::find_if(
+        spans_, [&](const Span& of) { return of.region == leader->region && of.time == stamps_.time(leader->stamp); });
+    if (span != spans_.end()) span->copies -= std::min(span->copies, together.size());
+    record(again, leader->stamp);
   }
-  if (!is_finished(queue.operands)) return std::nullopt;
-  const Operand operand = queue.operands.front();
-  queue.operands.pop_front();
-  --queued_;
-  forget(operand);
-  return operand;
 }
 
 void CopiesInFlight::forget(const Operand& operand) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <unordered_map>
 
 #include "sim/check/race/race_judge.h"
@@ -36,8 +37,9 @@ class CopiesInFlight {
 
   void commit(const ThreadSet& threads);
   void track(const ThreadSet& threads);
-  /// The thread waits for all but its last `groups_left` groups. Removes and gives the next operand that this frees.
-  std::optional<Operand> take_finished(unsigned thread, unsigned groups_left);
+  /// The threads wait for all but their last `groups_left` groups. `record` gets the operands that this frees, as
+  /// accesses, with the stamps that they were issued with.
+  void await(const ThreadSet& threads, unsigned groups_left, const std::function<void(const Access&, Stamp)>& record);
 
  private:
   struct TrackedGroup {
@@ -52,12 +54,21 @@ class CopiesInFlight {
     Stamp stamp;
     Address begin, end;
   };
+  /// The bytes of shared memory that the copies of one access go to. While an access is outside them all, its lanes
+  /// need no look.
+  struct Span {
+    const Region* region;
+    std::uint64_t begin, end, time;
+    unsigned copies;  // Those that no wait for a group has ended.
+  };
   /// The widest copy. Each is aligned to its size, so its source lies within one piece.
   static constexpr unsigned piece_bytes = 16;
 
   std::span<Stamp> targets_at(const Region& region, std::uint64_t offset, unsigned bytes);
   bool is_pending_for(Stamp copy, unsigned thread) const;
   void check_sources(const Access& access, Stamp stamp, unsigned thread);
+  bool may_touch_target(const Access& access);
+  const Operand* next_finished(unsigned thread, unsigned groups_left);
   void forget(const Operand& operand);
 
   const Block& block_;
@@ -67,6 +78,7 @@ class CopiesInFlight {
   std::vector<Queue> queues_;                         // By thread.
   std::vector<Stamp> targets_;                        // By word of shared memory.
   std::unordered_multimap<Address, Source> sources_;  // By piece of global memory.
+  std::vector<Span> spans_;
   std::size_t queued_ = 0;
   bool has_tracked_ = false;
 };

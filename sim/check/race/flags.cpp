@@ -1,7 +1,5 @@
 #include "sim/check/race/flags.h"
 
-#include "sim/check/race/clock_keys.h"
-
 namespace warpsim::sim {
 namespace {
 
@@ -25,6 +23,7 @@ DeviceFlags::DeviceFlags(const Program& program) {
   program.for_each_step([&](const Step& step) {
     const AccessForm& form = step.access;
     releases |= form.releases;
+    has_block_scope |= form.has_block_scope() && !form.is_on_barrier();
     if (form.strength == AccessForm::Strength::plain || form.is_on_barrier()) return;
     granule = std::min(granule, form.bytes());
     stores |= form.action == Action::writes && form.space != isa::Space::shared;
@@ -59,7 +58,8 @@ void Flags::before_access(const Access& access) {
   device_.is_in_use = true;
 }
 
-void Flags::after_access(const Access& access) {
+void Flags::after_access(const Access& access, bool is_recorded) {
+  is_recorded_ = is_recorded;
   const AccessForm& form = access.form();
   // Another CPU thread may have made the first release meanwhile.
   if (!device_lock_ && is_device_wide(access) && device_.is_in_use) device_lock_.lock();
@@ -86,6 +86,7 @@ Flag* Flags::on_device(Address at) {
 
 /// Null also if another block's store has replaced it.
 Flag* Flags::in_block(Address at, const Flag* device_entry) {
+  if (by_address_.empty()) return nullptr;
   const auto found = by_address_.find(at);
   if (found == by_address_.end()) return nullptr;
   if (device_entry == nullptr || device_entry->replacements == found->second.replacements) return &found->second;
@@ -114,22 +115,24 @@ Released Flags::released_by(const Access& access, unsigned thread, const std::op
   Released released = order_.released_by(thread, access.form());
   if (released.to_block.empty()) return released;
   const Address address = access.address(thread);
-  const auto entry = [&](Subject subject, Address at, std::uint64_t time) {
-    return time != 0 ? VectorClock(clock_key::of(block_.index, subject, thread, at), time) : VectorClock();
+  const bool are_same = released.to_device.is_same_as(released.to_block);
+  const auto add = [&](Subject subject, Address at, std::uint64_t time) {
+    released.to_block = order_.with_entry(subject, thread, time, released.to_block, {}, at);
+    if (released.to_device.empty()) return;
+    released.to_device =
+        are_same ? released.to_block : order_.with_entry(subject, thread, time, released.to_device, {}, at);
   };
+
   // Whoever sees the write comes after the write itself, although the fence came before it.
-  VectorClock extra;
-  for (Address word = address & ~Address{3}; word < address + access.form().bytes(); word += 4)
-    extra |= entry(Subject::flag_written, word, order_.now());
+  for (Address word = address & ~Address{3}; is_recorded_ && word < address + access.form().bytes(); word += 4)
+    add(Subject::flag_written, word, order_.now());
   // Nothing was released before the first holder of a lock, so its missing fence shows only to the next.
   if (unlocked && (device_lock_ ? unlocked->unfenced_for_device : unlocked->unfenced_for_block) != 0) {
-    extra |= entry(Subject::lock_taken, address, unlocked->taken) |
-             entry(Subject::unfenced_for_block, address, unlocked->unfenced_for_block) |
-             entry(Subject::unfenced_for_device, address, unlocked->unfenced_for_device);
+    device_.has_unfenced_lock = true;
+    add(Subject::lock_taken, address, unlocked->taken);
+    add(Subject::unfenced_for_block, address, unlocked->unfenced_for_block);
+    add(Subject::unfenced_for_device, address, unlocked->unfenced_for_device);
   }
-  const bool are_same = released.to_device.is_same_as(released.to_block);
-  released.to_block |= extra;
-  if (!released.to_device.empty()) released.to_device = are_same ? released.to_block : released.to_device | extra;
   return released;
 }
 
@@ -146,12 +149,15 @@ void Flags::release(const Access& access, unsigned thread, const std::optional<H
     if (access.form().action == Action::writes) replace(at, writer);
     if (released.to_block.empty()) continue;
     Flag* const far = device_lock_ ? &device_.by_address[at] : nullptr;
+    if (far != nullptr) {
+      add(*far, released.to_device);
+      order_.note_publication();
+      if (!device_.has_block_scope) continue;
+    }
     Flag* near = in_block(at, far);
     if (near == nullptr) near = &by_address_[at];
     add(*near, released.to_block);
-    if (far == nullptr) continue;
-    add(*far, released.to_device);
-    near->replacements = far->replacements;
+    if (far != nullptr) near->replacements = far->replacements;
   }
 }
 
@@ -167,11 +173,11 @@ LaneMask Flags::unfenced_under_lock(const Moment& earlier, LaneMask lanes, unsig
   LaneMask found = 0;
   for (const HeldLocks::Lock& lock : locks_.of(thread)) {
     for (const unsigned lane : SetBits{lanes}) {
-      const auto time_of = [&](Subject subject) {
-        return order_.time_known(
-            thread, clock_key::of(earlier.block, subject, block_.first_thread(earlier.warp) + lane, lock.address));
+      const auto reaches_access = [&](Subject subject) {
+        const std::uint64_t key = clock_key::of(earlier.block, subject, block_.first_thread(earlier.warp) + lane);
+        return order_.knows(thread, earlier.block, {key, earlier.time, lock.address});
       };
-      if (earlier.time <= time_of(scope) && earlier.time > time_of(Subject::lock_taken)) found |= LaneMask{1} << lane;
+      if (reaches_access(scope) && !reaches_access(Subject::lock_taken)) found |= LaneMask{1} << lane;
     }
   }
   return found;

@@ -25,6 +25,9 @@ struct DeviceFlags {
 
   /// The bytes that one entry stands for: the narrowest volatile or atomic access of the kernel.
   unsigned granule = 8;
+  /// If no fence or atomic has it, a block needs no table of its own for flags that the device has.
+  bool has_block_scope = false;
+  std::atomic<bool> has_unfenced_lock = false;  ///< Some lock has been released that was used before a fence.
   /// Until then nobody needs the mutex. Where a store may replace a clock it is set from the start, since a reader
   /// must get the clock that belongs to the value that it read.
   std::atomic<bool> is_in_use = false;
@@ -40,10 +43,12 @@ class Flags {
   void start_block();
   /// Around a volatile or atomic access. Other blocks' such accesses may have to wait in between.
   void before_access(const Access& access);
-  void after_access(const Access& access);
+  /// `is_recorded`: the access is in the shadow, so that others may be judged against it.
+  void after_access(const Access& access, bool is_recorded);
 
   HeldLocks& locks() { return locks_; }
   const HeldLocks& locks() const { return locks_; }
+  bool has_unfenced_lock() const { return device_.has_unfenced_lock.load(std::memory_order_relaxed); }
   /// Those of the `lanes` that made an earlier access under a lock that `thread` holds now, before they had fenced.
   LaneMask unfenced_under_lock(const Moment& earlier, LaneMask lanes, unsigned thread) const;
 
@@ -62,7 +67,8 @@ class Flags {
   std::unique_lock<std::mutex> device_lock_;  // Held during an access that can reach other blocks.
   std::unordered_map<Address, Flag> by_address_;
   HeldLocks locks_;
-  ThreadSet lockers_;  // Those whose current access takes a lock if it succeeds.
+  bool is_recorded_ = false;  // The current access.
+  ThreadSet lockers_;         // Those whose current access takes a lock if it succeeds.
 };
 
 }  // namespace warpsim::sim

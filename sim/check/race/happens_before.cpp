@@ -1,14 +1,14 @@
 #include "sim/check/race/happens_before.h"
 
-#include "sim/check/race/clock_keys.h"
-
 namespace warpsim::sim {
 
 using clock_key::Subject;
 
 HappensBefore::Released& HappensBefore::Released::operator|=(const Released& other) {
+  // The two are one clock unless some fence had block scope, and then one join serves both.
+  const bool are_same = to_block.is_same_as(to_device) && other.to_block.is_same_as(other.to_device);
   to_block |= other.to_block;
-  to_device |= other.to_device;
+  to_device = are_same ? to_block : to_device | other.to_device;
   return *this;
 }
 
@@ -20,108 +20,123 @@ HappensBefore::Acquired& HappensBefore::Acquired::operator|=(const Acquired& oth
 }
 
 void HappensBefore::start_block() {
-  now_ = floor_ = 0;
+  now_ = floor_ = copies_floor_ = last_synchronisation_ = 0;
   write_floors_ = last_fences_ = {};
   if (std::exchange(is_plain_, true)) return;
-  for (WarpClocks& warp : warps_) {
-    warp.floor = 0;
-    warp.lane_times.clear();
-    warp.released = {};
-  }
-  threads_.clear();
+  for (WarpClocks& warp : warps_) warp = {};
+  forget_thread_clocks();
   block_acquired_ = {};
   block_released_ = {};
   named_barriers_ = {};
   memory_barriers_.clear();
+  known_to_block_ = {};
+  known_blocks_ = {};
+  if (last_entry_ && !has_published_) births_.forget(last_entry_->block);
+  last_entry_.reset();
+  has_published_ = false;
 }
 
 HappensBefore::ThreadClocks& HappensBefore::clocks_of(unsigned thread) {
   is_plain_ = false;
-  threads_.resize(block_.thread_count);
+  if (threads_.empty()) threads_.resize(block_.thread_count);
+  with_clocks_.insert(thread);
   return threads_[thread];
 }
 
-LaneMask HappensBefore::unordered(const Moment& earlier, LaneMask lanes, unsigned thread, Using news) const {
-  if (earlier.block == block_.index) lanes = unordered_in_block(earlier, lanes, thread);
-  if (is_plain_) return lanes;
-  for (const Acquired* known : {&block_acquired_, threads_.empty() ? nullptr : &threads_[thread].acquired}) {
+void HappensBefore::forget_thread_clocks() {
+  with_clocks_.for_each([&](unsigned thread) { threads_[thread] = {}; });
+  with_clocks_.clear();
+}
+
+void HappensBefore::search(ClockQuery& query, unsigned thread, Using news) {
+  boost::container::static_vector<VectorClock*, 6> clocks;
+  for (Acquired* known : {with_clocks_.contains(thread) ? &threads_[thread].acquired : nullptr, &block_acquired_}) {
     if (known == nullptr) continue;
-    lanes = unknown_to(known->fenced, earlier, lanes);
-    if (news == Using::only_fenced) continue;
-    lanes = unknown_to(known->awaits_device_fence, earlier, unknown_to(known->awaits_block_fence, earlier, lanes));
+    clocks.push_back(&known->fenced);
+    if (news == Using::only_fenced || !known->awaits_fence()) continue;
+    clocks.push_back(&known->awaits_block_fence);
+    clocks.push_back(&known->awaits_device_fence);
   }
-  return lanes;
+  search_.run({clocks.data(), clocks.size()}, query);
 }
 
-/// By program order, block barriers and `__syncwarp`.
-inline LaneMask HappensBefore::unordered_in_block(const Moment& earlier, LaneMask lanes, unsigned thread) const {
-  if (earlier.time <= (earlier.is_write ? write_floor(address::space_of(earlier.word)) : floor_)) return 0;
-  if (earlier.warp != block_.warp_of(thread)) return lanes;
-  const WarpClocks& warp = warps_[earlier.warp];
-  if (earlier.time <= warp.floor) return 0;
-  lanes &= ~(LaneMask{1} << block_.lane_of(thread));
-  for (const unsigned lane : SetBits{warp.lane_times.empty() ? 0 : lanes}) {
-    if (earlier.time <= warp.lane_times[block_.lane_of(thread) * block_.warp_size + lane])
-      lanes &= ~(LaneMask{1} << lane);
-  }
-  return lanes;
+LaneMask HappensBefore::not_acquired(const Moment& earlier, LaneMask lanes, unsigned thread, Using news) {
+  const auto key = [&](Subject subject, unsigned index) { return clock_key::of(earlier.block, subject, index); };
+  const unsigned first = block_.first_thread(earlier.warp);
+  ClockQuery query{earlier.block, earlier.time, lanes};
+  query.keys.push_back({key(Subject::thread, first), block_.warp_size, true});
+  query.keys.push_back({key(Subject::warp, earlier.warp)});
+  query.keys.push_back({key(Subject::block, 0)});
+  if (earlier.is_write && earlier.is_strong)
+    query.keys.push_back({key(Subject::flag_written, first), block_.warp_size, true, earlier.word});
+  search(query, thread, news);
+  return query.lanes;
 }
 
-LaneMask HappensBefore::unknown_to(const VectorClock& known, const Moment& earlier, LaneMask lanes) const {
-  if (known.empty() || lanes == 0) return lanes;
-  const auto covers = [&](Subject subject, auto... which) {
-    return earlier.time <= known.time_of(clock_key::of(earlier.block, subject, which...));
-  };
-  if (covers(Subject::block) || covers(Subject::warp, earlier.warp)) return 0;
-  for (const unsigned lane : SetBits{lanes}) {
-    const unsigned other = block_.first_thread(earlier.warp) + lane;
-    if (covers(Subject::thread, other) ||
-        (earlier.is_write && earlier.is_strong && covers(Subject::flag_written, other, earlier.word))) {
-      lanes &= ~(LaneMask{1} << lane);
-    }
-  }
-  return lanes;
+bool HappensBefore::follows_block(std::uint64_t other, std::uint64_t time) {
+  KnownBlock& known = known_blocks_[other % known_blocks_.size()];
+  if (known.block == other && time <= known.time) return true;
+  if (block_acquired_.fenced.empty()) return false;
+  ClockQuery query{other, time, 1, {{clock_key::of(other, Subject::block)}}};
+  search_.run(std::array{&block_acquired_.fenced}, query);
+  if (query.lanes == 0) known = {other, query.last_found.time};
+  return query.lanes == 0;
 }
 
-std::uint64_t HappensBefore::time_known(unsigned thread, std::uint64_t key) const {
-  const auto time_in = [&](const Acquired& known) {
-    return std::max(
-        {known.fenced.time_of(key), known.awaits_block_fence.time_of(key), known.awaits_device_fence.time_of(key)});
-  };
-  return std::max(time_in(block_acquired_), threads_.empty() ? 0 : time_in(threads_[thread].acquired));
+bool HappensBefore::knows(unsigned thread, std::uint64_t block, const ClockEntry& wanted) {
+  ClockQuery query{block, wanted.time, 1, {{.first = wanted.key, .address = wanted.address}}};
+  search(query, thread, Using::all_acquired);
+  return query.lanes == 0;
+}
+
+VectorClock HappensBefore::with_entry(Subject subject, unsigned index, std::uint64_t time, const VectorClock& known,
+                                      const VectorClock& more, Address address) {
+  is_plain_ = false;
+  last_synchronisation_ = now_;
+  if (!last_entry_ || last_entry_->time != now_) birth_ = births_.next(block_.index, now_);
+  last_entry_ = {block_.index, now_};
+  return {{clock_key::of(block_.index, subject, index), time, address}, birth_, known, more};
+}
+
+/// What is ordered before the next access of every lane of the warp.
+VectorClock HappensBefore::known_to_warp(unsigned warp) {
+  if (known_to_block_.empty()) known_to_block_ = with_entry(Subject::block, 0, floor_, block_acquired_.all());
+  const std::uint64_t floor = warps_[warp].floor;
+  return floor > floor_ ? with_entry(Subject::warp, warp, floor, known_to_block_) : known_to_block_;
+}
+
+VectorClock HappensBefore::known_to_thread(unsigned thread, const VectorClock& of_warp) {
+  const unsigned warp = block_.warp_of(thread), lane = block_.lane_of(thread);
+  const WarpClocks& clocks = warps_[warp];
+  VectorClock acquired = with_clocks_.contains(thread) ? threads_[thread].acquired.all() : VectorClock();
+  for (unsigned other = 0; other < block_.warp_size && !clocks.lane_times.empty(); ++other) {
+    const std::uint64_t time = clocks.lane_times[lane * block_.warp_size + other];
+    if (time > std::max(floor_, clocks.floor))
+      acquired = with_entry(Subject::thread, block_.first_thread(warp) + other, time, acquired);
+  }
+  return with_entry(Subject::thread, thread, now_, acquired, of_warp);
 }
 
 /// All that is ordered before what any of these lanes does next.
 VectorClock HappensBefore::known_to(unsigned warp, LaneMask lanes) {
-  is_plain_ = false;
-  const WarpClocks& clocks = warps_[warp];
+  const VectorClock of_warp = known_to_warp(warp);
   const unsigned first = block_.first_thread(warp);
-  const auto key = [&](Subject subject, unsigned index) { return clock_key::of(block_.index, subject, index); };
-  VectorClock known(key(Subject::block, 0), floor_);
-  if (lanes == block_.lanes_of(block_.all_threads, warp)) {
-    known |= {key(Subject::warp, warp), now_};
-  } else {
-    if (clocks.floor > floor_) known |= {key(Subject::warp, warp), clocks.floor};
-    for (const unsigned lane : SetBits{lanes}) {
-      known |= {key(Subject::thread, first + lane), now_};
-      for (unsigned other = 0; other < block_.warp_size && !clocks.lane_times.empty(); ++other) {
-        const std::uint64_t time = clocks.lane_times[lane * block_.warp_size + other];
-        if (time > std::max(floor_, clocks.floor)) known |= {key(Subject::thread, first + other), time};
-      }
-    }
+  VectorClock known;
+  if (lanes != block_.lanes_of(block_.all_threads, warp)) {
+    for (const unsigned lane : SetBits{lanes}) known |= known_to_thread(first + lane, of_warp);
+    return known;
   }
-  Acquired acquired = block_acquired_;
-  for (const unsigned lane : SetBits{threads_.empty() ? 0 : lanes}) acquired |= threads_[first + lane].acquired;
-  return known | acquired.all();
+  for (const unsigned lane : SetBits{block_.lanes_of(with_clocks_, warp)})
+    known |= threads_[first + lane].acquired.all();
+  return with_entry(Subject::warp, warp, now_, known, of_warp);
 }
 
 /// The end of every asynchronous copy that these lanes have started.
-VectorClock HappensBefore::copies_of(unsigned warp, LaneMask lanes) const {
-  if (lanes == block_.lanes_of(block_.all_threads, warp))
-    return {clock_key::of(block_.index, Subject::copies_of_warp, warp), now_};
+VectorClock HappensBefore::copies_of(unsigned warp, LaneMask lanes) {
+  if (lanes == block_.lanes_of(block_.all_threads, warp)) return with_entry(Subject::copies_of_warp, warp, now_);
   VectorClock copies;
   for (const unsigned lane : SetBits{lanes})
-    copies |= {clock_key::of(block_.index, Subject::copies_of_thread, block_.first_thread(warp) + lane), now_};
+    copies = with_entry(Subject::copies_of_thread, block_.first_thread(warp) + lane, now_, copies);
   return copies;
 }
 
@@ -136,19 +151,33 @@ void HappensBefore::acquire(const ThreadSet& threads, const VectorClock& news) {
   });
 }
 
+HappensBefore::Released HappensBefore::released_by_warp(unsigned warp) const {
+  Released released = warps_[warp].released;
+  for (const unsigned lane : SetBits{warps_[warp].fenced_apart})
+    released |= threads_[block_.first_thread(warp) + lane].released;
+  return released;
+}
+
 // Fences spread too: one thread customarily announces what all have fenced before a barrier.
 void HappensBefore::pass_block_barrier(isa::OrderedMemory memory) {
-  floor_ = now_;
+  floor_ = last_synchronisation_ = now_;
   write_floors_ = {std::max(write_floors_[0], memory.global ? now_ : last_fences_[0]),
                    std::max(write_floors_[1], memory.shared ? now_ : last_fences_[1])};
   if (is_plain_) return;
-  for (const ThreadClocks& thread : threads_) block_acquired_ |= thread.acquired;
-  for (WarpClocks& warp : warps_) block_released_ |= std::exchange(warp.released, {});
-  threads_.clear();
+  known_to_block_ = {};
+  if (with_clocks_.empty()) return;
+  with_clocks_.for_each([&](unsigned thread) { block_acquired_ |= threads_[thread].acquired; });
+  for (unsigned warp = 0; warp < warps_.size(); ++warp) {
+    block_released_ |= released_by_warp(warp);
+    warps_[warp].released = {};
+    warps_[warp].fenced_apart = 0;
+  }
+  forget_thread_clocks();
 }
 
 void HappensBefore::order_lanes(const ThreadSet& threads) {
   is_plain_ = false;
+  last_synchronisation_ = now_;
   block_.for_each_warp(threads, [&](unsigned index, LaneMask lanes) {
     WarpClocks& warp = warps_[index];
     const unsigned size = block_.warp_size, first = block_.first_thread(index);
@@ -164,13 +193,13 @@ void HappensBefore::order_lanes(const ThreadSet& threads) {
       }
       for (const unsigned lane : SetBits{lanes}) std::copy_n(times.begin(), size, &warp.lane_times[lane * size]);
     }
-    if (threads_.empty()) return;
+    if ((block_.lanes_of(with_clocks_, index) & lanes) == 0) return;
     ThreadClocks common;
     for (const unsigned lane : SetBits{lanes}) {
       common.acquired |= threads_[first + lane].acquired;
       common.released |= threads_[first + lane].released;
     }
-    for (const unsigned lane : SetBits{lanes}) threads_[first + lane] = common;
+    for (const unsigned lane : SetBits{lanes}) clocks_of(first + lane) = common;
   });
 }
 
@@ -180,13 +209,24 @@ void HappensBefore::fence(const Step& step, const ThreadSet& threads) {
   if (!step.access.releases) return;
   if (step.instruction->orders.global) last_fences_[0] = now_;
   if (step.instruction->orders.shared) last_fences_[1] = now_;
+  // What is known now includes all that was known at an earlier fence, and so replaces it.
+  const auto release = [&](Released& released, VectorClock known) {
+    if (!block_scope) released.to_device = known;
+    released.to_block = std::move(known);
+  };
   block_.for_each_warp(threads, [&](unsigned warp, LaneMask lanes) {
-    const VectorClock known = known_to(warp, lanes);
-    warps_[warp].released |= {known, block_scope ? VectorClock() : known};
+    const VectorClock of_warp = known_to_warp(warp);
+    bool is_as_one = lanes == block_.lanes_of(block_.all_threads, warp);
     for (const unsigned lane : SetBits{lanes}) {
-      Released& own = clocks_of(block_.first_thread(warp) + lane).released;
-      own.to_block = known_to(warp, LaneMask{1} << lane) | own.to_block;
-      if (!block_scope) own.to_device = own.to_block;
+      const unsigned thread = block_.first_thread(warp) + lane;
+      ThreadClocks& own = clocks_of(thread);
+      is_as_one &= own.acquired.empty();
+      release(own.released, known_to_thread(thread, of_warp));
+    }
+    if (is_as_one) {
+      release(warps_[warp].released, with_entry(Subject::warp, warp, now_, of_warp));
+    } else {
+      warps_[warp].fenced_apart |= lanes;
     }
   });
 }
@@ -200,11 +240,11 @@ void HappensBefore::complete_acquiring(unsigned thread, bool block_scope) {
 
 HappensBefore::Released HappensBefore::released_by(unsigned thread, const AccessForm& write) {
   if (write.releases) {
-    const VectorClock known = known_to(block_.warp_of(thread), LaneMask{1} << block_.lane_of(thread));
+    const VectorClock known = known_to_thread(thread, known_to_warp(block_.warp_of(thread)));
     return {known, known};
   }
   Released released = block_released_;
-  if (!threads_.empty()) released |= threads_[thread].released;
+  if (with_clocks_.contains(thread)) released |= threads_[thread].released;
   return released;
 }
 
@@ -216,7 +256,7 @@ void HappensBefore::arrive(unsigned barrier, const ThreadSet& threads) {
 void HappensBefore::depart(unsigned barrier, const ThreadSet& waiters) {
   acquire(waiters, std::exchange(named_barriers_[barrier], {}));
   Released released;
-  block_.for_each_warp(waiters, [&](unsigned warp, LaneMask) { released |= warps_[warp].released; });
+  block_.for_each_warp(waiters, [&](unsigned warp, LaneMask) { released |= released_by_warp(warp); });
   if (!released.to_block.empty()) waiters.for_each([&](unsigned thread) { clocks_of(thread).released |= released; });
 }
 
@@ -239,15 +279,46 @@ void HappensBefore::operate_memory_barrier(const Access& access) {
           (arrives ? !succeeded : succeeded != access.failed.contains(next))) {
         continue;
       }
-      Phases& phases = memory_barriers_[access.address(thread)];
-      if (role == Role::barrier_setup) phases = {};
-      if (role == Role::barrier_track) phases.current |= copies_of(warp, together);
-      if (arrives) phases.current |= known_to(warp, together);
-      if (arrives && succeeded) phases.completed |= std::exchange(phases.current, {});
-      if (role == Role::barrier_test && succeeded) acquire(block_.threads_of(warp, together), phases.completed);
-      together = 0;
+      use_memory_barrier(memory_barriers_[access.address(thread)], role, warp, std::exchange(together, 0), succeeded);
     }
   });
+}
+
+// A phase at which all threads arrive, and for which all then wait, is a block barrier at the time of its first
+// arrival.
+void HappensBefore::use_memory_barrier(Phases& phases, AccessForm::Role role, unsigned warp, LaneMask lanes,
+                                       bool succeeded) {
+  using Role = AccessForm::Role;
+  const auto join = [&](Turnout& turnout) {
+    if (turnout.threads.empty()) turnout.since = now_;
+    block_.add_lanes(turnout.threads, warp, lanes);
+  };
+  const auto is_all = [&](const ThreadSet& threads) { return threads.includes(block_.all_threads); };
+  if (role == Role::barrier_setup) {
+    phases = {};
+  } else if (role != Role::barrier_test) {
+    if (role == Role::barrier_track) {
+      phases.current |= copies_of(warp, lanes);
+      // A second round of copies, tracked by all as the first was, ends in this phase too.
+      if (is_all(phases.tracked.threads)) phases.tracked.threads.clear();
+      join(phases.tracked);
+    }
+    phases.current |= known_to(warp, lanes);
+    if (role == Role::barrier_arrive) join(phases.arrived);
+    if (!succeeded) return;
+    phases.completed |= std::exchange(phases.current, {});
+    if (is_all(phases.arrived.threads)) phases.floor = phases.arrived.since;
+    if (is_all(phases.tracked.threads)) phases.copies_floor = phases.tracked.since;
+    for (ThreadSet* threads : {&phases.arrived.threads, &phases.tracked.threads, &phases.informed}) threads->clear();
+  } else if (succeeded) {
+    acquire(block_.threads_of(warp, lanes), phases.completed);
+    block_.add_lanes(phases.informed, warp, lanes);
+    if (!is_all(phases.informed)) return;
+    for (std::uint64_t* floor : {&floor_, &write_floors_[0], &write_floors_[1]})
+      *floor = std::max(*floor, phases.floor);
+    copies_floor_ = std::max(copies_floor_, phases.copies_floor);
+    known_to_block_ = {};
+  }
 }
 
 }  // namespace warpsim::sim

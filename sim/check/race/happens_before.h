@@ -3,7 +3,8 @@
 #include <unordered_map>
 
 #include "sim/block/block.h"
-#include "sim/check/race/vector_clock.h"
+#include "sim/check/race/clock_keys.h"
+#include "sim/check/race/clock_search.h"
 
 namespace warpsim::sim {
 
@@ -17,7 +18,8 @@ struct Moment {
 
 /// The order that synchronisation gives the threads of one block, with respect to each other and to other blocks.
 ///
-/// The block has one clock, which ticks at each recorded access. Barriers and `__syncwarp` only raise a *floor*: a time
+/// The block has one clock, which ticks at each recorded access. Barriers, `__syncwarp` and an mbarrier that
+/// all the threads use only raise a *floor*: a time
 /// before which everything is ordered. Vector clocks come into being where a kernel uses anything finer. Flags carries
 /// them from one thread to another through memory.
 class HappensBefore {
@@ -33,11 +35,13 @@ class HappensBefore {
     VectorClock fenced, awaits_block_fence, awaits_device_fence;
     Acquired& operator|=(const Acquired& other);
     VectorClock all() const { return fenced | awaits_block_fence | awaits_device_fence; }
+    bool empty() const { return fenced.empty() && !awaits_fence(); }
     bool awaits_fence() const { return !awaits_block_fence.empty() || !awaits_device_fence.empty(); }
   };
   enum class Using : std::uint8_t { all_acquired, only_fenced };
 
-  explicit HappensBefore(const Block& block) : block_(block), warps_(block.warps.size()) {}
+  HappensBefore(const Block& block, Births& births)
+      : block_(block), births_(births), search_(births), warps_(block.warps.size()) {}
 
   void start_block();
   void tick() { ++now_; }
@@ -47,13 +51,35 @@ class HappensBefore {
   /// The same for writes to one space. It lags only where a shader's barrier leaves that space out.
   std::uint64_t write_floor(isa::Space space) const { return write_floors_[space == isa::Space::shared]; }
 
+  /// All that the warp did up to this time came before a `__syncwarp` of all its lanes.
+  std::uint64_t warp_floor(unsigned warp) const { return warps_[warp].floor; }
+  /// Every thread has seen the end of the asynchronous copies that were started up to this time.
+  std::uint64_t copies_floor() const { return copies_floor_; }
+  /// No synchronisation can tell the times after this one apart.
+  std::uint64_t last_synchronisation() const { return last_synchronisation_; }
+
   /// Those of the `lanes` that made an earlier access which nothing orders before what `thread` does now.
-  LaneMask unordered(const Moment& earlier, LaneMask lanes, unsigned thread, Using news = Using::all_acquired) const;
-  /// The latest time that a thread has learnt for a key of clock_keys.h.
-  std::uint64_t time_known(unsigned thread, std::uint64_t key) const;
-  bool awaits_fence(unsigned thread) const {
-    return block_acquired_.awaits_fence() || (!threads_.empty() && threads_[thread].acquired.awaits_fence());
+  LaneMask unordered(const Moment& earlier, LaneMask lanes, unsigned thread, Using news = Using::all_acquired) {
+    if (earlier.block == block_.index) lanes = unordered_in_block(earlier, lanes, thread);
+    return lanes == 0 || !has_acquired(thread) ? lanes : not_acquired(earlier, lanes, thread, news);
   }
+  /// Whether all that another block did up to a time is ordered and fenced before all that this one does now.
+  bool follows_block(std::uint64_t other, std::uint64_t time);
+  /// Whether a thread has learnt of that time, or a later one, for a key of `block`.
+  bool knows(unsigned thread, std::uint64_t block, const ClockEntry& wanted);
+  bool has_acquired(unsigned thread) const {
+    return !block_acquired_.empty() || (with_clocks_.contains(thread) && !threads_[thread].acquired.empty());
+  }
+  bool awaits_fence(unsigned thread) const {
+    return block_acquired_.awaits_fence() ||
+           (with_clocks_.contains(thread) && threads_[thread].acquired.awaits_fence());
+  }
+
+  /// `known` and `more`, with an entry about this block.
+  VectorClock with_entry(clock_key::Subject subject, unsigned index, std::uint64_t time, const VectorClock& known = {},
+                         const VectorClock& more = {}, Address address = 0);
+  /// Some of this block's entries have gone where other blocks can acquire them.
+  void note_publication() { has_published_ = true; }
 
   void pass_block_barrier(isa::OrderedMemory memory);
   void order_lanes(const ThreadSet& threads);
@@ -63,7 +89,7 @@ class HappensBefore {
   /// After an access to an mbarrier object.
   void operate_memory_barrier(const Access& access);
 
-  bool may_release() const { return !threads_.empty() || !block_released_.to_block.empty(); }
+  bool may_release() const { return !with_clocks_.empty() || !block_released_.to_block.empty(); }
   Released released_by(unsigned thread, const AccessForm& write);
   void acquire(unsigned thread, const Acquired& news) { clocks_of(thread).acquired |= news; }
 
@@ -75,30 +101,75 @@ class HappensBefore {
   struct WarpClocks {
     std::uint64_t floor = 0;
     std::vector<std::uint64_t> lane_times;  // By observing lane, then by lane; made by a partial __syncwarp.
-    Released released;                      // By any of its lanes: it spreads at their next synchronisation.
+                                            // What its lanes have fenced spreads at their next barrier.
+    Released released;                      // By the whole warp at once.
+    LaneMask fenced_apart = 0;              // The lanes whose own clocks have more.
+  };
+  /// The threads that have done something, and when the first did.
+  struct Turnout {
+    ThreadSet threads;
+    std::uint64_t since = 0;
   };
   struct Phases {
     VectorClock current, completed;
+    Turnout arrived{}, tracked{};  // In the current phase.
+    // The floors that the completed phases give, once all threads are `informed` of them.
+    std::uint64_t floor = 0, copies_floor = 0;
+    ThreadSet informed{};
+  };
+  struct KnownBlock {
+    std::uint64_t block = 0, time = 0;
   };
 
   ThreadClocks& clocks_of(unsigned thread);
+  void forget_thread_clocks();
+  /// By program order, block barriers and `__syncwarp`.
   LaneMask unordered_in_block(const Moment& earlier, LaneMask lanes, unsigned thread) const;
-  LaneMask unknown_to(const VectorClock& known, const Moment& earlier, LaneMask lanes) const;
+  LaneMask not_acquired(const Moment& earlier, LaneMask lanes, unsigned thread, Using news);
+  void search(ClockQuery& query, unsigned thread, Using news);
+  VectorClock known_to_warp(unsigned warp);
+  VectorClock known_to_thread(unsigned thread, const VectorClock& of_warp);
   VectorClock known_to(unsigned warp, LaneMask lanes);
-  VectorClock copies_of(unsigned warp, LaneMask lanes) const;
+  Released released_by_warp(unsigned warp) const;
+  VectorClock copies_of(unsigned warp, LaneMask lanes);
+  void use_memory_barrier(Phases& phases, AccessForm::Role role, unsigned warp, LaneMask lanes, bool succeeded);
   void acquire(const ThreadSet& threads, const VectorClock& news);
   void complete_acquiring(unsigned thread, bool block_scope);
 
   const Block& block_;
-  std::uint64_t now_ = 0, floor_ = 0;
+  Births& births_;
+  ClockSearch search_;
+  std::uint64_t now_ = 0, floor_ = 0, copies_floor_ = 0, last_synchronisation_ = 0;
   std::array<std::uint64_t, 2> write_floors_{}, last_fences_{};  // Of global memory, then of shared.
   bool is_plain_ = true;  // Nothing but the block's floors has moved since the block started.
   std::vector<WarpClocks> warps_;
-  std::vector<ThreadClocks> threads_;  // Empty until one of them has any.
+  std::vector<ThreadClocks> threads_;
+  ThreadSet with_clocks_;  // The others' entries of `threads_` are empty, or missing.
   Acquired block_acquired_;
   Released block_released_;
   std::array<VectorClock, hardware::barriers_per_block> named_barriers_;
   std::unordered_map<Address, Phases> memory_barriers_;
+
+  VectorClock known_to_block_;  // The floor and `block_acquired_`; made when first needed after a barrier.
+  std::array<KnownBlock, 16> known_blocks_{};  // Answers of follows_block.
+
+  // Of the latest entry that was made.
+  std::optional<KnownBlock> last_entry_;
+  Birth birth_ = 0;
+  bool has_published_ = false;
 };
+
+inline LaneMask HappensBefore::unordered_in_block(const Moment& earlier, LaneMask lanes, unsigned thread) const {
+  if (earlier.time <= (earlier.is_write ? write_floor(address::space_of(earlier.word)) : floor_)) return 0;
+  if (earlier.warp != block_.warp_of(thread)) return lanes;
+  const WarpClocks& warp = warps_[earlier.warp];
+  if (earlier.time <= warp.floor) return 0;
+  lanes &= ~(LaneMask{1} << block_.lane_of(thread));
+  for (const unsigned lane : SetBits{warp.lane_times.empty() ? 0 : lanes}) {
+    if (earlier.time <= warp.lane_times[block_.lane_of(thread) * block_.warp_size + lane])
+      lanes &= ~(LaneMask{1} << lane);
+  }
+  return lanes;
+}
 
 }  // namespace warpsim::sim

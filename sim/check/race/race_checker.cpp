@@ -10,7 +10,7 @@
 #include "sim/check/race/access_recorder.h"
 #include "sim/check/race/copies_in_flight.h"
 #include "sim/check/race/footprint.h"
-#include "sim/check/race/private_accesses.h"
+#include "sim/check/race/held_accesses.h"
 
 namespace warpsim::sim {
 namespace {
@@ -51,6 +51,7 @@ class RaceChecker final : public Checker {
 
   Stamps stamps;
   const Footprint footprint;
+  Births births;
   DeviceFlags flags;
 
  private:
@@ -65,11 +66,11 @@ class RaceMonitor final : public Monitor {
       : block_(block),
         launch_(launch),
         stamps_(launch.stamps),
-        order_(block),
+        order_(block, launch.births),
         flags_(block, order_, launch.flags),
         judge_(block, findings, stamps_, order_, flags_),
         recorder_(block, stamps_, order_, judge_, other_warps_kept(block.context.options, launch.footprint)),
-        private_(block),
+        held_(block, order_),
         copies_(block, stamps_, order_, judge_),
         shared_shadow_(block.memory.shared_bytes()),
         all_uses_(block.program.shared.size(), Footprint::anything) {}
@@ -90,6 +91,7 @@ class RaceMonitor final : public Monitor {
     const Space space = access.region.space;
     const AccessForm& form = access.form();
     if (access.is_first) has_ticked_ = false;
+    is_recorded_ = false;
     if (space != Space::shared && space != Space::global) return;
     if (form.is_on_barrier()) [[unlikely]]
       return check_memory_barrier(access);
@@ -103,7 +105,8 @@ class RaceMonitor final : public Monitor {
 
   void after_access(const Access& access) override {
     if (access.form().is_on_barrier()) return order_.operate_memory_barrier(access);
-    if (access.region.space == Space::shared || access.region.space == Space::global) flags_.after_access(access);
+    if (access.region.space == Space::shared || access.region.space == Space::global)
+      flags_.after_access(access, is_recorded_);
   }
 
   void on_release(const Allocation& allocation) override { launch_.drop_shadow(allocation); }
@@ -138,20 +141,10 @@ class RaceMonitor final : public Monitor {
   void on_copies_awaited(const ThreadSet& threads, unsigned groups_left) override {
     if (copies_.empty()) return;
     has_ticked_ = false;
-    static constexpr std::array<std::int32_t, hardware::threads_per_block> no_offsets{};
-    threads.for_each([&](unsigned thread) {
-      ThreadSet own;
-      own.insert(thread);
-      while (const auto operand = copies_.take_finished(thread, groups_left)) {
-        const Step& step = stamps_.step(operand->stamp);
-        const Access again(step, *operand->region, own, operand->offset, no_offsets.data());
-        const Stamp stamp = stamp_of(step, stamps_.user_call(operand->stamp));
-        if (again.region.space == Space::shared) {
-          record_shared(again, stamp);
-        } else {
-          recorder_.record(again, global_view(known_of(*again.region.allocation)), stamp);
-        }
-      }
+    copies_.await(threads, groups_left, [&](const Access& again, Stamp issued) {
+      const Stamp stamp = stamp_of(again.step, stamps_.user_call(issued));
+      if (again.region.space == Space::shared) return record_shared(again, stamp);
+      recorder_.record(again, global_view(known_of(*again.region.allocation)), stamp);
     });
   }
 
@@ -215,18 +208,23 @@ class RaceMonitor final : public Monitor {
   }
 
   void forget_shared() {
-    private_.forget();
+    held_.forget();
     recorder_.forget_shared();
     if (!barrier_setups_.empty()) barrier_setups_.clear();
   }
 
   void record_shared(const Access& access, Stamp stamp) {
-    private_.release([&](const Access& held, Stamp then) { recorder_.record(held, shared_view(held.region), then); });
+    // What is done under a lock is judged even where it is ordered.
+    if (flags_.locks().empty() && held_.hold(access, shared_view(access.region).skew, stamp)) return;
+    held_.release([&](const Access& held, Stamp then) {
+      recorder_.record(held, shared_view(held.region), then, /*is_late=*/true);
+    });
     recorder_.record(access, shared_view(access.region), stamp);
   }
 
   /// What is common to both spaces. Gives the access's stamp.
   Stamp note_access(const Access& access) {
+    is_recorded_ = true;
     const Stamp stamp = stamp_of(access.step, block_.user_call);
     if (!copies_.empty()) copies_.check(access, stamp);
     if (access.form().role != Role::data) copies_.add(access, stamp);
@@ -238,10 +236,7 @@ class RaceMonitor final : public Monitor {
     recorder_.record(access, global_view(known), note_access(access));
   }
 
-  [[gnu::noinline]] void check_shared(const Access& access) {
-    const Stamp stamp = note_access(access);
-    if (!private_.hold(access, shared_view(access.region).skew, stamp)) record_shared(access, stamp);
-  }
+  [[gnu::noinline]] void check_shared(const Access& access) { record_shared(access, note_access(access)); }
 
   /// All that is done to an mbarrier is atomic, apart from its initialisation.
   [[gnu::noinline]] void check_memory_barrier(const Access& access) {
@@ -266,14 +261,15 @@ class RaceMonitor final : public Monitor {
   Flags flags_;
   RaceJudge judge_;
   AccessRecorder recorder_;
-  PrivateAccesses private_;
+  HeldAccesses held_;
   CopiesInFlight copies_;
   Shadow shared_shadow_;
   std::unordered_map<Address, Visit> barrier_setups_;  // Since the last block barrier.
 
   Stamps::Lease lease_{};
   std::uint64_t lease_end_ = 0;
-  bool has_ticked_ = false;  // All the accesses of one run of a step have one time.
+  bool is_recorded_ = false;  // The current access.
+  bool has_ticked_ = false;   // All the accesses of one run of a step have one time.
   std::unordered_map<std::uint64_t, std::uint32_t> called_sites_;
 
   const std::vector<Uses>* shared_uses_ = nullptr;

@@ -78,14 +78,10 @@ void RaceJudge::update_histories() {
   has_history_ = true;
 }
 
-Moment RaceJudge::moment_of(Stamp stamp, const Region& region, std::int64_t word_offset) const {
-  const Stamps::Lease lease = stamps_.lease(stamp);
-  return {.block = lease.block,
-          .time = lease.start + stamps_.time_in_lease(stamp),
-          .warp = block_.warp_of(stamps_.thread(stamp)),
-          .word = region.base + word_offset,
-          .is_write = (stamp & Stamps::writes) != 0,
-          .is_strong = stamps_.step(stamp).access.strength != Strength::plain};
+bool RaceJudge::is_settled(Stamp earlier, isa::Space space) const {
+  const std::uint64_t block = stamps_.block(earlier), time = stamps_.time(earlier);
+  if (block == block_.index) return time <= order_.write_floor(space);
+  return !block_.context.launch.is_shader && !flags_.has_unfenced_lock() && order_.follows_block(block, time);
 }
 
 void RaceJudge::judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset) {
@@ -141,7 +137,8 @@ void RaceJudge::judge_ordered(const Conflict& conflict, LaneMask lanes) {
     if (const LaneMask stale = order_.unordered(moment, lanes, thread, HappensBefore::Using::only_fenced); stale != 0)
       return report_stale(is_lock ? Cause::unfenced_lock : Cause::unfenced_flag, stale);
   }
-  if (!holds_lock || (moment.block == block_.index && moment.time <= order_.floor())) return;
+  if (!holds_lock || !flags_.has_unfenced_lock() || (moment.block == block_.index && moment.time <= order_.floor()))
+    return;
   if (moment.block == block_.index && moment.warp == block_.warp_of(thread))
     lanes &= ~(LaneMask{1} << block_.lane_of(thread));
   // Had the two taken the lock in the other order, the earlier access would have been the stale one.

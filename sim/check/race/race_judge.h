@@ -9,8 +9,7 @@ namespace warpsim::sim {
 /// Decides whether two accesses to the same bytes race or make a stale read, and why, and reports it.
 class RaceJudge {
  public:
-  RaceJudge(const Block& block, Findings& findings, const Stamps& stamps, const HappensBefore& order,
-            const Flags& flags)
+  RaceJudge(const Block& block, Findings& findings, const Stamps& stamps, HappensBefore& order, const Flags& flags)
       : block_(block),
         findings_(findings),
         stamps_(stamps),
@@ -26,6 +25,12 @@ class RaceJudge {
   void judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset);
   /// `thread` touches an operand of a cp.async that it has not seen the end of.
   void report_copy_in_flight(Stamp copy, Stamp current, const Access& access, unsigned thread);
+  /// Whether what any thread of that stamp's block did at its time is ordered before all that this block does now, in a
+  /// way that leaves nothing to judge.
+  bool is_settled(Stamp earlier, isa::Space space) const;
+  /// Since this time, nothing has happened that could make the verdict on an access depend on just when it was made.
+  std::uint64_t quiet_since() const { return std::max(order_.last_synchronisation(), gangs_.back().since); }
+
   Moment moment_of(Stamp stamp, const Region& region, std::int64_t word_offset) const;
   Visit visit_of(Stamp stamp) const {
     const unsigned lane = block_.lane_of(stamps_.thread(stamp));
@@ -61,11 +66,21 @@ class RaceJudge {
   const Block& block_;
   Findings& findings_;
   const Stamps& stamps_;
-  const HappensBefore& order_;
+  HappensBefore& order_;
   const Flags& flags_;
   std::vector<LockstepHistory> histories_;
   bool has_history_ = false;
   std::vector<Gang> gangs_;  // Not in the histories yet, which only a race needs.
 };
+
+inline Moment RaceJudge::moment_of(Stamp stamp, const Region& region, std::int64_t word_offset) const {
+  const Stamps::Lease lease = stamps_.lease(stamp);
+  return {.block = lease.block,
+          .time = lease.start + stamps_.time_in_lease(stamp),
+          .warp = block_.warp_of(stamps_.thread(stamp)),
+          .word = region.base + word_offset,
+          .is_write = (stamp & Stamps::writes) != 0,
+          .is_strong = stamps_.step(stamp).access.strength != AccessForm::Strength::plain};
+}
 
 }  // namespace warpsim::sim

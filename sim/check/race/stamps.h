@@ -19,6 +19,11 @@ namespace warpsim::sim {
 /// bytes of a word. The fields are as wide as the launch needs, and time has the rest.
 using Stamp = std::uint64_t;
 
+/// The bytes of its first word that an access of `size` at `at` touches, as a stamp has them.
+inline Stamp bytes_of_word(std::uint64_t at, unsigned size) {
+  return size >= 4 ? 0xf : ((Stamp{1} << size) - 1) << at % 4;
+}
+
 /// Makes and reads the stamps of one launch. Any number of CPU threads may use it.
 class Stamps {
  public:

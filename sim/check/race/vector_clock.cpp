@@ -1,55 +1,48 @@
 #include "sim/check/race/vector_clock.h"
 
-#include <array>
-#include <bit>
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
 
 namespace warpsim::sim {
+namespace {
 
-/// A binary trie with the chains of only children left out.
-struct VectorClock::Node {
-  std::uint64_t key;   // Any key below this node: they agree above `fork`.
-  std::uint64_t fork;  // The bit that picks a child; 0 in a leaf.
-  std::uint64_t time;
-  std::array<Tree, 2> children;
+Birth youngest_of(const VectorClock& clock) { return clock.empty() ? 0 : clock.root()->youngest; }
 
-  bool side_of(std::uint64_t other) const { return (other & fork) != 0; }
-};
-
-VectorClock::VectorClock(std::uint64_t key, std::uint64_t time)
-    : root_(std::make_shared<Node>(Node{key, 0, time, {}})) {}
-
-std::uint64_t VectorClock::time_of(std::uint64_t key) const {
-  const Node* node = root_.get();
-  while (node != nullptr && node->fork != 0) node = node->children[node->side_of(key)].get();
-  return node != nullptr && node->key == key ? node->time : 0;
+bool has_child(const VectorClock& parent, const VectorClock& child) {
+  return parent.root()->newer == child.root() || parent.root()->older == child.root();
 }
 
-VectorClock& VectorClock::operator|=(const VectorClock& other) {
-  if (other.root_ != nullptr && other.root_ != root_) root_ = root_ == nullptr ? other.root_ : join(root_, other.root_);
-  return *this;
+}  // namespace
+
+VectorClock::VectorClock(const ClockEntry& entry, Birth birth, const VectorClock& newer, const VectorClock& older)
+    : root_(new EntryNode{{0, std::max({birth, youngest_of(newer), youngest_of(older)}), 1, newer.root_, older.root_},
+                          entry}) {}
+
+void VectorClock::join(const VectorClock& news) {
+  // A thread that spins on a flag acquires the same clock again and again.
+  if (empty() || has_child(news, *this)) {
+    root_ = news.root_;
+  } else if (!has_child(*this, news)) {
+    const Birth youngest = std::max(youngest_of(*this), youngest_of(news));
+    root_ = new Node{0, youngest, 0, news.root_, std::move(root_)};
+  }
 }
 
-VectorClock::Tree VectorClock::join(const Tree& a, const Tree& b) {
-  if (a == b) return a;
-  if (a->fork < b->fork) return join(b, a);
-  const std::uint64_t difference = std::bit_floor(a->key ^ b->key);
-  std::array<Tree, 2> children;
-  if (difference > a->fork) {
-    const bool side = (a->key & difference) != 0;
-    children[side] = a;
-    children[!side] = b;
-    return std::make_shared<Node>(Node{a->key, difference, 0, std::move(children)});
+// Without recursion, since a chain may have millions of nodes.
+void VectorClock::destroy(Node* node) {
+  boost::container::small_vector<Node*, 16> dead{node};
+  while (!dead.empty()) {
+    Node* const next = dead.back();
+    dead.pop_back();
+    for (Node* child : {next->older.detach(), next->newer.detach()}) {
+      if (child != nullptr && child->holders.fetch_sub(1, std::memory_order_acq_rel) == 1) dead.push_back(child);
+    }
+    if (next->has_entry != 0) {
+      delete static_cast<EntryNode*>(next);
+    } else {
+      delete next;
+    }
   }
-  if (a->fork == 0) return a->time > b->time ? a : b;
-  if (a->fork == b->fork) {
-    children = {join(a->children[0], b->children[0]), join(a->children[1], b->children[1])};
-    if (children == b->children) return b;
-  } else {
-    children = a->children;
-    Tree& side = children[a->side_of(b->key)];
-    side = join(side, b);
-  }
-  return children == a->children ? a : std::make_shared<Node>(Node{a->key, a->fork, 0, std::move(children)});
 }
 
 }  // namespace warpsim::sim

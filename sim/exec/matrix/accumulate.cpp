@@ -1,5 +1,6 @@
 #include "sim/exec/matrix/accumulate.h"
 
+#include "sim/base/vector8.h"
 #include "sim/exec/compute/half.h"
 
 namespace warpsim::sim::matrix {
@@ -53,7 +54,79 @@ void add_aligned(double* sums, const double* a, const double* b, unsigned b_stri
   for (unsigned j = 0; j < strip; ++j) sums[j] = round_sum(total[j] / scale[j], sum);
 }
 
-void add_all_aligned(Matrices& matrices, Type factor, Type sum, unsigned depth) {
+/// A matrix in single precision, with the magnitude of each element.
+template <std::size_t Size>
+struct Singles {
+  /// False unless each element is zero, or between 1 / `limit` and `limit`.
+  bool read(const double* from, unsigned count, double least, float limit) {
+    u32 outside = 0;
+    for (unsigned at = 0; at < count; ++at) {
+      const auto value = values[at] = static_cast<float>(from[at]);
+      const float size = std::abs(value), power = std::bit_cast<float>(to_word(value) & 0x7F800000);
+      magnitudes[at] = value == 0 ? 0 : std::max(power, static_cast<float>(least));
+      outside |= static_cast<u32>(!(size <= limit)) | static_cast<u32>((size * limit < 1) & (size != 0));
+    }
+    return outside == 0;
+  }
+
+  alignas(32) std::array<float, Size> values, magnitudes;
+};
+
+/// A shortcut for add_aligned, with the same bits. No factor has more than 11 bits, so while the numbers are far from
+/// the ends of a float's range, a float holds each scaled product exactly, and converting it to an integer is the cut.
+/// False, with nothing done, for other numbers.
+template <Type Sum>
+bool add_in_singles(Matrices& matrices, Type factor) {
+  using Floats = float __attribute__((vector_size(strip * sizeof(float))));
+  constexpr unsigned deepest = 16;
+  const auto [m, n, k] = matrices.shape;
+  Singles<32 * deepest> a, b;
+  Singles<std::tuple_size_v<decltype(Matrices::sums)>> c;
+  if (k > deepest || !a.read(matrices.a.data(), m * k, least_normal(factor), 0x1p50F) ||
+      !b.read(matrices.b.data(), k * n, least_normal(factor), 0x1p50F) ||
+      !c.read(matrices.sums.data(), m * n, least_normal(Sum), 0x1p100F))
+    return false;
+
+  const auto strip_at = [](const auto& numbers, unsigned at) -> const Floats& {
+    return *reinterpret_cast<const Floats*>(&numbers[at]);
+  };
+  // Sixteen terms of up to 2^27 could overflow one sum of 32 bits.
+  alignas(32) std::array<s32, 256> even, odd;
+  alignas(32) std::array<float, 256> units;
+  for (unsigned row = 0; row < m; ++row) {
+    for (unsigned column = 0; column < n; column += strip) {
+      const unsigned at = row * n + column;
+      Floats largest = strip_at(c.magnitudes, at), other = Floats{} + 0x1p-100F;
+      for (unsigned term = 0; term < k; term += 2) {
+        keep_greater(largest, a.magnitudes[row * k + term] * strip_at(b.magnitudes, term * n + column));
+        keep_greater(other, a.magnitudes[row * k + term + 1] * strip_at(b.magnitudes, (term + 1) * n + column));
+      }
+      keep_greater(largest, other);
+      const Floats scale = 0x1p25F / largest;
+      S32x8 first = __builtin_convertvector(strip_at(c.values, at) * scale, S32x8), second{};
+      for (unsigned term = 0; term < k; term += 2) {
+        first +=
+            __builtin_convertvector(a.values[row * k + term] * strip_at(b.values, term * n + column) * scale, S32x8);
+        second += __builtin_convertvector(
+            a.values[row * k + term + 1] * strip_at(b.values, (term + 1) * n + column) * scale, S32x8);
+      }
+      *reinterpret_cast<S32x8*>(&even[at]) = first;
+      *reinterpret_cast<S32x8*>(&odd[at]) = second;
+      *reinterpret_cast<Floats*>(&units[at]) = largest * 0x1p-25F;
+    }
+  }
+  for (unsigned at = 0, count = m * n; at < count; ++at) {
+    const double total = (static_cast<double>(even[at]) + odd[at]) * units[at];
+    // It is far from overflow and underflow, so cutting it to a float only drops bits.
+    matrices.sums[at] = Sum == Type::f16 ? round_sum(total, Sum) : std::bit_cast<double>(to_word(total) >> 29 << 29);
+  }
+  return true;
+}
+
+void add_all_aligned(Matrices& matrices, Type factor, Type sum, unsigned depth, bool shortcuts) {
+  if (shortcuts && depth == matrices.shape.k &&
+      (sum == Type::f16 ? add_in_singles<Type::f16>(matrices, factor) : add_in_singles<Type::f32>(matrices, factor)))
+    return;
   const auto [m, n, k] = matrices.shape;
   for (unsigned first = 0; first < k; first += depth) {
     for (unsigned row = 0; row < m; ++row) {
@@ -81,8 +154,8 @@ void fold(Matrices& matrices, Step step) {
 
 }  // namespace
 
-void accumulate_aligned(Matrices& matrices, Type factor, Type sum, unsigned depth) {
-  vector_code<add_all_aligned>()(matrices, factor, sum, depth);
+void accumulate_aligned(Matrices& matrices, Type factor, Type sum, unsigned depth, bool shortcuts) {
+  vector_code<add_all_aligned>()(matrices, factor, sum, depth, shortcuts);
 }
 
 void accumulate_doubles(Matrices& matrices, Rounding rounding) {

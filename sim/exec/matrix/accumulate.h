@@ -17,7 +17,7 @@ struct Matrices {
 
 /// Tensor cores add `depth` products and the running sum at once. They align all of them to the largest exponent and
 /// cut off what lies more than 25 bits below it. The sum is then cut to f32, or rounded to the nearest f16.
-void accumulate_aligned(Matrices& matrices, isa::Type factor, isa::Type sum, unsigned depth);
+void accumulate_aligned(Matrices& matrices, isa::Type factor, isa::Type sum, unsigned depth, bool shortcuts);
 
 /// One fused multiply-add after another.
 void accumulate_doubles(Matrices& matrices, compute::Rounding rounding);

@@ -1,6 +1,7 @@
 // Gathers the fragments of an mma into matrices, and spreads the result again.
 #include "sim/exec/matrix/product.h"
 
+#include "sim/block/block.h"
 #include "sim/exec/compute/half.h"
 #include "sim/exec/matrix/accumulate.h"
 
@@ -56,7 +57,7 @@ struct Warp {
     const auto each = [&](unsigned count, auto encode) {
       for (unsigned index = 0; index < count; ++index) {
         auto* words = fragment[index].template in<decltype(encode(0, 0))>(registers, chunk);
-        for (const unsigned lane : SetBits{mask}) words[lane] = encode(lane, index);
+        write_lanes(words, mask, [&](unsigned lane) { return encode(lane, index); });
       }
     };
     if (form.d() == Type::f16) {
@@ -102,15 +103,16 @@ class Placement {
   std::array<unsigned, std::tuple_size_v<decltype(Matrices::a)> / chunk_lanes> of_element_;
 };
 
-void accumulate(Matrices& matrices, ProductForm form) {
+void accumulate(Matrices& matrices, ProductForm form, const Block& block) {
   if (form.a() == Type::f64) return accumulate_doubles(matrices, static_cast<Rounding>(form.rounding));
   if (!isa::is_float(form.a())) return accumulate_integers(matrices, form.counts_differences != 0);
   // A wmma of tf32 runs as two products of half the depth.
   const unsigned depth = form.is_wmma != 0 && form.a() == Type::tf32 ? 4 : matrices.shape.k;
-  accumulate_aligned(matrices, form.a(), form.c() == form.d() ? form.d() : Type::f32, depth);
+  accumulate_aligned(matrices, form.a(), form.c() == form.d() ? form.d() : Type::f32, depth,
+                     block.context.options.shortcuts);
 }
 
-void multiply(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
+void multiply(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& block) {
   const auto form = std::bit_cast<ProductForm>(operands.mode);
   Matrices matrices;
   const Shape shape = matrices.shape = form.shape();
@@ -123,7 +125,7 @@ void multiply(const Operands& operands, const ThreadSet& threads, std::byte* reg
     a.gather(warp, operands.in, form.a(), matrices.a.data());
     b.gather(warp, b_registers, form.b(), matrices.b.data());
     sums.gather(warp, b_registers + b.fragment().registers, form.c(), matrices.sums.data());
-    accumulate(matrices, form);
+    accumulate(matrices, form, block);
     warp.write(operands.out, form, sums.fragment().elements,
                [&](unsigned lane, unsigned element) { return matrices.sums[sums.index(lane, element)]; });
   }
@@ -143,7 +145,7 @@ unsigned sparse_column(ProductForm form, const u32* metadata, unsigned row, unsi
 }
 
 /// Each row of A is multiplied, as it is stored, by the rows of B that its metadata picks.
-void multiply_sparse(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
+void multiply_sparse(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& block) {
   const auto form = std::bit_cast<ProductForm>(operands.mode);
   const auto [m, n, k] = form.shape();
   const unsigned depth = k / 2;
@@ -164,7 +166,7 @@ void multiply_sparse(const Operands& operands, const ThreadSet& threads, std::by
       for (unsigned kept = 0; kept < depth; ++kept)
         std::copy_n(&whole.b[sparse_column(form, metadata, row, kept) * n], n, &one_row.b[kept * n]);
       std::copy_n(&whole.sums[row * n], n, one_row.sums.data());
-      accumulate(one_row, form);
+      accumulate(one_row, form, block);
       std::copy_n(one_row.sums.data(), n, &whole.sums[row * n]);
     }
     warp.write(operands.out, form, sums.fragment().elements,
@@ -238,7 +240,7 @@ Binding bind_product(const isa::Instruction& instruction) {
     return {multiply_sparse, std::bit_cast<u32>(form)};
   }
   const bool by_quads = shape.k == 4 && form.a() == Type::f16;
-  return {by_quads ? multiply_quads : multiply, std::bit_cast<u32>(form)};
+  return {by_quads ? multiply_quads : vector_code<multiply>(), std::bit_cast<u32>(form)};
 }
 
 }  // namespace warpsim::sim::matrix

@@ -87,6 +87,8 @@ bool try_access(const Step& step, const ThreadSet& threads, const AddressPattern
   }
 
   Access access(step, *region, threads, origin, pattern.distances);
+  access.begin = origin + pattern.lowest;
+  access.end = access.begin + pattern.span;
   access.shape = pattern.shape;
   access.shaped = pattern.threads.whole;
   alignas(64) std::array<std::int32_t, hardware::threads_per_block> own_offsets;
