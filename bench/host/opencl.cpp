@@ -125,6 +125,7 @@ std::map<std::string, Buffer> bind_args(cl_context context, cl_kernel kernel, co
   std::map<std::string, Buffer> buffers;
   cl_uint index = 0;
   const auto bind = [&](const auto& value) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer is passed as its handle, which is a pointer.
     require(clSetKernelArg(kernel, index++, sizeof value, &value), "pass an argument");
   };
   for (const auto& [name, text] : args) {

@@ -55,6 +55,8 @@ class Monitor {
  public:
   virtual ~Monitor() = default;
   virtual void on_block_start() {}
+  /// Its last thread has exited.
+  virtual void on_block_end() {}
   /// These threads now run together.
   virtual void on_gang(const ThreadSet& /*threads*/) {}
   virtual void before_access(const Access& /*access*/) {}

@@ -108,9 +108,10 @@ Pc Interpreter::call(const Segment& segment) {
     if (segment.callee != no_pc) {
       sides_.push_back({lanes, segment.callee});
     } else {
+      auto entry = entries.end();
       sort_lanes(index, lanes, [&](unsigned thread) {
         const Address target = block_.source(segment.last, 0, thread);
-        const auto entry = entries.find(target);
+        if (entry == entries.end() || entry->first != target) entry = entries.find(target);
         if (entry == entries.end()) stop_at_target(segment, thread, Cause::invalid_target, target);
         return entry->second;
       });

@@ -78,6 +78,7 @@ Interpreter::Outcome Interpreter::run_gangs() {
     if (observation_ != nullptr) observation_->end_gang();
     warps_have_moved_ |= block_.live_count != 0 || observation_ != nullptr;
     if (block_.live_count == 0) {
+      block_.notify(&Monitor::on_block_end);
       if (observation_ != nullptr) observation_->end_block();
       return Outcome::finished;
     }

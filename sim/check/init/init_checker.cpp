@@ -37,9 +37,8 @@ void for_each_piece(const Access& access, Visit&& visit) {
       continue;
     }
     if (lanes == whole_chunk && access.shape == Shape::same) lanes = 1 | 1 << half_chunk;
-    for (const unsigned lane : SetBits{lanes}) {
-      for (int at = 0; at < bytes; at += sizeof(T)) visit(offsets[lane] + at, T{});
-    }
+    for (int at = 0; at < bytes; at += sizeof(T))
+      for_each_lane(lanes, [&](std::size_t lane) { visit(offsets[lane] + at, T{}); });
   }
 }
 

@@ -54,29 +54,30 @@ void AccessRecorder::forget_shared() {
   shared_lists_used_ = 0;
 }
 
-void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp, bool is_late) {
+inline AccessRecorder::Job AccessRecorder::job_of(const Access& access, ShadowView view, Stamp stamp,
+                                                  bool is_late) const {
   const bool is_shared = access.region.space == isa::Space::shared;
   const std::uint64_t floor = order_.write_floor(access.region.space);
-  const Job job{access,
-                *view.shadow,
-                view.skew,
-                view.skew + access.origin,
-                stamp,
-                access.form().bytes(),
-                is_shared,
-                !is_shared && block_.context.workers > 1,
-                is_late,
-                access.lookahead / static_cast<std::int64_t>(Line::bytes / sizeof(Line)),
-                floor - std::min(floor, stamps_.lease(stamp).start)};
+  return {access,
+          *view.shadow,
+          view.skew,
+          view.skew + access.origin,
+          stamp,
+          access.form().bytes(),
+          is_shared,
+          !is_shared && block_.context.workers > 1,
+          is_late,
+          access.lookahead / static_cast<std::int64_t>(Line::bytes / sizeof(Line)),
+          floor - std::min(floor, stamps_.lease(stamp).start)};
+}
+
+void AccessRecorder::record(const Access& access, ShadowView view, Stamp stamp, bool is_late) {
+  const Job job = job_of(access, view, stamp, is_late);
   if (access.form().idiom.emulates_atomic) [[unlikely]]
     return record_changed_bytes(job);
-  if (!block_.context.options.shortcuts) {
-    for (const unsigned chunk : access.threads.chunks()) record_lanes(job, chunk, access.threads.masks[chunk]);
-  } else if (access.form().strength == AccessForm::Strength::atomic) {
-    record_atomics(job);
-  } else {
-    record_runs(job);
-  }
+  if (block_.context.options.shortcuts && access.form().strength != AccessForm::Strength::atomic)
+    return record_runs(job);
+  for (const unsigned chunk : access.threads.chunks()) record_lanes(job, chunk, access.threads.masks[chunk]);
 }
 
 [[gnu::noinline]] void AccessRecorder::record_threads(const Job& job, unsigned begin, unsigned end) {
@@ -146,55 +147,36 @@ void AccessRecorder::record_changed_bytes(const Job& job) {
   });
 }
 
-void AccessRecorder::record_atomics(const Job& job) {
-  const Access& access = job.access;
-  const bool can_join = job.bytes == 4 && !job.is_late && (job.is_shared || !access.form().has_block_scope());
-  const std::uint64_t quiet_since = judge_.quiet_since();
-  for (const unsigned chunk : access.threads.chunks()) {
-    ChunkMask left = access.threads.masks[chunk];
-    {
-      LineLock lock(job.is_contended);
-      for (const unsigned lane : SetBits{can_join ? left : 0}) {
-        const unsigned thread = chunk * chunk_lanes + lane;
-        const std::uint64_t at = job.origin + access.offsets[thread];
-        lock.take(job.shadow.lock_of(at / Line::bytes));
-        const Cell& cell = job.shadow.cell(at / 4);
-        if (job.shadow.line(at / Line::bytes).runs != Line::has_cells || cell.first != Cell::is_list_of_atomics)
-          continue;
-        const unsigned own = block_.lane_of(thread);
-        if (join_atomics(job, cell.list(),
-                         {job.stamp + stamps_.by_thread(thread - own) + Stamps::bytes, LaneMask{1} << own},
-                         quiet_since))
-          left &= ~(ChunkMask{1} << lane);
-      }
+void AccessRecorder::record_atomics(const Access& access, ShadowView view, Stamp stamp, std::uint64_t word,
+                                    std::span<const ChunkMask> lanes) {
+  const Job job = job_of(access, view, stamp, false);
+  word += view.skew / 4;
+  const std::uint64_t line = word / Line::words;
+  LineLock lock(job.is_contended);
+  lock.take(job.shadow.lock_of(line));
+  if (job.shadow.line(line).runs != Line::has_cells) make_cells(job, line);
+  const Cell& cell = job.shadow.cell(word);
+  const bool appends = only_appends(job, cell, lanes);
+  for (unsigned warp = 0; warp < lanes.size(); ++warp) {
+    if (lanes[warp] == 0) continue;
+    const Visit visit{stamp + stamps_.by_thread(warp * chunk_lanes) + Stamps::bytes, lanes[warp]};
+    if (appends) {
+      cell.list().push_back(visit);
+    } else {
+      record_in_word(job, word, visit);
     }
-    if (left != 0) record_lanes(job, chunk, left);
   }
+  if (appends && cell.list().size() > other_warps_ + 1)
+    cell.list().erase(cell.list().begin(), cell.list().end() - (other_warps_ + 1));
 }
 
-/// Does what record_in_word would, for the usual atomic on a counter or a bin. False if it is not that simple.
-inline bool AccessRecorder::join_atomics(const Job& job, std::vector<Visit>& visits, Visit visit,
-                                         std::uint64_t quiet_since) const {
-  if (((visits.back().stamp ^ visit.stamp) & stamps_.what()) != 0) return false;
-  for (auto earlier = visits.rbegin(); earlier != visits.rend(); ++earlier) {
-    if (((earlier->stamp ^ visit.stamp) & stamps_.who()) != 0) continue;
-    if (stamps_.time(earlier->stamp) <= quiet_since) return false;
-    earlier->lanes |= visit.lanes;
-    return true;
-  }
-  // The warp is new to this word. It replaces nothing, unless its thread has synchronised with someone.
-  const unsigned thread = stamps_.thread(visit.stamp) + std::countr_zero(visit.lanes);
-  const auto is_before_barrier = [&](const Visit& earlier) {
-    return stamps_.same_lease(earlier.stamp, visit.stamp) && stamps_.time_in_lease(earlier.stamp) <= job.floor;
-  };
-  if (order_.has_acquired(thread) || (job.floor != 0 && std::ranges::any_of(visits, is_before_barrier))) return false;
-  if (visits.size() > other_warps_) {
-    if (stamps_.same_lease(visits[0].stamp, visit.stamp) || stamps_.same_lease(visits[1].stamp, visit.stamp))
-      return false;
-    visits.erase(visits.begin());
-  }
-  visits.push_back(visit);
-  return true;
+/// Whether record_in_word would find nothing to judge and nothing to replace: the word has only other blocks' atomics
+/// from this instruction, and these lanes have synchronised with none of them.
+bool AccessRecorder::only_appends(const Job& job, const Cell& cell, std::span<const ChunkMask> lanes) const {
+  if (cell.first != Cell::is_list_of_atomics || lanes.size() > other_warps_ || order_.may_have_acquired()) return false;
+  return ((cell.list().back().stamp ^ job.stamp) & stamps_.what() & ~Stamps::bytes) == 0 &&
+         std::ranges::none_of(cell.list(),
+                              [&](const Visit& earlier) { return stamps_.block(earlier.stamp) == block_.index; });
 }
 
 /// The cell's list, or a copy of its stamps. `keep` must follow a change.
@@ -229,36 +211,69 @@ bool AccessRecorder::subsumes(Stamp later, Stamp earlier) const {
   return (a.writes() || !b.writes()) && (a.strength < b.strength || (a.strength == b.strength && a.scope == b.scope));
 }
 
+/// How many of a cell's first visits are known to be ordered before a new one. As FastTrack has it, whoever comes after
+/// the last write comes after all that this write came after. So a word under a lock costs one search and not one a
+/// site.
+std::size_t AccessRecorder::count_settled(const Job& job, const Cell& cell, std::int64_t word_offset,
+                                          const Visit& visit) {
+  const unsigned thread = stamps_.thread(visit.stamp) + std::countr_zero(visit.lanes);
+  if (cell.first != Cell::is_ordered_list || !std::has_single_bit(visit.lanes) || job.is_late ||
+      !judge_.order_suffices(job.access.form(), thread))
+    return 0;
+  const std::vector<Visit>& visits = cell.list();
+  const auto write = std::find_if(visits.rbegin(), visits.rend(),
+                                  [](const Visit& earlier) { return (earlier.stamp & Stamps::writes) != 0; });
+  const Moment moment = judge_.moment_of(write->stamp, job.access.region, word_offset);
+  return order_.unordered(moment, write->lanes, thread) == 0 ? visits.rend() - write : 0;
+}
+
 [[gnu::noinline]] void AccessRecorder::record_in_word(const Job& job, std::uint64_t word, Visit visit) {
   Cell& cell = job.shadow.cell(word);
   std::vector<Visit>& visits = visits_of(cell);
   const auto word_offset = static_cast<std::int64_t>(word * 4 - job.skew);
   const unsigned thread = stamps_.thread(visit.stamp) + std::countr_zero(visit.lanes);
-  const bool is_crowded = visits.size() >= most_sites_kept && block_.context.options.shortcuts;
+  const bool shortcuts = block_.context.options.shortcuts, is_crowded = visits.size() >= most_sites_kept && shortcuts;
+  const Visit* const unsettled = visits.data() + count_settled(job, cell, word_offset, visit);
+  bool follows_all = true;
   LaneMask joined = 0;
   for (Visit& earlier : visits) {
     const Stamp common_bytes = earlier.stamp & visit.stamp & Stamps::bytes;
     if (common_bytes == 0) continue;
-    if (((earlier.stamp | visit.stamp) & Stamps::writes) != 0) judge_.judge(earlier, visit, job.access, word_offset);
+    bool is_ordered = &earlier < unsettled;
+    if (!is_ordered && ((earlier.stamp | visit.stamp) & Stamps::writes) != 0)
+      is_ordered = judge_.judge(earlier, visit, job.access, word_offset);
+    follows_all &= is_ordered;
     if (earlier.stamp == visit.stamp) {
       joined |= std::exchange(earlier.lanes, 0);
     } else if (common_bytes == (earlier.stamp & Stamps::bytes) &&
                (is_same_kind(earlier.stamp, visit.stamp) || (is_crowded && subsumes(visit.stamp, earlier.stamp)))) {
       if (stamps_.same_thread(earlier.stamp, visit.stamp)) earlier.lanes &= ~visit.lanes;
       if (earlier.lanes == 0 || job.is_late) continue;
-      earlier.lanes =
-          order_.unordered(judge_.moment_of(earlier.stamp, job.access.region, word_offset), earlier.lanes, thread);
+      earlier.lanes = is_ordered ? 0
+                                 : order_.unordered(judge_.moment_of(earlier.stamp, job.access.region, word_offset),
+                                                    earlier.lanes, thread);
     }
   }
   std::erase_if(visits, [](const Visit& earlier) { return earlier.lanes == 0; });
   if (visits.size() > other_warps_) thin_out(visits, visit);
   visits.push_back({visit.stamp, visit.lanes | joined});
   keep(job, cell, visits);
-  if (!cell.is_list()) return;
-  const auto is_alike = [&](const Visit& other) { return ((other.stamp ^ visit.stamp) & stamps_.what()) == 0; };
-  const bool are_atomics =
-      job.access.form().strength == AccessForm::Strength::atomic && std::ranges::all_of(visits, is_alike);
-  cell.first = are_atomics ? Cell::is_list_of_atomics : Stamps::is_list;
+  if (cell.is_list() && shortcuts) cell.first = kind_of_list(job, cell, follows_all && !job.is_late);
+}
+
+/// After a visit has been added at its end.
+Stamp AccessRecorder::kind_of_list(const Job& job, const Cell& cell, bool follows_all) const {
+  const Visit& last = cell.list().back();
+  const AccessForm& form = job.access.form();
+  if (!form.writes()) return cell.first == Cell::is_ordered_list ? Cell::is_ordered_list : Stamps::is_list;
+  if (form.strength == AccessForm::Strength::plain) {
+    const bool is_one_whole_write = (last.stamp & Stamps::bytes) == Stamps::bytes && std::has_single_bit(last.lanes);
+    return follows_all && is_one_whole_write ? Cell::is_ordered_list : Stamps::is_list;
+  }
+  const auto is_alike = [&](const Visit& other) { return ((other.stamp ^ last.stamp) & stamps_.what()) == 0; };
+  return form.strength == AccessForm::Strength::atomic && std::ranges::all_of(cell.list(), is_alike)
+             ? Cell::is_list_of_atomics
+             : Stamps::is_list;
 }
 
 // With barriers alone, one other warp is enough, provided that it is of another block if any is: no later access can be

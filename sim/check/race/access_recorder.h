@@ -25,6 +25,9 @@ class AccessRecorder {
 
   /// `stamp` lacks thread and bytes. An access `is_late` if the block may have synchronised since it was made.
   void record(const Access& access, ShadowView view, Stamp stamp, bool is_late = false);
+  /// Atomics on one word of the access's region, by these lanes of each warp.
+  void record_atomics(const Access& access, ShadowView view, Stamp stamp, std::uint64_t word,
+                      std::span<const ChunkMask> lanes);
   /// Everything in shared memory is ordered now, or belongs to a block that has ended.
   void forget_shared();
 
@@ -55,9 +58,11 @@ class AccessRecorder {
   void record_threads(const Job& job, unsigned begin, unsigned end);
   void record_lanes(const Job& job, unsigned chunk, ChunkMask lanes);
   void record_changed_bytes(const Job& job);
-  void record_atomics(const Job& job);
-  bool join_atomics(const Job& job, std::vector<Visit>& visits, Visit visit, std::uint64_t quiet_since) const;
+  Job job_of(const Access& access, ShadowView view, Stamp stamp, bool is_late) const;
+  bool only_appends(const Job& job, const Cell& cell, std::span<const ChunkMask> lanes) const;
   void record_in_word(const Job& job, std::uint64_t word, Visit visit);
+  std::size_t count_settled(const Job& job, const Cell& cell, std::int64_t word_offset, const Visit& visit);
+  Stamp kind_of_list(const Job& job, const Cell& cell, bool follows_all) const;
   std::vector<Visit>& visits_of(const Cell& cell);
   void keep(const Job& job, Cell& cell, std::vector<Visit>& visits);
   void thin_out(std::vector<Visit>& visits, const Visit& newest) const;

@@ -21,6 +21,11 @@ class ByteRanges {
   }
 
   void add(const Range& range) {
+    for (Range& own : ranges_) {
+      if (own.begin > range.begin || range.end > own.end) continue;
+      own.time = std::max(own.time, range.time);
+      return;
+    }
     const auto gap_to = [&](const Range& own) {
       return std::max(own.begin, range.begin) - std::min({own.end, range.end, std::max(own.begin, range.begin)});
     };

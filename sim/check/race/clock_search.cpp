@@ -6,7 +6,7 @@ namespace warpsim::sim {
 namespace {
 
 /// Within this many nodes, a search keeps no books.
-constexpr std::size_t nearby = 10;
+constexpr std::size_t nearby = 20;
 
 bool take_covered(ClockQuery& query, const ClockEntry& entry) {
   if (entry.time < query.time) return false;

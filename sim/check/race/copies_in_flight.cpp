@@ -48,7 +48,7 @@ void CopiesInFlight::add(const Access& access, Stamp stamp) {
 
 bool CopiesInFlight::is_pending_for(Stamp copy, unsigned thread) const {
   if (!has_tracked_) return true;
-  if (stamps_.time(copy) <= order_.copies_floor()) return false;
+  if (stamps_.time(copy) <= order_.copies_floor(block_.warp_of(thread))) return false;
   const unsigned owner = stamps_.thread(copy);
   const auto has_ended = [&](Subject subject, unsigned index) {
     return order_.knows(thread, block_.index, {clock_key::of(block_.index, subject, index), stamps_.time(copy)});
@@ -58,7 +58,11 @@ bool CopiesInFlight::is_pending_for(Stamp copy, unsigned thread) const {
 
 bool CopiesInFlight::may_touch_target(const Access& access) {
   std::erase_if(spans_, [&](const Span& span) { return span.copies == 0 || span.time <= order_.copies_floor(); });
+  std::uint64_t seen_by_all = ~std::uint64_t{0};
+  block_.for_each_warp(
+      access.threads, [&](unsigned warp, LaneMask) { seen_by_all = std::min(seen_by_all, order_.copies_floor(warp)); });
   return std::ranges::any_of(spans_, [&](const Span& span) {
+    if (span.time <= seen_by_all) return false;
     return span.region == nullptr ||
            (span.region == &access.region && span.begin < access.end && access.begin < span.end);
   });

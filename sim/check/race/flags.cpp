@@ -58,15 +58,21 @@ void Flags::before_access(const Access& access) {
   device_.is_in_use = true;
 }
 
-void Flags::after_access(const Access& access, bool is_recorded) {
-  is_recorded_ = is_recorded;
-  const AccessForm& form = access.form();
+bool Flags::has_work(const Access& access) {
   // Another CPU thread may have made the first release meanwhile.
   if (!device_lock_ && is_device_wide(access) && device_.is_in_use) device_lock_.lock();
-  if (!device_lock_ && by_address_.empty() && !form.releases && !order_.may_release() && lockers_.empty() &&
-      locks_.empty()) {
-    return;
-  }
+  if (access.form().releases || order_.may_release() || !by_address_.empty() || !lockers_.empty() || !locks_.empty())
+    return true;
+  if (!device_lock_) return false;
+  if (device_.regions.contains(&access.region)) return true;
+  device_lock_.unlock();
+  return false;
+}
+
+void Flags::after_access(const Access& access, bool is_recorded) {
+  const AccessForm& form = access.form();
+  is_recorded_ = is_recorded;
+  if (device_lock_ && form.writes() && (form.releases || order_.may_release())) device_.regions.insert(&access.region);
   access.threads.for_each([&](unsigned thread) {
     if (form.action != Action::writes && !access.step.results.empty()) acquire(access, thread);
     if (!form.writes() || access.failed.contains(thread)) return;

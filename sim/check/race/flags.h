@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "sim/check/race/happens_before.h"
 #include "sim/check/race/held_locks.h"
@@ -33,6 +34,7 @@ struct DeviceFlags {
   std::atomic<bool> is_in_use = false;
   std::mutex mutex;
   std::unordered_map<Address, Flag> by_address;
+  std::unordered_set<const Region*> regions;  ///< Those that hold any.
 };
 
 /// The flags and locks of one block.
@@ -43,6 +45,8 @@ class Flags {
   void start_block();
   /// Around a volatile or atomic access. Other blocks' such accesses may have to wait in between.
   void before_access(const Access& access);
+  /// After it: whether it may acquire or release anything. If so, `after_access` must follow.
+  bool has_work(const Access& access);
   /// `is_recorded`: the access is in the shadow, so that others may be judged against it.
   void after_access(const Access& access, bool is_recorded);
 

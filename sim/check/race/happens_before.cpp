@@ -20,7 +20,7 @@ HappensBefore::Acquired& HappensBefore::Acquired::operator|=(const Acquired& oth
 }
 
 void HappensBefore::start_block() {
-  now_ = floor_ = copies_floor_ = last_synchronisation_ = 0;
+  now_ = floor_ = copies_floor_ = 0;
   write_floors_ = last_fences_ = {};
   if (std::exchange(is_plain_, true)) return;
   for (WarpClocks& warp : warps_) warp = {};
@@ -92,7 +92,6 @@ bool HappensBefore::knows(unsigned thread, std::uint64_t block, const ClockEntry
 VectorClock HappensBefore::with_entry(Subject subject, unsigned index, std::uint64_t time, const VectorClock& known,
                                       const VectorClock& more, Address address) {
   is_plain_ = false;
-  last_synchronisation_ = now_;
   if (!last_entry_ || last_entry_->time != now_) birth_ = births_.next(block_.index, now_);
   last_entry_ = {block_.index, now_};
   return {{clock_key::of(block_.index, subject, index), time, address}, birth_, known, more};
@@ -100,7 +99,9 @@ VectorClock HappensBefore::with_entry(Subject subject, unsigned index, std::uint
 
 /// What is ordered before the next access of every lane of the warp.
 VectorClock HappensBefore::known_to_warp(unsigned warp) {
-  if (known_to_block_.empty()) known_to_block_ = with_entry(Subject::block, 0, floor_, block_acquired_.all());
+  if (known_to_block_.empty() && floor_ != 0)
+    known_to_block_ = with_entry(Subject::block, 0, floor_, block_acquired_.all());
+  if (known_to_block_.empty()) known_to_block_ = block_acquired_.all();
   const std::uint64_t floor = warps_[warp].floor;
   return floor > floor_ ? with_entry(Subject::warp, warp, floor, known_to_block_) : known_to_block_;
 }
@@ -160,7 +161,7 @@ HappensBefore::Released HappensBefore::released_by_warp(unsigned warp) const {
 
 // Fences spread too: one thread customarily announces what all have fenced before a barrier.
 void HappensBefore::pass_block_barrier(isa::OrderedMemory memory) {
-  floor_ = last_synchronisation_ = now_;
+  floor_ = now_;
   write_floors_ = {std::max(write_floors_[0], memory.global ? now_ : last_fences_[0]),
                    std::max(write_floors_[1], memory.shared ? now_ : last_fences_[1])};
   if (is_plain_) return;
@@ -177,7 +178,6 @@ void HappensBefore::pass_block_barrier(isa::OrderedMemory memory) {
 
 void HappensBefore::order_lanes(const ThreadSet& threads) {
   is_plain_ = false;
-  last_synchronisation_ = now_;
   block_.for_each_warp(threads, [&](unsigned index, LaneMask lanes) {
     WarpClocks& warp = warps_[index];
     const unsigned size = block_.warp_size, first = block_.first_thread(index);
@@ -284,36 +284,55 @@ void HappensBefore::operate_memory_barrier(const Access& access) {
   });
 }
 
-// A phase at which all threads arrive, and for which all then wait, is a block barrier at the time of its first
-// arrival.
+void HappensBefore::note_last_accesses(const ThreadSet& threads, bool is_copy) {
+  block_.for_each_warp(threads, [&](unsigned warp, LaneMask) {
+    warps_[warp].last_access = now_;
+    if (is_copy) warps_[warp].last_copy = now_;
+  });
+}
+
+/// The time up to which each thread's accesses came before its part in the turnout; 0 unless all threads have had one.
+std::uint64_t HappensBefore::floor_of(const Turnout& turnout, std::uint64_t WarpClocks::*last) const {
+  if (!turnout.threads.includes(block_.all_threads)) return 0;
+  std::uint64_t floor = now_;
+  for (unsigned warp = 0; warp < warps_.size(); ++warp) {
+    if (warps_[warp].*last > turnout.times[warp]) floor = std::min(floor, turnout.times[warp]);
+  }
+  return floor;
+}
+
+// A phase at which all threads arrive, and for which all then wait, is as good as a block barrier.
 void HappensBefore::use_memory_barrier(Phases& phases, AccessForm::Role role, unsigned warp, LaneMask lanes,
                                        bool succeeded) {
   using Role = AccessForm::Role;
   const auto join = [&](Turnout& turnout) {
-    if (turnout.threads.empty()) turnout.since = now_;
+    turnout.times.resize(warps_.size());
+    if (lanes == block_.lanes_of(block_.all_threads, warp) || block_.lanes_of(turnout.threads, warp) == 0)
+      turnout.times[warp] = now_;
     block_.add_lanes(turnout.threads, warp, lanes);
   };
-  const auto is_all = [&](const ThreadSet& threads) { return threads.includes(block_.all_threads); };
   if (role == Role::barrier_setup) {
     phases = {};
   } else if (role != Role::barrier_test) {
     if (role == Role::barrier_track) {
       phases.current |= copies_of(warp, lanes);
-      // A second round of copies, tracked by all as the first was, ends in this phase too.
-      if (is_all(phases.tracked.threads)) phases.tracked.threads.clear();
       join(phases.tracked);
     }
     phases.current |= known_to(warp, lanes);
     if (role == Role::barrier_arrive) join(phases.arrived);
     if (!succeeded) return;
     phases.completed |= std::exchange(phases.current, {});
-    if (is_all(phases.arrived.threads)) phases.floor = phases.arrived.since;
-    if (is_all(phases.tracked.threads)) phases.copies_floor = phases.tracked.since;
+    phases.floor = std::max(phases.floor, floor_of(phases.arrived, &WarpClocks::last_access));
+    phases.copies_floor = std::max(phases.copies_floor, floor_of(phases.tracked, &WarpClocks::last_copy));
     for (ThreadSet* threads : {&phases.arrived.threads, &phases.tracked.threads, &phases.informed}) threads->clear();
   } else if (succeeded) {
     acquire(block_.threads_of(warp, lanes), phases.completed);
     block_.add_lanes(phases.informed, warp, lanes);
-    if (!is_all(phases.informed)) return;
+    if (block_.lanes_of(phases.informed, warp) == block_.lanes_of(block_.all_threads, warp)) {
+      warps_[warp].phase_floor = std::max(warps_[warp].phase_floor, phases.floor);
+      warps_[warp].copies_floor = std::max(warps_[warp].copies_floor, phases.copies_floor);
+    }
+    if (!phases.informed.includes(block_.all_threads)) return;
     for (std::uint64_t* floor : {&floor_, &write_floors_[0], &write_floors_[1]})
       *floor = std::max(*floor, phases.floor);
     copies_floor_ = std::max(copies_floor_, phases.copies_floor);

@@ -45,6 +45,10 @@ class HappensBefore {
 
   void start_block();
   void tick() { ++now_; }
+  /// These threads make a recorded access now, which may be part of an asynchronous copy.
+  void note_access(const ThreadSet& threads, bool is_copy) {
+    if (!memory_barriers_.empty()) note_last_accesses(threads, is_copy);
+  }
   std::uint64_t now() const { return now_; }
   /// All that the block did up to this time came before a barrier.
   std::uint64_t floor() const { return floor_; }
@@ -53,10 +57,12 @@ class HappensBefore {
 
   /// All that the warp did up to this time came before a `__syncwarp` of all its lanes.
   std::uint64_t warp_floor(unsigned warp) const { return warps_[warp].floor; }
+  /// Every lane of the warp knows that all the block did up to this time came before an mbarrier's phase.
+  std::uint64_t phase_floor(unsigned warp) const { return warps_[warp].phase_floor; }
+  /// Every lane of the warp has seen the end of the asynchronous copies that were started up to this time.
+  std::uint64_t copies_floor(unsigned warp) const { return warps_[warp].copies_floor; }
   /// Every thread has seen the end of the asynchronous copies that were started up to this time.
   std::uint64_t copies_floor() const { return copies_floor_; }
-  /// No synchronisation can tell the times after this one apart.
-  std::uint64_t last_synchronisation() const { return last_synchronisation_; }
 
   /// Those of the `lanes` that made an earlier access which nothing orders before what `thread` does now.
   LaneMask unordered(const Moment& earlier, LaneMask lanes, unsigned thread, Using news = Using::all_acquired) {
@@ -67,6 +73,7 @@ class HappensBefore {
   bool follows_block(std::uint64_t other, std::uint64_t time);
   /// Whether a thread has learnt of that time, or a later one, for a key of `block`.
   bool knows(unsigned thread, std::uint64_t block, const ClockEntry& wanted);
+  bool may_have_acquired() const { return !block_acquired_.empty() || !with_clocks_.empty(); }
   bool has_acquired(unsigned thread) const {
     return !block_acquired_.empty() || (with_clocks_.contains(thread) && !threads_[thread].acquired.empty());
   }
@@ -99,16 +106,17 @@ class HappensBefore {
     Released released;
   };
   struct WarpClocks {
-    std::uint64_t floor = 0;
-    std::vector<std::uint64_t> lane_times;  // By observing lane, then by lane; made by a partial __syncwarp.
-                                            // What its lanes have fenced spreads at their next barrier.
-    Released released;                      // By the whole warp at once.
-    LaneMask fenced_apart = 0;              // The lanes whose own clocks have more.
+    std::uint64_t floor = 0, phase_floor = 0, copies_floor = 0;
+    std::uint64_t last_access = 0, last_copy = 0;  // Kept once the block has an mbarrier.
+    std::vector<std::uint64_t> lane_times;         // By observing lane, then by lane; made by a partial __syncwarp.
+                                                   // What its lanes have fenced spreads at their next barrier.
+    Released released;                             // By the whole warp at once.
+    LaneMask fenced_apart = 0;                     // The lanes whose own clocks have more.
   };
-  /// The threads that have done something, and when the first did.
+  /// The threads that have done something, and by warp a time when they had not all done it yet, or only just.
   struct Turnout {
     ThreadSet threads;
-    std::uint64_t since = 0;
+    std::vector<std::uint64_t> times{};
   };
   struct Phases {
     VectorClock current, completed;
@@ -123,6 +131,8 @@ class HappensBefore {
 
   ThreadClocks& clocks_of(unsigned thread);
   void forget_thread_clocks();
+  void note_last_accesses(const ThreadSet& threads, bool is_copy);
+  std::uint64_t floor_of(const Turnout& turnout, std::uint64_t WarpClocks::*last) const;
   /// By program order, block barriers and `__syncwarp`.
   LaneMask unordered_in_block(const Moment& earlier, LaneMask lanes, unsigned thread) const;
   LaneMask not_acquired(const Moment& earlier, LaneMask lanes, unsigned thread, Using news);
@@ -139,7 +149,7 @@ class HappensBefore {
   const Block& block_;
   Births& births_;
   ClockSearch search_;
-  std::uint64_t now_ = 0, floor_ = 0, copies_floor_ = 0, last_synchronisation_ = 0;
+  std::uint64_t now_ = 0, floor_ = 0, copies_floor_ = 0;
   std::array<std::uint64_t, 2> write_floors_{}, last_fences_{};  // Of global memory, then of shared.
   bool is_plain_ = true;  // Nothing but the block's floors has moved since the block started.
   std::vector<WarpClocks> warps_;
@@ -161,6 +171,7 @@ class HappensBefore {
 
 inline LaneMask HappensBefore::unordered_in_block(const Moment& earlier, LaneMask lanes, unsigned thread) const {
   if (earlier.time <= (earlier.is_write ? write_floor(address::space_of(earlier.word)) : floor_)) return 0;
+  if (earlier.time <= phase_floor(block_.warp_of(thread))) return 0;
   if (earlier.warp != block_.warp_of(thread)) return lanes;
   const WarpClocks& warp = warps_[earlier.warp];
   if (earlier.time <= warp.floor) return 0;

@@ -18,16 +18,16 @@ SharedEpochs::Lanes HeldAccesses::lanes_of(const Held& held) const {
           held.range.time, held.step->access.bytes(), held.consecutive};
 }
 
-bool HeldAccesses::hold(const Access& access, std::uint64_t skew, Stamp stamp) {
+bool HeldAccesses::hold(const Access& access, std::uint64_t skew, Stamp stamp, std::uint64_t time) {
   if (!is_open_) return false;
   if (!held_.empty() && held_.front().range.time <= order_.write_floor(isa::Space::shared)) drop_ordered();
   if (!epochs_.has_room() || held_.size() * sizeof(Held) + offsets_used_ * sizeof(std::int32_t) > most_bytes_held)
     return false;
 
   const ByteRanges::Range range{static_cast<std::uint32_t>(skew + access.begin),
-                                static_cast<std::uint32_t>(skew + access.end), order_.now()};
+                                static_cast<std::uint32_t>(skew + access.end), time};
   const SharedEpochs::Lanes lanes{access.threads,        access.offsets,
-                                  skew + access.origin,  order_.now(),
+                                  skew + access.origin,  time,
                                   access.form().bytes(), access.shape == Shape::consecutive ? access.shaped : 0};
   if (access.form().writes()) {
     if (read_unentered_.overlaps(range)) enter_reads_under(range);

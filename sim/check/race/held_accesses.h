@@ -22,7 +22,7 @@ class HeldAccesses {
   HeldAccesses(const Block& block, const HappensBefore& order);
 
   /// `skew` is the place of the region in the block's shared memory. If false, `release` must come next.
-  bool hold(const Access& access, std::uint64_t skew, Stamp stamp);
+  bool hold(const Access& access, std::uint64_t skew, Stamp stamp, std::uint64_t time);
 
   /// Calls `record(access, stamp)` for each that is held, in order. No more are held until `forget`.
   template <class Record>

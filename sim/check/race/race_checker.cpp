@@ -8,9 +8,11 @@
 #include <mutex>
 #include "sim/block/checker.h"
 #include "sim/check/race/access_recorder.h"
+#include "sim/check/race/atomic_batch.h"
 #include "sim/check/race/copies_in_flight.h"
 #include "sim/check/race/footprint.h"
 #include "sim/check/race/held_accesses.h"
+#include "sim/check/race/private_accesses.h"
 
 namespace warpsim::sim {
 namespace {
@@ -70,7 +72,9 @@ class RaceMonitor final : public Monitor {
         flags_(block, order_, launch.flags),
         judge_(block, findings, stamps_, order_, flags_),
         recorder_(block, stamps_, order_, judge_, other_warps_kept(block.context.options, launch.footprint)),
+        private_(block),
         held_(block, order_),
+        atomics_(block, recorder_),
         copies_(block, stamps_, order_, judge_),
         shared_shadow_(block.memory.shared_bytes()),
         all_uses_(block.program.shared.size(), Footprint::anything) {}
@@ -85,7 +89,13 @@ class RaceMonitor final : public Monitor {
     shared_uses_ = &launch_.footprint.after(nullptr);
   }
 
-  void on_gang(const ThreadSet& threads) override { judge_.note_gang(threads); }
+  void on_block_end() override { atomics_.flush(); }
+  void on_launch_end(Stats& /*stats*/) override { atomics_.flush(); }
+
+  void on_gang(const ThreadSet& threads) override {
+    atomics_.flush();
+    judge_.note_gang(threads);
+  }
 
   void before_access(const Access& access) override {
     const Space space = access.region.space;
@@ -104,34 +114,38 @@ class RaceMonitor final : public Monitor {
   }
 
   void after_access(const Access& access) override {
-    if (access.form().is_on_barrier()) return order_.operate_memory_barrier(access);
-    if (access.region.space == Space::shared || access.region.space == Space::global)
-      flags_.after_access(access, is_recorded_);
+    if (access.form().is_on_barrier()) return synchronise().operate_memory_barrier(access);
+    if (access.region.space != Space::shared && access.region.space != Space::global) return;
+    if (!flags_.has_work(access)) return;
+    synchronise();
+    flags_.after_access(access, is_recorded_);
   }
 
   void on_release(const Allocation& allocation) override { launch_.drop_shadow(allocation); }
 
   void on_block_barrier(unsigned /*barrier*/, std::span<const ThreadPosition> places) override {
     const isa::OrderedMemory memory = places[0].step->instruction->orders;
-    order_.pass_block_barrier(memory);
+    synchronise().pass_block_barrier(memory);
     judge_.pass_block_barrier();
     if (memory.shared) forget_shared();
     shared_uses_ = memory.shared && places.size() == 1 ? &launch_.footprint.after(places[0].step) : &all_uses_;
   }
 
-  void on_barrier_arrival(unsigned barrier, const ThreadSet& threads) override { order_.arrive(barrier, threads); }
+  void on_barrier_arrival(unsigned barrier, const ThreadSet& threads) override {
+    synchronise().arrive(barrier, threads);
+  }
 
   void on_barrier_release(unsigned barrier, const ThreadSet& waiters) override {
-    if (waiters.size() != block_.thread_count) return order_.depart(barrier, waiters);
-    order_.depart(barrier, {});
+    if (waiters.size() != block_.thread_count) return synchronise().depart(barrier, waiters);
+    synchronise().depart(barrier, {});
     order_.pass_block_barrier({});
     forget_shared();
   }
 
-  void on_lanes_ordered(const ThreadSet& threads) override { order_.order_lanes(threads); }
+  void on_lanes_ordered(const ThreadSet& threads) override { synchronise().order_lanes(threads); }
 
   void on_fence(const Step& step, const ThreadSet& threads) override {
-    order_.fence(step, threads);
+    synchronise().fence(step, threads);
     if (step.access.acquires) flags_.locks().note_fence(threads, step.access.has_block_scope());
   }
 
@@ -141,8 +155,9 @@ class RaceMonitor final : public Monitor {
   void on_copies_awaited(const ThreadSet& threads, unsigned groups_left) override {
     if (copies_.empty()) return;
     has_ticked_ = false;
+    synchronise();
     copies_.await(threads, groups_left, [&](const Access& again, Stamp issued) {
-      const Stamp stamp = stamp_of(again.step, stamps_.user_call(issued));
+      const Stamp stamp = stamp_of(again, stamps_.user_call(issued));
       if (again.region.space == Space::shared) return record_shared(again, stamp);
       recorder_.record(again, global_view(known_of(*again.region.allocation)), stamp);
     });
@@ -154,6 +169,12 @@ class RaceMonitor final : public Monitor {
     const Shadow* shadow = nullptr;
     Uses uses = 0;
   };
+
+  /// Must come before any change to the order.
+  HappensBefore& synchronise() {
+    atomics_.flush();
+    return order_;
+  }
 
   /// `expected` is what the footprint says of that memory. Each access tests it, so a wrong one cannot hide a race.
   bool needs_record(const Access& access, Uses expected) const {
@@ -180,7 +201,8 @@ class RaceMonitor final : public Monitor {
     return known;
   }
 
-  Stamp stamp_of(const Step& step, std::uint32_t user_call) {
+  Stamp stamp_of(const Access& access, std::uint32_t user_call) {
+    const Step& step = access.step;
     if (!std::exchange(has_ticked_, true)) {
       if (order_.now() == lease_end_) {
         lease_ = stamps_.take_lease(block_.index, order_.now());
@@ -188,6 +210,7 @@ class RaceMonitor final : public Monitor {
       }
       order_.tick();
     }
+    order_.note_access(access.threads, step.access.role == Role::async_source || step.access.role == Role::async_copy);
     return stamps_.make(lease_, order_.now(), user_call == 0 ? step.site : site_through(step.site, user_call),
                         step.access.writes());
   }
@@ -208,24 +231,33 @@ class RaceMonitor final : public Monitor {
   }
 
   void forget_shared() {
+    private_.forget();
     held_.forget();
     recorder_.forget_shared();
     if (!barrier_setups_.empty()) barrier_setups_.clear();
   }
 
+  /// Each stage takes over all that the one before has held, once that cannot show that nothing races.
   void record_shared(const Access& access, Stamp stamp) {
+    if (private_.hold(access, shared_view(access.region).skew, stamp)) return;
+    private_.release([&](const Access& held, Stamp then) { hold_or_record(held, then, /*is_late=*/true); });
+    hold_or_record(access, stamp, /*is_late=*/false);
+  }
+
+  void hold_or_record(const Access& access, Stamp stamp, bool is_late) {
+    const ShadowView view = shared_view(access.region);
     // What is done under a lock is judged even where it is ordered.
-    if (flags_.locks().empty() && held_.hold(access, shared_view(access.region).skew, stamp)) return;
+    if (flags_.locks().empty() && held_.hold(access, view.skew, stamp, stamps_.time(stamp))) return;
     held_.release([&](const Access& held, Stamp then) {
       recorder_.record(held, shared_view(held.region), then, /*is_late=*/true);
     });
-    recorder_.record(access, shared_view(access.region), stamp);
+    recorder_.record(access, view, stamp, is_late);
   }
 
   /// What is common to both spaces. Gives the access's stamp.
   Stamp note_access(const Access& access) {
     is_recorded_ = true;
-    const Stamp stamp = stamp_of(access.step, block_.user_call);
+    const Stamp stamp = stamp_of(access, block_.user_call);
     if (!copies_.empty()) copies_.check(access, stamp);
     if (access.form().role != Role::data) copies_.add(access, stamp);
     if (!flags_.locks().empty()) flags_.locks().note_access(access.threads, order_.now());
@@ -233,7 +265,8 @@ class RaceMonitor final : public Monitor {
   }
 
   [[gnu::noinline]] void check_global(const Access& access, Known& known) {
-    recorder_.record(access, global_view(known), note_access(access));
+    const Stamp stamp = note_access(access);
+    if (!atomics_.add(access, global_view(known), stamp)) recorder_.record(access, global_view(known), stamp);
   }
 
   [[gnu::noinline]] void check_shared(const Access& access) { record_shared(access, note_access(access)); }
@@ -243,7 +276,7 @@ class RaceMonitor final : public Monitor {
     const Role role = access.form().role;
     if (role == Role::barrier_track) copies_.track(access.threads);
     if (role != Role::barrier_setup && barrier_setups_.empty()) return;
-    const Stamp stamp = stamp_of(access.step, block_.user_call) + Stamps::bytes;
+    const Stamp stamp = stamp_of(access, block_.user_call) + Stamps::bytes;
     access.threads.for_each([&](unsigned thread) {
       const Visit visit = judge_.visit_of(stamp + stamps_.by_thread(thread));
       if (role == Role::barrier_setup) {
@@ -261,7 +294,9 @@ class RaceMonitor final : public Monitor {
   Flags flags_;
   RaceJudge judge_;
   AccessRecorder recorder_;
+  PrivateAccesses private_;
   HeldAccesses held_;
+  AtomicBatch atomics_;
   CopiesInFlight copies_;
   Shadow shared_shadow_;
   std::unordered_map<Address, Visit> barrier_setups_;  // Since the last block barrier.

@@ -84,22 +84,25 @@ bool RaceJudge::is_settled(Stamp earlier, isa::Space space) const {
   return !block_.context.launch.is_shader && !flags_.has_unfenced_lock() && order_.follows_block(block, time);
 }
 
-void RaceJudge::judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset) {
+bool RaceJudge::judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset) {
   const AccessForm &before = stamps_.step(earlier.stamp).access, &now = access.form();
   const bool is_own = ((earlier.stamp ^ current.stamp) & stamps_.who()) == 0 && earlier.lanes == current.lanes &&
                       (current.lanes & (current.lanes - 1)) == 0;
-  if (is_own && !now.is_read_only) return;
+  if (is_own && !now.is_read_only) return true;
   const bool both_atomic = before.strength == Strength::atomic && now.strength == Strength::atomic &&
                            before.role != AccessForm::Role::barrier_setup;
-  if (both_atomic && are_in_scope(before, now, stamps_.block(earlier.stamp) == block_.index)) return;
+  if (both_atomic && are_in_scope(before, now, stamps_.block(earlier.stamp) == block_.index)) return false;
 
   const Moment moment = moment_of(earlier.stamp, access.region, word_offset);
+  bool are_ordered = true;
   for (const unsigned lane : SetBits{current.lanes}) {
     const Conflict conflict{earlier.stamp, moment, current.stamp + stamps_.by_thread(lane), access, word_offset};
     const LaneMask racing = order_.unordered(moment, earlier.lanes, stamps_.thread(conflict.current));
     if (racing != 0) judge_unordered(conflict, racing);
     if (racing != earlier.lanes) judge_ordered(conflict, earlier.lanes & ~racing);
+    are_ordered &= racing == 0;
   }
+  return are_ordered;
 }
 
 void RaceJudge::judge_unordered(const Conflict& conflict, LaneMask lanes) {

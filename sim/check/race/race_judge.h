@@ -22,14 +22,18 @@ class RaceJudge {
   void pass_block_barrier();
 
   /// `current` is made now by `access`. Both touch the word at `word_offset` of its region, and one writes.
-  void judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset);
+  /// True if it has found them ordered.
+  bool judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset);
   /// `thread` touches an operand of a cp.async that it has not seen the end of.
   void report_copy_in_flight(Stamp copy, Stamp current, const Access& access, unsigned thread);
+  /// Whether an access of this thread is in the right if it is ordered, with no further question of stale values.
+  bool order_suffices(const AccessForm& form, unsigned thread) const {
+    return !form.is_read_only && !block_.context.launch.is_shader && !flags_.has_unfenced_lock() &&
+           !order_.awaits_fence(thread);
+  }
   /// Whether what any thread of that stamp's block did at its time is ordered before all that this block does now, in a
   /// way that leaves nothing to judge.
   bool is_settled(Stamp earlier, isa::Space space) const;
-  /// Since this time, nothing has happened that could make the verdict on an access depend on just when it was made.
-  std::uint64_t quiet_since() const { return std::max(order_.last_synchronisation(), gangs_.back().since); }
 
   Moment moment_of(Stamp stamp, const Region& region, std::int64_t word_offset) const;
   Visit visit_of(Stamp stamp) const {

@@ -23,6 +23,9 @@ struct Cell {
   /// In place of `is_list`: all the visits are atomics of one kind, which cannot race with another like them.
   static constexpr Stamp is_list_of_atomics = Stamps::is_list | 1;
 
+  /// The same: the last write in the list is ordered after all the visits before it.
+  static constexpr Stamp is_ordered_list = Stamps::is_list | 2;
+
   Stamp first, second;
 
   bool is_list() const { return (first & Stamps::is_list) != 0; }

@@ -8,14 +8,14 @@ namespace warpsim::sim {
 using Epoch = std::uint32_t;
 
 struct SharedEpochs::Pass {
-  const Lanes& lanes;
+  const Lanes* lanes;
   Epoch *writes, *reads;
   bool has_reads;
   unsigned shift;
-  Epoch now;                                        ///< Without a thread.
-  Epoch warp_bits;                                  ///< In which the epochs of one warp agree.
-  Epoch floor;                                      ///< Those below it are ordered before every thread.
-  std::array<Epoch, chunks_per_block> warp_floors;  ///< The same within the warp of each chunk.
+  Epoch now;        ///< Without a thread.
+  Epoch warp_bits;  ///< In which the epochs of one warp agree.
+  // By chunk: the epochs below the first are ordered before its lanes, and so are its own warp's below the second.
+  std::array<Epoch, chunks_per_block> floors, warp_floors;
 };
 
 namespace {
@@ -66,7 +66,7 @@ struct Granules {
 
   /// The lanes that may not come after the epochs that they have found, or that have found one from `too_late` on.
   ChunkMask unordered(const Epochs& found, Epoch too_late = ~Epoch{0}) const {
-    const Epoch first = chunk * chunk_lanes, floor = pass.floor, warp_floor = pass.warp_floors[chunk],
+    const Epoch first = chunk * chunk_lanes, floor = pass.floors[chunk], warp_floor = pass.warp_floors[chunk],
                 warp_bits = pass.warp_bits;
     return mask & lanes_where([&](unsigned lane) {
              const Epoch epoch = found[lane], difference = epoch ^ (first + lane);
@@ -80,7 +80,7 @@ struct Granules {
 /// False as soon as `visit` is.
 template <class Visit>
 bool all_granules(const Pass& pass, Visit&& visit) {
-  const SharedEpochs::Lanes& lanes = pass.lanes;
+  const SharedEpochs::Lanes& lanes = *pass.lanes;
   const unsigned granule = 1U << pass.shift;
   const std::uint32_t consecutive = lanes.bytes == granule ? lanes.consecutive : 0;
   for (const unsigned chunk : lanes.threads.chunks()) {
@@ -154,22 +154,29 @@ void SharedEpochs::restart() {
 }
 
 bool SharedEpochs::run(Code code, const Lanes& lanes) {
+  // A late read must not replace one that only its own warp has since learnt to come after.
+  const bool is_current = code != enter_reads_;
   const auto epoch_of = [&](std::uint64_t time) {
     return static_cast<Epoch>(std::max(time, start_) - start_ + elapsed_) << epoch_time_shift;
   };
   const auto just_after = [&](std::uint64_t time) { return epoch_of(time) + who_bits + 1; };
   latest_ = order_.now() - start_ + elapsed_;
-  Pass pass{lanes,
-            writes_.data<Epoch>(),
-            reads_.data<Epoch>(),
-            has_reads_,
-            granule_shift_,
-            epoch_of(lanes.time),
-            several_warps | ((several_lanes - 1) & ~(block_.warp_size - 1)),
-            just_after(order_.write_floor(isa::Space::shared))};
-  // A chunk of several warps has no one floor, and does without.
-  for (const unsigned chunk : SetBits{block_.warp_size >= chunk_lanes ? lanes.threads.occupied : 0})
-    pass.warp_floors[chunk] = just_after(order_.warp_floor(block_.warp_of(chunk * chunk_lanes)));
+  Pass pass;  // Only the floors of the occupied chunks are set.
+  pass.lanes = &lanes;
+  pass.writes = writes_.data<Epoch>();
+  pass.reads = reads_.data<Epoch>();
+  pass.has_reads = has_reads_;
+  pass.shift = granule_shift_;
+  pass.now = epoch_of(lanes.time);
+  pass.warp_bits = several_warps | ((several_lanes - 1) & ~(block_.warp_size - 1));
+  const std::uint64_t floor = order_.write_floor(isa::Space::shared);
+  // A chunk of several warps does without their own floors.
+  const bool has_one_warp = block_.warp_size >= chunk_lanes;
+  for (const unsigned chunk : lanes.threads.chunks()) {
+    const unsigned warp = block_.warp_of(chunk * chunk_lanes);
+    pass.floors[chunk] = just_after(has_one_warp && is_current ? std::max(floor, order_.phase_floor(warp)) : floor);
+    pass.warp_floors[chunk] = has_one_warp ? just_after(order_.warp_floor(warp)) : 0;
+  }
   return code(pass);
 }
 

@@ -165,6 +165,28 @@ void load_vector(const Access& access, Block& block) {
   if (is_strong) std::atomic_thread_fence(std::memory_order_acquire);
 }
 
+/// Vectors of words that lie one after another, as those of a `float4` array. Gives false for any other store.
+template <unsigned Elements>
+bool store_consecutive_vectors(const Access& access, std::byte* registers) {
+  const ThreadSet& threads = access.threads;
+  if (access.form().elements != Elements || access.shape != Shape::consecutive ||
+      (threads.whole & access.shaped) != threads.occupied)
+    return false;
+  for (const unsigned chunk : threads.chunks()) {
+    std::array<const std::uint32_t*, Elements> sources;
+    for (unsigned n = 0; n < Elements; ++n)
+      sources[n] = access.step.in[AccessForm::first_data + n].in<std::uint32_t>(registers, chunk);
+    for (const unsigned first : {0U, half_chunk}) {
+      auto* const words = reinterpret_cast<std::uint32_t*>(access.bytes(chunk * chunk_lanes + first));
+#pragma GCC ivdep
+      for (std::size_t lane = 0; lane < half_chunk; ++lane) {
+        for (unsigned n = 0; n < Elements; ++n) words[lane * Elements + n] = sources[n][first + lane];
+      }
+    }
+  }
+  return true;
+}
+
 template <class T>
 void store(const Access& access, Block& block) {
   const AccessForm& form = access.form();
@@ -172,6 +194,9 @@ void store(const Access& access, Block& block) {
   if (is_strong) std::atomic_thread_fence(std::memory_order_release);
   if (form.elements == 1) return store_one<T>(access, block.registers());
   if (is_strong) return move_strong_vectors<T>(access, block);
+  if (sizeof(T) == 4 && (store_consecutive_vectors<4>(access, block.registers()) ||
+                         store_consecutive_vectors<2>(access, block.registers())))
+    return;
   for (unsigned n = 0; n < form.elements; ++n) {
     scatter<T>(access, access.threads.occupied, access.region.bytes + access.origin + n * sizeof(T),
                source_at(access.step.in[AccessForm::first_data + n], block.registers()));

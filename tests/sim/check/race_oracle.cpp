@@ -33,12 +33,15 @@ void RaceOracle::run(const sim::WarpEvent& event, unsigned thread) {
   } else if (instruction.is("cp.async.wait_all")) {
     own.known.times[threads + thread] = time_;
   } else if (instruction.mnemonic->name.find("mbarrier") != std::string::npos) {
-    Clock& barrier = barriers_[{block, event.accesses[0].addresses[thread % 32]}];
-    if (instruction.is("cp.async.mbarrier.arrive")) barrier.times[threads + thread] = time_;
-    if (instruction.mnemonic->name.ends_with("arrive")) barrier.join(own.known);
+    Phases& barrier = phases_[{block, event.accesses[0].addresses[thread % 32]}];
+    if (instruction.is("mbarrier.init")) barrier = {.expected = static_cast<unsigned>(instruction.operands[1].value)};
+    if (instruction.is("cp.async.mbarrier.arrive")) barrier.current.times[threads + thread] = time_;
+    if (instruction.mnemonic->name.ends_with("arrive")) barrier.current.join(own.known);
+    if (instruction.is("mbarrier.arrive") && ++barrier.arrivals % barrier.expected == 0)
+      barrier.completed = barrier.current;
     if (instruction.is("mbarrier.test_wait") &&
         event.block.read_register(event.code.function, instruction.operands[0].index, thread % block_size) != 0)
-      own.known.join(barrier);
+      own.known.join(barrier.completed);
   } else {
     for (const sim::LaneAccesses& made : event.accesses) access(thread, instruction, made);
   }
@@ -70,8 +73,8 @@ void RaceOracle::access(unsigned thread, const isa::Instruction& instruction, co
   const sim::Address address = made.addresses[thread % 32];
   const isa::Space space = sim::space_of(address);
   if (space != isa::Space::shared && space != isa::Space::global) return;
-  const bool is_atomic =
-      instruction.is("atom") || instruction.has("relaxed") || instruction.has("release") || instruction.has("acquire");
+  const bool is_atomic = instruction.is("atom") || instruction.is("red") || instruction.has("relaxed") ||
+                         instruction.has("release") || instruction.has("acquire");
   const Access now{.agent = instruction.is("cp.async") ? threads + thread : thread,
                    .time = threads_[thread].known.times[thread] = ++time_,
                    .line = instruction.line,
@@ -106,10 +109,10 @@ void RaceOracle::pass_through(Flag& flag, unsigned thread, const isa::Instructio
   Thread& own = threads_[thread];
   const bool is_wide = place.first == blocks && !now.block_scope;
   Clock& to_block = flag.to_block[thread / block_size];
-  if (!instruction.is("st")) {
+  if (instruction.is("ld") || instruction.is("atom")) {
     own.known.join(to_block);
     if (is_wide) own.known.join(flag.to_device);
-  } else if (flag.last_writer != thread) {
+  } else if (instruction.is("st") && flag.last_writer != thread) {
     flag = {};
   }
   const auto release = [&](Clock& into, const Clock& fenced) {

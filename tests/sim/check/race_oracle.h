@@ -44,6 +44,10 @@ class RaceOracle : public sim::Observer {
     Clock to_device;
     unsigned last_writer = threads;
   };
+  struct Phases {
+    Clock current{}, completed{};
+    unsigned expected = 1, arrivals = 0;
+  };
   /// Shared memory's owner, or `blocks` for global memory; and an address.
   using Place = std::pair<unsigned, sim::Address>;
 
@@ -56,7 +60,8 @@ class RaceOracle : public sim::Observer {
   std::vector<Thread> threads_{threads};
   std::map<Place, std::vector<Access>> history_;
   std::map<Place, Flag> flags_;
-  std::map<Place, Clock> barriers_;  // Named barriers by number, and mbarriers by address.
+  std::map<Place, Clock> barriers_;  // By number.
+  std::map<Place, Phases> phases_;   // Of mbarriers.
   unsigned time_ = 0;
 };
 
