@@ -46,6 +46,16 @@ struct DebugOptions {
   bool batch = false;     ///< Quit after them, instead of reading standard input.
 };
 
+/// Which launches of a program's process are checked and recorded, among those of the chosen kernel. The rest just run.
+struct LaunchWindow {
+  std::uint64_t skip = 0;
+  std::optional<std::uint64_t> count{};  ///< Default: all that follow.
+
+  bool is_everything() const { return skip == 0 && !count; }
+  /// Launches are numbered from 0.
+  bool contains(std::uint64_t launch) const { return launch >= skip && (!count || launch - skip < *count); }
+};
+
 /// All that can be asked of one run, as plain data. The command line fills it in, and so may a user of the library.
 struct Request {
   LaunchRequest launch{};
@@ -61,7 +71,8 @@ struct Request {
   std::vector<unsigned> warp_sizes{};  ///< For `explore` to compare. The first must be that of `machine`.
   std::optional<DebugOptions> debugging{};
 
-  Words program_arguments{};    ///< For a program's main().
+  Words program_arguments{};  ///< For a program's main().
+  LaunchWindow checked_launches{};
   bool model_is_named = false;  ///< Otherwise a whole program gets the model that suits it.
   Words config_files{};         ///< Where this came from, so that no output replaces them.
 };

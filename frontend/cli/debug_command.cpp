@@ -25,6 +25,7 @@ CommandLine debug_options(Request& request) {
   line.option("command,x", "FILE", "Run the commands in FILE first. May be repeated.", debugging.command_files);
   line.flag("batch", "Quit after them, instead of reading standard input.", debugging.batch);
   add_launch_options(line, request.launch);
+  add_window_options(line, request.checked_launches);
   add_simulation_options(line, request);
   add_compiler_options(line, request.compiler);
   line.section("Results, if the launch is run to its end");

@@ -29,6 +29,7 @@ CommandLine exec_options(Request& request) {
   add_config_option(line, request.config_files);
   line.section("Launches");
   line.option("kernel", "NAME", "Check and trace only this kernel; the others just run.", request.launch.kernel);
+  add_window_options(line, request.checked_launches);
   add_simulation_options(line, request);
   add_report_options(line, request.reporting);
   add_recording_options(line, request.recording);

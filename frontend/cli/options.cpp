@@ -126,6 +126,13 @@ void add_launch_options(CommandLine& line, LaunchRequest& request) {
               [&](const std::string& text) { request.globals.push_back(parse_assignment(text)); });
 }
 
+void add_window_options(CommandLine& line, LaunchWindow& window) {
+  line.option("launch-skip", "N", "In a whole program, let the first N launches (of --kernel) just run.",
+              [&](const std::string& text) { window.skip = support::parse_count(text); });
+  line.option("launch-count", "N", "Check and trace only the next N; the rest just run too.",
+              [&](const std::string& text) { window.count = support::parse_count(text, 1); });
+}
+
 void add_simulation_options(CommandLine& line, Request& request, bool warp_size_list) {
   sim::Options& machine = request.machine;
   line.section("Simulation");

@@ -14,6 +14,8 @@ void add_launch_options(CommandLine& line, LaunchRequest& request);
 /// --model, --warp-size, --threads, --check, --seed and so on. Only with `warp_size_list` does --warp-size take
 /// several.
 void add_simulation_options(CommandLine& line, Request& request, bool warp_size_list = false);
+/// --launch-skip, --launch-count
+void add_window_options(CommandLine& line, LaunchWindow& window);
 /// --compiler, -I, -D, -O, -G, and those of shaders.
 void add_compiler_options(CommandLine& line, CompilerOptions& options);
 /// --print, --save

@@ -38,6 +38,7 @@ CommandLine run_options(Request& request) {
   CommandLine line(run_usage, run_examples);
   add_config_option(line, request.config_files);
   add_launch_options(line, request.launch);
+  add_window_options(line, request.checked_launches);
   add_simulation_options(line, request, /*warp_size_list=*/true);
   add_compiler_options(line, request.compiler);
   line.section("Results");

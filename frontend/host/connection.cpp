@@ -120,13 +120,11 @@ Error Connection::launch(const sim::Launch& launch, Image& image, DeviceState& s
 }
 
 bool Connection::picks(const isa::Function& kernel) {
-  if (settings_.kernel.empty()) return true;
-  const auto [known, is_new] = picked_.try_emplace(&kernel);
-  if (is_new) {
-    known->second = report::kernel_matches(kernel.name, settings_.kernel);
-    if (known->second) send(session::Topic::picked);
-  }
-  return known->second;
+  const auto [known, is_new] = matches_.try_emplace(&kernel);
+  if (is_new) known->second = settings_.kernel.empty() || report::kernel_matches(kernel.name, settings_.kernel);
+  if (!known->second) return false;
+  if (matching_launches_ == settings_.window.skip) send(session::Topic::picked);
+  return settings_.window.contains(matching_launches_++);
 }
 
 void Connection::report_launch(const sim::LaunchResult& result, const sim::Launch& launch,

@@ -53,9 +53,9 @@ class Connection {
   session::Channel channel_;
   session::RuntimeSettings settings_;
   std::optional<LaunchWatch> launch_watch_;  ///< From the first launch on.
-  std::uint64_t launches_ = 0;
+  std::uint64_t launches_ = 0, matching_launches_ = 0;
   std::string printed_;
-  std::map<const isa::Function*, bool> picked_;
+  std::map<const isa::Function*, bool> matches_;  ///< Whether `--kernel` means it.
   std::map<const isa::Function*, std::map<const isa::Instruction*, sim::InstructionCounts>> instruction_counts_;
   std::unique_ptr<trace::Recorder> recorder_;
   std::unique_ptr<debugger::Debugger> debugger_;

@@ -158,6 +158,8 @@ KernelRun run_kernel(const Request& request) {
     throw isa::InputError("words after `--` are for a CUDA program with main()",
                           "give a kernel its arguments with `--arg`");
   }
+  if (!request.checked_launches.is_everything())
+    throw isa::InputError("`--launch-skip` and `--launch-count` are for a CUDA program with main()");
   return KernelSession(request).run(language);
 }
 

@@ -2,26 +2,29 @@
 
 namespace warpsim::sim {
 
-/// Compiles `Body`, with all that it calls inlined, once for the architecture's baseline and on x86-64 again for AVX2.
-/// Inlining keeps wide instructions out of functions that the linker could share with baseline code.
+/// Compiles `Body`, with all that it calls inlined, for the architecture's baseline, and on x86-64 again for AVX2 and
+/// for AVX-512. Inlining keeps wide instructions out of functions that the linker could share with baseline code.
 template <auto Body>
 struct VectorTargets;
 
 template <class Result, class... Arguments, Result (*Body)(Arguments...)>
 struct VectorTargets<Body> {
-  [[gnu::flatten]] static Result baseline(Arguments... arguments) { return Body(arguments...); }
-
 #if defined(__x86_64__)
-  [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,popcnt")]] static Result wide(Arguments... arguments) {
+  [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,popcnt")]] static Result avx2(Arguments... arguments) {
     return Body(arguments...);
   }
-
+  [[gnu::flatten, gnu::target("avx512f,avx512vl,avx512bw,avx512dq,fma,bmi,bmi2,popcnt")]] static Result avx512(
+      Arguments... arguments) {
+    return Body(arguments...);
+  }
   static auto best() {
-    const bool has_wide =
-        __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
-    return has_wide ? &wide : &baseline;
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
+      return Body;
+    // Processors from before VBMI2 lower their clock for AVX-512.
+    return __builtin_cpu_supports("avx512vbmi2") ? &avx512 : &avx2;
   }
 #else
+  [[gnu::flatten]] static Result baseline(Arguments... arguments) { return Body(arguments...); }
   static auto best() { return &baseline; }
 #endif
 };

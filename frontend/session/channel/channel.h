@@ -17,7 +17,7 @@ enum class Topic : std::uint8_t {
   settings,     ///< RuntimeSettings, sent as soon as a process connects.
   launching,    ///< The name of a kernel that starts now.
   launch,       ///< The JSON report of one launch. It also ends that launch's part of the trace.
-  picked,       ///< --kernel has matched a launch.
+  picked,       ///< --kernel and --launch-skip have let a launch through.
   trace,        ///< The next bytes of the process's trace.
   line_counts,  ///< A kernel's name, a line feed, and its --stats table so far.
   note,         ///< Text for the user, such as why a call failed.

@@ -30,9 +30,14 @@ auto fields_of(DebugOptions& options) {
   return std::tie(command_files, batch);
 }
 
+auto fields_of(LaunchWindow& window) {
+  auto& [skip, count] = window;
+  return std::tie(skip, count);
+}
+
 auto fields_of(RuntimeSettings& settings) {
-  auto& [machine, kernel, colour, trace, compress_trace, trace_filter, debugging] = settings;
-  return std::tie(machine, kernel, colour, trace, compress_trace, trace_filter, debugging);
+  auto& [machine, kernel, window, colour, trace, compress_trace, trace_filter, debugging] = settings;
+  return std::tie(machine, kernel, window, colour, trace, compress_trace, trace_filter, debugging);
 }
 
 template <class Value>

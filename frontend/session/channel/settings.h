@@ -12,6 +12,7 @@ namespace warpsim::session {
 struct RuntimeSettings {
   sim::Options machine;  ///< Without its observers and callbacks.
   std::string kernel;    ///< The launches to check, trace or debug; empty for all.
+  LaunchWindow window;
   bool colour = false;
   bool trace = false, compress_trace = false;
   Words trace_filter{};

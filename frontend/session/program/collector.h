@@ -13,7 +13,7 @@ namespace warpsim::session {
 struct ProgramResult {
   int wait_status = 0;      ///< As waitpid gives it.
   int failure = 0;          ///< As support::Failure::status, if the runtime has had to end some process.
-  bool picked = false;      ///< RuntimeSettings::kernel matched a launch.
+  bool picked = false;      ///< Some launch was among those to check.
   std::string line_counts;  ///< The tables of --stats.
 };
 

@@ -35,6 +35,7 @@ ProgramRun::ProgramRun(const Request& request)
       report_files_(request.reporting),
       settings_{.machine = request.machine,
                 .kernel = request.launch.kernel,
+                .window = request.checked_launches,
                 .colour = support::wants_colour(STDERR_FILENO),
                 .debugging = request.debugging} {
   settings_.machine.profile = reporting_.stats;
@@ -67,12 +68,17 @@ int ProgramRun::run(const Words& command) {
   if (recording_) recording_->commit();
   report_files_.commit();
 
-  // A misspelt name must not pass for a clean run.
-  const bool unmatched = !settings_.kernel.empty() && !result.picked && result.failure == 0;
+  // A misspelt name, or too large a number, must not pass for a clean run.
+  const bool unmatched =
+      (!settings_.kernel.empty() || settings_.window.skip != 0) && !result.picked && result.failure == 0;
   if (unmatched) {
-    const isa::InputError error(
-        fmt::format("the program launched no kernel `{}`, so nothing was checked", settings_.kernel));
+    const isa::InputError error(fmt::format("the program launched no kernel{}{}, so nothing was checked",
+                                            settings_.kernel.empty() ? "" : fmt::format(" `{}`", settings_.kernel),
+                                            settings_.window.skip == 0 ? "" : " after those of `--launch-skip`"));
     support::write_stderr(report::render(error, settings_.colour));
+  } else if (!settings_.window.is_everything()) {
+    support::write_stderr(
+        "warpsim: launches outside `--launch-skip` and `--launch-count` were checked only for faults that stop them\n");
   }
   if (report.launches() != 0 || result.failure == 0) support::write_stderr(report.summary());
   return exit_status(report, {.strict = reporting_.strict,

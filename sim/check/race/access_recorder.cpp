@@ -205,6 +205,17 @@ void AccessRecorder::keep(const Job& job, Cell& cell, std::vector<Visit>& visits
   cell = {Stamps::is_list, reinterpret_cast<Stamp>(&list)};
 }
 
+bool AccessRecorder::has_many_sites(const std::vector<Visit>& visits) const {
+  if (visits.size() < most_sites_kept) return false;
+  boost::container::static_vector<Stamp, most_sites_kept> kinds;
+  for (const Visit& visit : visits) {
+    if (std::ranges::none_of(kinds, [&](Stamp kind) { return is_same_kind(kind, visit.stamp); }))
+      kinds.push_back(visit.stamp);
+    if (kinds.size() == most_sites_kept) return true;
+  }
+  return false;
+}
+
 /// Whatever would race with `earlier`, and is not ordered after `later`, races with that as badly.
 bool AccessRecorder::subsumes(Stamp later, Stamp earlier) const {
   const AccessForm &a = stamps_.step(later).access, &b = stamps_.step(earlier).access;
@@ -232,7 +243,7 @@ std::size_t AccessRecorder::count_settled(const Job& job, const Cell& cell, std:
   std::vector<Visit>& visits = visits_of(cell);
   const auto word_offset = static_cast<std::int64_t>(word * 4 - job.skew);
   const unsigned thread = stamps_.thread(visit.stamp) + std::countr_zero(visit.lanes);
-  const bool shortcuts = block_.context.options.shortcuts, is_crowded = visits.size() >= most_sites_kept && shortcuts;
+  const bool shortcuts = block_.context.options.shortcuts, is_crowded = shortcuts && has_many_sites(visits);
   const Visit* const unsettled = visits.data() + count_settled(job, cell, word_offset, visit);
   bool follows_all = true;
   LaneMask joined = 0;

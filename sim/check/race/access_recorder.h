@@ -70,6 +70,7 @@ class AccessRecorder {
     if (((a ^ b) & stamps_.what() & ~Stamps::bytes) == 0) return true;
     return stamps_.site(a).group == stamps_.site(b).group && stamps_.user_call(a) == stamps_.user_call(b);
   }
+  bool has_many_sites(const std::vector<Visit>& visits) const;
   bool subsumes(Stamp later, Stamp earlier) const;
 
   const Block& block_;

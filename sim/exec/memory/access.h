@@ -11,14 +11,18 @@ namespace warpsim::sim {
 /// Moves the data of an access.
 using Transfer = void (*)(const Access& access, Block& block);
 
+// These three are rare and long. They must stay out of the vector code of each handler, which inlines all that it can.
+
 /// Checks lane by lane, stops the launch at the first fault, and makes one access per region.
-void access_lane_by_lane(const Step& step, const ThreadSet& threads, Block& block, Transfer transfer);
+[[gnu::noinline]] void access_lane_by_lane(const Step& step, const ThreadSet& threads, Block& block, Transfer transfer);
 
 /// For when the step's pattern fails its check, perhaps only in threads that take no part.
-void access_with_new_pattern(const Step& step, const ThreadSet& threads, Block& block, Transfer transfer);
+[[gnu::noinline]] void access_with_new_pattern(const Step& step, const ThreadSet& threads, Block& block,
+                                               Transfer transfer);
 
 /// Checks one access of `bytes` at `at` in `space`, and stops the launch if it is faulty.
-Located locate_checked(const Step& step, unsigned thread, Block& block, isa::Space space, Address at, unsigned bytes);
+[[gnu::noinline]] Located locate_checked(const Step& step, unsigned thread, Block& block, isa::Space space, Address at,
+                                         unsigned bytes);
 
 inline Address address_in(const Step& step, std::byte* registers, unsigned thread) {
   const AccessForm& form = step.access;

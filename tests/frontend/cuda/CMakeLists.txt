@@ -10,5 +10,6 @@ target_compile_definitions(test_cuda PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:w
 set_tests_properties(cuda PROPERTIES ENVIRONMENT ASAN_OPTIONS=verify_asan_link_order=0:handle_segv=0)
 # These build programs with this machine's compilers. Those cannot load a runtime for another architecture.
 if(CMAKE_CROSSCOMPILING)
-  set_source_files_properties(endings_test.cpp programs_test.cpp sources_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+  set_source_files_properties(endings_test.cpp launch_window_test.cpp programs_test.cpp sources_test.cpp
+                              PROPERTIES HEADER_FILE_ONLY ON)
 endif()

@@ -38,7 +38,8 @@ class PatternGenerator {
 
   /// Each thread has a record of up to eight bytes, and touches a field of its own or of a neighbour's.
   void access() {
-    const unsigned kind = below(is_shared_ ? 9 : 8), bytes = kind >= 7 ? 4 : std::min(1U << below(4), record_);
+    const unsigned kind = below(is_shared_ && !has_copy_ ? 9 : 8),
+                   bytes = kind >= 7 ? 4 : std::min(1U << below(4), record_);
     const unsigned stride = std::max(record_, bytes), offset = bytes * below(stride / bytes);
     text_ += fmt::format("xor.b32 %r0, {}, {}; ", is_shared_ ? "%t" : "%i",
                          pick({0, 0, 0, 1, 16, 32, is_shared_ ? 63 : 64}));
@@ -53,6 +54,7 @@ class PatternGenerator {
     } else if (kind == 7) {
       text_ += fmt::format("@%p0 red.add.u32 [%rd0+{}], 0;\n", offset);
     } else {
+      has_copy_ = true;
       text_ += fmt::format(
           "mov.u32 %r1, tile; mad.lo.u32 %r1, %r0, {}, %r1; @%p0 cp.async.ca.shared.global [%r1+{}], [%b], 4;\n{}",
           stride, offset, pick({"cp.async.wait_all;", "cp.async.mbarrier.arrive.shared.b64 [gate];"}));
@@ -83,6 +85,7 @@ class PatternGenerator {
 
   std::mt19937 random_;
   const bool is_shared_;
+  bool has_copy_ = false;  // Of two that race for a word, the checker follows only the later.
   const unsigned record_ = 1U << below(4);
   unsigned labels_ = 0;
   std::string text_;
