@@ -5,6 +5,8 @@ add_compile_options($<${warpsim_is_release}:-O1>)
 set(runtime_folder lib/warpsim)
 add_compile_definitions(WARPSIM_RUNTIME_FOLDER="${runtime_folder}" WARPSIM_VERSION="${PROJECT_VERSION}")
 
+warpsim_share_precompiled_headers(warpsim_frontend_headers <fmt/format.h>)
+
 # What `warpsim::warpsim` is made of. It needs no packages but fmt, TBB and Boost's headers.
 warpsim_folder(. USES warpsim_sim)
 warpsim_folder(support USES warpsim_sim)
@@ -47,7 +49,8 @@ warpsim_folder(inspect USES warpsim.frontend.lang)
 warpsim_folder(trace USES warpsim.frontend.data warpsim.frontend.report.formats
                PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson zstd::libzstd_shared)
 # These run once for each of millions of lines.
-set_source_files_properties(trace/event_writer.cpp trace/event_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(trace/event_writer.cpp trace/event_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>
+                            SKIP_PRECOMPILE_HEADERS ON)
 add_subdirectory(viewer)
 warpsim_folder(debugger USES warpsim.frontend.trace PRIVATE PkgConfig::libedit)
 

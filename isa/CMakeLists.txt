@@ -1,5 +1,6 @@
 add_compile_options($<${warpsim_is_release}:-O2>)
 
+warpsim_share_precompiled_headers(warpsim_isa_headers)
 warpsim_folder(.)
 warpsim_folder(ptx USES warpsim.isa)
 warpsim_folder(analysis USES warpsim.isa)

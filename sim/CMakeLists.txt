@@ -5,6 +5,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)
 # Telling a fuzzer each comparison of the lane loops would take a third of its time, and teach it nothing.
 add_compile_options($<$<CONFIG:Fuzz>:-fno-sanitize-coverage=trace-cmp>)
 
+warpsim_share_precompiled_headers(warpsim_sim_headers <cmath> <boost/container/small_vector.hpp>)
 warpsim_folder(. USES warpsim_isa)
 warpsim_folder(base USES warpsim.sim)
 warpsim_folder(memory USES warpsim.sim.base)
@@ -32,6 +33,6 @@ list(TRANSFORM checkers PREPEND warpsim.sim.check.)
 warpsim_folder(run USES warpsim.sim.decode ${checkers} PRIVATE TBB::tbb)
 
 get_directory_property(folders BUILDSYSTEM_TARGETS)
-list(FILTER folders EXCLUDE REGEX "\\.(sim|files)$")
+list(FILTER folders EXCLUDE REGEX "(\\.sim|\\.files|_headers)$")
 warpsim_archive(warpsim_sim FOLDERS ${folders} OFFERS warpsim.sim)
 target_link_libraries(warpsim_sim PUBLIC warpsim_isa PRIVATE TBB::tbb fmt::fmt)
