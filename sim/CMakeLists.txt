@@ -5,7 +5,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)
 # Telling a fuzzer each comparison of the lane loops would take a third of its time, and teach it nothing.
 add_compile_options($<$<CONFIG:Fuzz>:-fno-sanitize-coverage=trace-cmp>)
 
-warpsim_share_precompiled_headers(warpsim_sim_headers <cmath> <boost/container/small_vector.hpp>)
+warpsim_share_precompiled_headers(warpsim_sim_headers <cmath>)
 warpsim_folder(. USES warpsim_isa)
 warpsim_folder(base USES warpsim.sim)
 warpsim_folder(memory USES warpsim.sim.base)
