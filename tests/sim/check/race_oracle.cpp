@@ -1,6 +1,7 @@
 #include "sim/check/race_oracle.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace warpsim::test {
@@ -16,7 +17,14 @@ void RaceOracle::on_instruction(const sim::WarpEvent& event) {
   for (unsigned lane = 0; lane < 32; ++lane) {
     if ((event.executed >> lane & 1) != 0) lanes.push_back(first + lane);
   }
-  if (event.instruction.is("bar.warp.sync")) return synchronise(lanes);
+  if (event.instruction.is("bar.warp.sync")) {
+    // Under the independent model, the lanes may get here at different times.
+    const auto members = static_cast<std::uint32_t>(event.instruction.operands[0].value);
+    std::vector<unsigned>& waiting = warp_syncs_[{first, members}];
+    waiting.insert(waiting.end(), lanes.begin(), lanes.end());
+    if (std::ssize(waiting) == std::popcount(members)) synchronise(std::exchange(waiting, {}));
+    return;
+  }
   if (event.instruction.category() == isa::Category::compute) return;
   for (const unsigned thread : lanes) run(event, thread);
 }

@@ -60,8 +60,9 @@ class RaceOracle : public sim::Observer {
   std::vector<Thread> threads_{threads};
   std::map<Place, std::vector<Access>> history_;
   std::map<Place, Flag> flags_;
-  std::map<Place, Clock> barriers_;  // By number.
-  std::map<Place, Phases> phases_;   // Of mbarriers.
+  std::map<Place, Clock> barriers_;                                                 // By number.
+  std::map<Place, Phases> phases_;                                                  // Of mbarriers.
+  std::map<std::pair<unsigned, std::uint32_t>, std::vector<unsigned>> warp_syncs_;  // By first thread and mask.
   unsigned time_ = 0;
 };
 
