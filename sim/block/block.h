@@ -9,6 +9,7 @@
 #include "sim/block/findings.h"
 #include "sim/block/monitor.h"
 #include "sim/block/pattern_scan.h"
+#include "sim/block/pending_sums.h"
 #include "sim/ir/chunk.h"
 #include "sim/ir/guard_filter.h"
 #include "sim/warp/warp.h"
@@ -149,6 +150,7 @@ class Block {
   std::uint32_t user_call = 0;  ///< Of the running gang.
   std::uint64_t clock = 0;
   BlockMemory memory;
+  PendingSums pending_sums;
 
   std::vector<Monitor*> monitors;
   bool watch_steps = false;  ///< Some monitor wants them.

@@ -143,7 +143,8 @@ void InstructionLowering::lower_atomic() {
   if (instruction.has(Modifier::cas)) data.push_back(builder_.read(*operand));
   const AccessForm form{.space = space(),
                         .action = Action::updates_atomically,
-                        .element_bytes = static_cast<std::uint8_t>(isa::bytes_of(instruction.type()))};
+                        .element_bytes = static_cast<std::uint8_t>(isa::bytes_of(instruction.type())),
+                        .adds_words = adds_words(instruction)};
   set_ordering(builder_.access(atomic_handler(instruction), form, at, std::move(results), data));
 }
 

@@ -53,6 +53,7 @@ struct AccessForm {
   isa::Scope scope = isa::Scope::device;
   bool is_read_only = false;  ///< It goes through the cache that writes do not reach.
   bool exchanges = false;     ///< An atomic that stores its operand, whatever was there.
+  bool adds_words = false;    ///< An atomic addition of 32-bit integers.
   isa::Idiom idiom;
   bool wide_address = false, signed_index = false;
   std::uint8_t index_shift = 0;

@@ -131,6 +131,7 @@ class Grid {
       outcome = run_slices(resident);
       finished += outcome == Outcome::finished ? 1 : 0;
     }
+    resident.interpreter.block().pending_sums.settle();
     lock.lock();
     --busy_;
     if (batch.begin != batch.end) returned_.push_back(batch);
@@ -152,6 +153,7 @@ class Grid {
     ++busy_;
     lock.unlock();
     const Outcome outcome = run_slices(resident);
+    resident.interpreter.block().pending_sums.settle();
     lock.lock();
     --busy_;
     settle(resident, outcome);

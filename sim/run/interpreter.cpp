@@ -56,6 +56,8 @@ Interpreter::Outcome Interpreter::run_slow_round() {
   turn_end_ = work_ + 1;
   for (Turn& turn : turns_) turn.is_over = false;
   const Outcome outcome = run_round();
+  // A probe judges the block by what is in memory.
+  block_.pending_sums.settle();
   is_slow_ = false;
   return outcome;
 }

@@ -166,7 +166,8 @@ void AccessRecorder::record_strided(const Job& job, unsigned first, unsigned cou
     Line& lock = job.shadow.lock_of(at / Line::bytes);
     if (job.is_contended) lock.lock();
     const bool fits = add_strided_run(job, at, first, lanes, stride);
-    if (job.is_contended && fits) store_early(block_, job.access, first, lanes);
+    for (unsigned done = 0; job.is_contended && fits && done < lanes; ++done)
+      store_early(block_, job.access, first + done, 1);
     if (job.is_contended) lock.unlock();
     if (!fits) record_threads(job, first, first + lanes);
     first += lanes;

@@ -40,6 +40,7 @@ inline bool permits(const Region& region, const AccessForm& form) {
 
 template <Transfer Move>
 void notify_and_move(const Access& access, Block& block) {
+  block.pending_sums.before(access);
   block.consult(&Monitor::before_access, access);
   Move(access, block);
   if (access.form().strength != AccessForm::Strength::plain) block.notify(&Monitor::after_access, access);

@@ -73,12 +73,11 @@ void add(const Access& access, Block& block) {
   if (access.form().needs_result) {
     return update_lanes<T>(access, block, [](T& cell, T b, T, unsigned) { return std::exchange(cell, cell + b); });
   }
-  if (contended) return add_in_groups<T>(access, block);
-  add_alone<T>(access, block.registers(), access.region.bytes + access.origin);
-}
-
-bool adds_words(const isa::Instruction& instruction) {
-  return instruction.has(Modifier::add) && !isa::is_float(instruction.type()) && isa::bits_of(instruction.type()) == 32;
+  const bool may_wait =
+      contended && block.context.options.shortcuts && block.journals == 0 && PendingSums::may_hold(access);
+  if (contended && !may_wait) return add_in_groups<T>(access, block);
+  add_alone<T>(access, block.registers(),
+               (may_wait ? block.pending_sums.of(access.region) : access.region.bytes) + access.origin);
 }
 
 template <class T>
@@ -102,6 +101,10 @@ void update(const Access& access, Block& block) {
 }
 
 }  // namespace
+
+bool adds_words(const isa::Instruction& instruction) {
+  return instruction.has(Modifier::add) && !isa::is_float(instruction.type()) && isa::bits_of(instruction.type()) == 32;
+}
 
 Handler atomic_handler(const isa::Instruction& instruction) {
   const unsigned bits = isa::bits_of(instruction.type());
