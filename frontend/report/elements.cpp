@@ -107,7 +107,7 @@ std::optional<unsigned> declared_in_frames(const sim::MemoryPlace& place, const 
   std::vector<isa::CallFrame> frames;
   for (const sim::Site& site : sites) frames.insert(frames.end(), site.frames.rbegin(), site.frames.rend());
   // The symbol of a function's variable holds that of the function, and other functions may use the same name.
-  std::ranges::stable_partition(frames, [&](const isa::CallFrame& frame) {
+  std::stable_partition(frames.begin(), frames.end(), [&](const isa::CallFrame& frame) {
     return frame.function.size() > 2 && place.name.find(frame.function.substr(2)) != std::string::npos;
   });
   for (const isa::CallFrame& frame : frames) {

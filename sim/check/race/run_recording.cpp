@@ -83,7 +83,7 @@ void AccessRecorder::record_consecutive(const Job& job, unsigned first, unsigned
     const unsigned fitting = add_runs(job, at, first, lanes);
     if (job.is_contended) {
       // A racing store on another CPU thread compares its value with memory, so ours must be there before the unlock.
-      store_early(block_, job.access, first, fitting);
+      store_early(block_, job.access, first, fitting, /*are_consecutive=*/true);
       lock.unlock();
     }
     first += fitting;
@@ -166,8 +166,7 @@ void AccessRecorder::record_strided(const Job& job, unsigned first, unsigned cou
     Line& lock = job.shadow.lock_of(at / Line::bytes);
     if (job.is_contended) lock.lock();
     const bool fits = add_strided_run(job, at, first, lanes, stride);
-    for (unsigned done = 0; job.is_contended && fits && done < lanes; ++done)
-      store_early(block_, job.access, first + done, 1);
+    if (job.is_contended && fits) store_early(block_, job.access, first, lanes);
     if (job.is_contended) lock.unlock();
     if (!fits) record_threads(job, first, first + lanes);
     first += lanes;
