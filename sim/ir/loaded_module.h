@@ -6,11 +6,10 @@
 #include <vector>
 
 #include "isa/module.h"
+#include "sim/ir/program.h"
 #include "sim/memory/global_memory.h"
 
 namespace warpsim::sim {
-
-struct Program;
 
 /// Literal decoding keeps every instruction and register as written, for observers.
 enum class Decoding : std::uint8_t { optimised, literal };

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "sim/ir/loaded_module.h"
-#include "sim/ir/program.h"
 #include "sim/run/launcher.h"
 
 namespace warpsim::sim {

@@ -6,7 +6,9 @@
 #include <tbb/task_group.h>
 
 #include <algorithm>
+#include <future>
 #include <limits>
+#include <vector>
 
 namespace warpsim::sim {
 
@@ -28,6 +30,13 @@ unsigned thread_count(unsigned threads) {
 
 void run_workers(unsigned count, const std::function<void()>& work) {
   if (count == 1) return work();
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see how a TBB that was built without it starts and joins its tasks.
+  std::vector<std::future<void>> futures;
+  while (futures.size() < count) futures.push_back(std::async(std::launch::async, work));
+  for (std::future<void>& future : futures) future.get();
+  return;
+#endif
   const auto run = [&] {
     tbb::task_group workers;
     for (unsigned worker = 1; worker < count; ++worker) workers.run(work);
