@@ -55,14 +55,11 @@ add_subdirectory(viewer)
 warpsim_folder(debugger USES warpsim.frontend.trace PRIVATE PkgConfig::libedit)
 
 warpsim_folder(session/attended USES warpsim.frontend.session.core warpsim.frontend.debugger)
-warpsim_folder(session/channel USES warpsim.frontend warpsim.frontend.support PRIVATE nlohmann_json::nlohmann_json)
+warpsim_folder(session/channel USES warpsim.frontend warpsim.frontend.session.core PRIVATE nlohmann_json::nlohmann_json)
 warpsim_folder(session/outputs USES warpsim.frontend.lang warpsim.frontend.viewer)
 warpsim_folder(session/program USES warpsim.frontend.session.attended warpsim.frontend.session.channel
                                     warpsim.frontend.session.outputs PRIVATE PkgConfig::libdw)
 warpsim_folder(session USES warpsim.frontend.session.program)
-
-warpsim_folder(host USES warpsim.frontend.session.attended warpsim.frontend.session.channel warpsim.frontend.lang.cuda
-               PRIVATE PkgConfig::liblz4 zstd::libzstd_shared ${CMAKE_DL_LIBS})
 
 # It is a shared library, so that its users need none of the packages above.
 add_library(warpsim_session SHARED library/run/run.cpp)
@@ -79,5 +76,5 @@ target_link_libraries(warpsim PRIVATE warpsim.frontend.cli)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${runtime_folder})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/lang/cuda/include ${PROJECT_BINARY_DIR}/${runtime_folder}/include SYMBOLIC)
 install(DIRECTORY lang/cuda/include DESTINATION ${runtime_folder})
-add_subdirectory(host/cudart)
+add_subdirectory(host)
 add_subdirectory(manual)

@@ -21,6 +21,9 @@ struct CompilerOptions {
 
   // For shaders.
   bool sixteen_bit_types = false, robust = false;
+
+  /// `--arch`, such as `sm_86`: the GPU to build CUDA for, and to be. Empty for the default device, which has `sm_80`.
+  std::string architecture{};
 };
 
 }  // namespace warpsim

@@ -56,6 +56,8 @@ struct LaunchWindow {
   bool contains(std::uint64_t launch) const { return launch >= skip && (!count || launch - skip < *count); }
 };
 
+constexpr unsigned most_devices = 64;
+
 /// All that can be asked of one run, as plain data. The command line fills it in, and so may a user of the library.
 struct Request {
   LaunchRequest launch{};
@@ -75,6 +77,7 @@ struct Request {
   LaunchWindow checked_launches{};
   bool model_is_named = false;  ///< Otherwise a whole program gets the model that suits it.
   Words config_files{};         ///< Where this came from, so that no output replaces them.
+  unsigned devices = 1;         ///< How many a whole program sees.
 };
 
 }  // namespace warpsim

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
-
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "sim/launch.h"
 
@@ -40,9 +41,15 @@ struct Hardware {
   unsigned reserved_shared_bytes_per_block = hardware::reserved_shared_bytes_per_block;
   unsigned shared_bytes_per_block = hardware::shared_bytes_per_block;
   std::uint64_t memory_bytes = std::uint64_t{80} << 30;
+  unsigned compute_capability = 80;  ///< The default GPU has an H100's limits, but offers only sm_80's instructions.
 
   /// As hardware::occupancy.
   unsigned occupancy(std::uint64_t block_threads, std::uint64_t shared_bytes) const;
 };
+
+/// `sm_75` and so on, for those that `hardware_of` knows.
+std::vector<std::string> architectures();
+/// The best known GPU of an architecture, or the default one for an empty name. Throws isa::InputError.
+Hardware hardware_of(std::string_view architecture);
 
 }  // namespace warpsim::sim

@@ -39,6 +39,8 @@ struct Launch {
   std::vector<std::vector<std::byte>> arguments;  ///< One per parameter, of its size.
   bool cooperative = false;                       ///< Provides the workspace of grid-wide synchronisation.
   bool is_shader = false;                         ///< A thread that exits in place of reaching a barrier is an error.
+  bool may_request = false;                       ///< The caller will carry out LaunchResult::requests.
+  std::vector<Address> out_of_reach{};            ///< The starts of allocations that belong to another GPU.
 };
 
 enum class Model : std::uint8_t { stack, independent };

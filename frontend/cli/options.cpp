@@ -11,6 +11,7 @@
 #include "frontend/support/numbers.h"
 #include "frontend/support/text.h"
 #include "frontend/viewer/pictures.h"
+#include "sim/hardware.h"
 #include "sim/limits.h"
 
 namespace warpsim::cli {
@@ -153,6 +154,14 @@ void add_simulation_options(CommandLine& line, Request& request, bool warp_size_
                 machine.warp_size = request.warp_sizes.front();
               });
   line.choices({"1", "2", "4", "8", "16", "32", "64"});
+  line.option("arch", "sm_XX", "Be a GPU of this architecture, with its limits, and build CUDA source for it.",
+              [&](const std::string& text) {
+                request.compiler.architecture = support::lower_case(text);
+                sim::hardware_of(request.compiler.architecture);
+              });
+  line.choices(sim::architectures());
+  line.option("devices", "N", "How many GPUs a whole program sees. Default: 1.",
+              [&](const std::string& text) { request.devices = support::parse_count(text, 1, most_devices); });
   line.option("threads", "N", "CPU threads. Default: all cores.",
               [&](const std::string& text) { machine.threads = support::parse_count(text, 1, sim::limits::threads); });
   line.option("check", "LIST",

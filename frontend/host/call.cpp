@@ -4,7 +4,7 @@
 #include <unistd.h>
 #include <mutex>
 
-#include "frontend/host/connection.h"
+#include "frontend/host/connection/connection.h"
 #include "frontend/report/render.h"
 #include "frontend/support/errors.h"
 #include "frontend/support/streams.h"
@@ -13,8 +13,8 @@
 namespace warpsim::host {
 namespace {
 
-std::mutex context_lock;
-/// If it is set when a call begins, a signal handler has cut into another, and waiting for the lock would hang.
+/// If it is set when a call begins, it comes from a host function, which may not use CUDA, or a signal handler has cut
+/// into another, and waiting for the lock would hang.
 thread_local bool is_in_call = false;
 
 struct CallScope {
@@ -23,21 +23,21 @@ struct CallScope {
 };
 
 /// Never destroyed, since programs call the runtime from the destructors of their own globals.
-Context& the_context() {
-  static Context& context = *new Context;
-  return context;
+Process& the_process() {
+  static Process& process = *new Process;
+  return process;
 }
 
 [[gnu::destructor]] void show_last_output() {
   if (is_in_call) return;
-  const std::unique_lock held(context_lock, std::try_to_lock);
-  if (held) the_context().synchronize();
+  const std::unique_lock held(the_process().lock, std::try_to_lock);
+  if (held) the_process().show_output();
 }
 
-Error attempt(Context& context, const Call& call, const Work& work) {
+Error attempt(Process& process, const Call& call, const Work& work) {
   CallFailure failure{};
   try {
-    work(context);
+    work(process);
     return Error::none;
   } catch (const CallFailure& thrown) {
     failure = thrown;
@@ -46,15 +46,15 @@ Error attempt(Context& context, const Call& call, const Work& work) {
   } catch (const std::bad_alloc&) {
     failure = {Error::out_of_memory, "this machine is out of memory"};
   }
-  const std::optional<CallSite> site = context.sites.locate(failure.stack.value_or(current_call_stack()));
-  context.connection().note(fmt::format("{}{} returns {}: {}", call.name, site ? " at " + site->text() : "",
-                                        call.name_of(failure.code), failure.cause));
+  if (failure.cause.empty()) return failure.code;
+  process.note(call.name, failure.stack.value_or(current_call_stack()),
+               fmt::format("returns {}: {}", call.name_of(failure.code), failure.cause));
   return failure.code;
 }
 
-[[noreturn]] void give_up(Context& context, const support::Failure& failure) {
+[[noreturn]] void give_up(Process& process, const support::Failure& failure) {
   try {
-    context.connection().give_up(failure);
+    process.connection().give_up(failure);
   } catch (const std::runtime_error&) {
     // There is no warpsim to tell.
     support::write_stderr(report::render(failure.error, support::wants_colour(STDERR_FILENO)));
@@ -67,13 +67,13 @@ Error attempt(Context& context, const Call& call, const Work& work) {
 Error enter(const Call& call, const Work& work) {
   if (is_in_call) return Error::not_permitted;
   const CallScope scope;
-  const std::lock_guard held(context_lock);
-  Context& context = the_context();
-  if (call.needs_device && context.sticky_error != Error::none) return context.sticky_error;
+  Process& process = the_process();
+  const std::lock_guard held(process.lock);
+  process.this_thread().has_own_default_stream = call.has_own_default_stream;
   try {
-    return attempt(context, call, work);
+    return attempt(process, call, work);
   } catch (const std::exception&) {
-    give_up(context, support::current_failure());
+    give_up(process, support::current_failure());
   }
 }
 

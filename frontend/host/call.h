@@ -2,17 +2,18 @@
 
 #include <functional>
 
-#include "frontend/host/context.h"
+#include "frontend/host/process.h"
 
 namespace warpsim::host {
 
-using Work = std::function<void(Context&)>;
+using Work = std::function<void(Process&)>;
+using ContextWork = std::function<void(Context&)>;
 
 /// One call of an API's function.
 struct Call {
   const char* name;
-  const char* (*name_of)(Error);  ///< As that API spells it.
-  bool needs_device = true;       ///< If not, it still works after a launch has failed.
+  const char* (*name_of)(Error);        ///< As that API spells it.
+  bool has_own_default_stream = false;  ///< The null stream is the thread's own, not the legacy one.
 };
 
 /// The boundary between a program and warpsim. It does a call's work under the lock. Where CUDA would refuse, it tells

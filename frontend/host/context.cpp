@@ -1,48 +1,65 @@
 #include "frontend/host/context.h"
 
-#include "frontend/host/connection.h"
+#include "frontend/host/capture.h"
+#include "frontend/host/process.h"
 
 namespace warpsim::host {
 
-DeviceState::DeviceState(CallSites& sites) : memory(device, sites) { device.set_heap_limit(limits.heap_bytes); }
+Context::Context(Process& owner, int device_number)
+    : process(owner),
+      device(device_number),
+      handle(owner.objects.add(ContextName{this})),
+      modules(owner.simulator, !owner.settings().architecture.empty()) {}
 
-Context::Context()
-    : sites([this](const auto& file, const auto& addresses) { return connection().locate(file, addresses); }),
-      state_(std::make_unique<DeviceState>(sites)) {}
-Context::~Context() = default;
+Memory& Context::memory() const { return process.memory; }
+Objects& Context::objects() const { return process.objects; }
+Kernel& Context::kernel(const void* function) { return modules.kernel(process.registry.kernel(function)); }
 
-Connection& Context::connection() {
-  if (!connection_ || !connection_->is_of_this_process()) connection_ = std::make_unique<Connection>();
-  return *connection_;
+Stream& Context::stream(Handle stream_handle) {
+  constexpr sim::Address legacy = 1, per_thread = 2;
+  const HostThread& thread = process.this_thread();
+  sim::Address number = address_of(stream_handle);
+  if (number == 0) number = thread.has_own_default_stream ? per_thread : legacy;
+  if (number > per_thread) return objects().get<Stream>(stream_handle);
+  Handle& own = number == legacy ? legacy_stream_ : thread_streams_[thread.number];
+  if (objects().find<Stream>(own) == nullptr)
+    own = create_stream(*this, number == legacy ? Stream::Kind::legacy : Stream::Kind::per_thread).handle;
+  return objects().get<Stream>(own);
 }
 
-void* Context::allocate(MemoryKind kind, std::size_t bytes, const char* function) {
-  const session::RuntimeSettings& settings = connection().settings();
-  memory().name_eagerly(settings.trace || settings.debugging);
-  return memory().allocate(kind, bytes, function);
+void* Context::allocate(MemoryKind kind, std::size_t bytes, const char* function, unsigned memory_flags) {
+  forbid_while_capturing(process);
+  return memory().allocate({kind, bytes, function, this, device, memory_flags});
 }
 
-Stream& Context::stream(Handle handle) {
-  const auto at = state_->streams.find(handle);
-  require(at != state_->streams.end(), "that stream was never created, or has been destroyed", Error::invalid_handle);
-  return at->second;
+void Context::free(MemoryKind kind, void* start) {
+  if (start == nullptr) return;
+  forbid_while_capturing(process);
+  process.show_output();
+  memory().free(kind, start);
 }
 
-Event& Context::event(Handle handle) {
-  const auto at = state_->events.find(handle);
-  require(at != state_->events.end(), "that event was never created, or has been destroyed", Error::invalid_handle);
-  return at->second;
+Context& Context::usable() {
+  if (sticky_error != Error::none) throw CallFailure{sticky_error, ""};
+  return *this;
 }
 
-void Context::synchronize() {
-  if (connection_ && connection_->is_of_this_process()) connection_->flush_printed();
+Context& Context::activate() {
+  is_active = true;
+  return *this;
 }
 
 void Context::reset() {
-  synchronize();
+  process.show_output();
+  abandon_captures(*this);
+  objects().remove_all_of(*this);
+  memory().free_all_of(*this);
+  modules.reload();
+  settings = {};
+  is_active = false;
   if (sticky_error != Error::none) sticky_error = Error::device_unavailable;
-  state_ = std::make_unique<DeviceState>(sites);
-  registry.reload(state_->device);
+  if (std::ranges::none_of(process.contexts(), [](const Context& other) { return other.settings.has_used_heap; }))
+    process.simulator.clear_heap();
 }
 
 }  // namespace warpsim::host

@@ -1,81 +1,72 @@
 #pragma once
 
-#include <chrono>
 #include <map>
-#include <memory>
 
-#include "frontend/host/failure.h"
-#include "frontend/host/memory.h"
-#include "frontend/host/registry.h"
+#include "frontend/host/code/modules.h"
+#include "frontend/host/memory/memory.h"
 
 namespace warpsim::host {
 
-class Connection;
-
-/// Names a stream or an event.
-using Handle = const void*;
-
-struct Stream {
-  unsigned flags = 0;
-  int priority = 0;
-};
-
-struct Event {
-  bool is_timed = true;
-  std::optional<std::chrono::steady_clock::time_point> recorded;
-};
+class Process;
+struct Stream;
 
 struct Limits {
   std::size_t stack_bytes = 1024, printf_bytes = 8 << 20, heap_bytes = 8 << 20;
-};
-
-/// All that a reset of the device throws away.
-struct DeviceState {
-  explicit DeviceState(CallSites& sites);
-
-  sim::Device device;
-  Memory memory;
-  /// The handles 0, 1 and 2 are those of the default streams.
-  std::map<Handle, Stream> streams{{nullptr, {}}, {pointer_to(1), {}}, {pointer_to(2), {}}};
-  std::map<Handle, Event> events;
-  Limits limits;
   /// These only tune a GPU's speed, and are kept to be asked for.
-  unsigned flags = 0, cache_preference = 0;
+  std::size_t pending_launches = 2048, fetch_granularity = 64, persisting_cache_bytes = 0;
 };
 
-/// What one process has on the device.
+/// A CUDA context: what a process has on one device. The runtime API uses each device's primary one.
 class Context {
  public:
-  Context();
-  ~Context();
+  Context(Process& owner, int device_number);
 
-  /// Connects to warpsim when first needed.
-  Connection& connection();
-
-  DeviceState& state() { return *state_; }
-  Memory& memory() { return state_->memory; }
-  Kernel& kernel(const void* stub) { return registry.kernel(stub, state_->device); }
+  Memory& memory() const;
+  Objects& objects() const;
+  Kernel& kernel(const void* function);
+  /// Null is the default stream, and 1 and 2 name the legacy and the thread's own.
   Stream& stream(Handle handle);
-  Event& event(Handle handle);
-  /// For a stream or an event. None is ever given twice.
-  void* new_handle() { return pointer_to(next_handle_ += 16); }
 
-  /// As Memory::allocate, with a name from the source at once if a trace or the debugger will show it.
-  void* allocate(MemoryKind kind, std::size_t bytes, const char* function);
+  /// As Memory::allocate and Memory::free, for the calls that are not ordered by a stream.
+  void* allocate(MemoryKind kind, std::size_t bytes, const char* function, unsigned memory_flags = 0);
+  void free(MemoryKind kind, void* start);
 
-  /// The host waits for the device. The work is done already, so only what it printed is left to show.
-  void synchronize();
+  /// Throws the sticky error, if there is one.
+  Context& usable();
+  /// Makes it ready for use, if it is new or has been reset.
+  Context& activate();
+  /// Throws away all that it has.
   void reset();
 
-  Registry registry;
-  CallSites sites;
-  /// Once a launch has failed, all that needs the device fails with this.
+  /// What a reset forgets.
+  struct Settings {
+    Limits limits;
+    unsigned cache_preference = 0;
+    DeviceSet peers;
+    bool has_used_heap = false, has_printed = false;
+  };
+
+  Process& process;
+  const int device;
+  const Handle handle;
+  Modules modules;
+  Settings settings;
+  unsigned flags = 0;
+  bool is_active = false;
+  /// Once a launch has failed, all that needs the context fails with this.
   Error sticky_error = Error::none;
 
  private:
-  std::unique_ptr<DeviceState> state_;
-  std::unique_ptr<Connection> connection_;
-  sim::Address next_handle_ = 0x1000;
+  Handle legacy_stream_ = nullptr;
+  std::map<std::size_t, Handle> thread_streams_;  // By HostThread::number.
+};
+
+/// What a context's handle stands for.
+struct ContextName {
+  static constexpr const char* noun = "context";
+  static constexpr Error bad_handle = Error::invalid_context;
+
+  Context* context;
 };
 
 }  // namespace warpsim::host

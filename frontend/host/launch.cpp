@@ -1,13 +1,28 @@
 #include "frontend/host/launch.h"
 
 #include <fmt/core.h>
+#include <algorithm>
 
-#include "frontend/host/connection.h"
+#include "frontend/host/connection/connection.h"
+#include "frontend/host/graph.h"
+#include "frontend/host/occupancy.h"
+#include "frontend/host/process.h"
+#include "frontend/session/core/registers.h"
 
 namespace warpsim::host {
 namespace {
 
-void validate(const sim::Launch& launch, const Kernel& kernel, const sim::Hardware& gpu) {
+sim::Launch launch_of(const Kernel& kernel, const KernelLaunch& call) {
+  return {.module = kernel.module,
+          .kernel = kernel.index,
+          .grid = call.grid,
+          .block = call.block,
+          .dynamic_shared_bytes = call.dynamic_shared_bytes,
+          .arguments = call.arguments,
+          .cooperative = call.cooperative};
+}
+
+void validate(Context& context, Kernel& kernel, const sim::Launch& launch) {
   try {
     sim::check_shape(launch);
   } catch (const isa::InputError& error) {
@@ -20,64 +35,127 @@ void validate(const sim::Launch& launch, const Kernel& kernel, const sim::Hardwa
             "it asks for {} bytes of dynamic shared memory, and may have {} until cudaFuncSetAttribute raises that",
             launch.dynamic_shared_bytes, kernel.dynamic_shared_limit)};
   }
-  const std::uint64_t resident = std::uint64_t{gpu.multiprocessors} *
-                                 occupancy_of(gpu, kernel, launch.block.volume(), launch.dynamic_shared_bytes);
-  if (launch.cooperative && launch.grid.volume() > resident) {
+  const std::uint64_t threads = launch.block.volume();
+  if (threads > session::threads_that_always_fit && threads > largest_block_of(context, kernel))
+    throw CallFailure{Error::out_of_resources, session::register_shortage(registers_of(context, kernel), threads)};
+  if (!launch.cooperative) return;
+  const std::uint64_t resident = std::uint64_t{context.process.hardware().multiprocessors} *
+                                 occupancy_of(context, kernel, threads, launch.dynamic_shared_bytes);
+  if (launch.grid.volume() > resident) {
     throw CallFailure{
         Error::too_large_to_cooperate,
         fmt::format("the grid has {} blocks, and the device holds {} at once", launch.grid.volume(), resident)};
   }
 }
 
-std::vector<std::vector<std::byte>> arguments_of(const Kernel& kernel, void** pointers) {
+/// A grid that the host has launched, with all that it and its descendants queue.
+class Family {
+ public:
+  Family(Context& context, Image& image, const StackFinder& stack) : context_(context), image_(image), stack_(stack) {}
+
+  void run(sim::Launch& root) {
+    run_grid(root);
+    while (!pending_.empty() && context_.sticky_error == Error::none) {
+      sim::DeviceRequest request = std::move(pending_.back());
+      pending_.pop_back();
+      try {
+        std::visit([&](auto& work) { serve(work); }, request.work);
+      } catch (CallFailure& failure) {
+        failure.cause = "in work that it queues from device code, " + failure.cause;
+        throw;
+      }
+    }
+  }
+
+  /// None also if the search fails, as it does when memory is short: what is to be said matters more than its line.
+  std::optional<CallSite> site() const {
+    try {
+      return context_.process.sites.locate(stack_());
+    } catch (const std::bad_alloc&) {
+      return std::nullopt;
+    }
+  }
+
+ private:
+  void run_grid(sim::Launch& launch) {
+    Process& process = context_.process;
+    Context::Settings& settings = context_.settings;
+    const Kernel& kernel = context_.modules.kernel(image_, launch.kernel);
+    settings.has_used_heap |= kernel.uses_heap;
+    settings.has_printed |= kernel.prints;
+    process.simulator.set_heap_limit(settings.limits.heap_bytes);
+    launch.may_request = true;
+    if (process.settings().devices > 1)
+      launch.out_of_reach = process.memory.out_of_reach(context_.device, settings.peers);
+    auto [error, requests] = process.connection().launch(
+        {launch, image_, process.simulator, process.memory, settings.limits.stack_bytes, [this] { return site(); }});
+    context_.sticky_error = error;
+    std::ranges::stable_sort(requests, {}, &sim::DeviceRequest::is_tail);
+    std::move(requests.rbegin(), requests.rend(), std::back_inserter(pending_));
+  }
+
+  void serve(sim::Launch& child) {
+    validate(context_, context_.modules.kernel(image_, child.kernel), child);
+    run_grid(child);
+  }
+  void serve(const sim::DeviceRequest::Copy& copy) {
+    context_.memory().copy({pointer_to(copy.to)}, {pointer_to(copy.from)}, {copy.bytes}, Direction::on_device);
+  }
+  void serve(const sim::DeviceRequest::Fill& fill) {
+    context_.memory().fill({{pointer_to(fill.to)}, {fill.bytes}, static_cast<std::uint32_t>(fill.value)});
+  }
+  void serve(const sim::DeviceRequest::SetCondition& set) {
+    context_.objects().get<Condition>(pointer_to(set.handle)).value = set.value;
+  }
+
+  Context& context_;
+  Image& image_;
+  const StackFinder& stack_;
+  std::vector<sim::DeviceRequest> pending_;  // A stack, so that a child's own requests come before its siblings.
+};
+
+}  // namespace
+
+std::vector<std::vector<std::byte>> arguments_of(const Kernel& kernel, void* const* pointers, void* const* extra) {
+  constexpr sim::Address buffer_key = 1, size_key = 2;
+  const std::byte* buffer = nullptr;
+  std::size_t buffer_bytes = 0;
+  for (void* const* pair = extra; pair != nullptr && pair[0] != nullptr; pair += 2) {
+    require(address_of(pair[0]) <= size_key, "`extra` has an unknown key");
+    if (address_of(pair[0]) == buffer_key) buffer = static_cast<const std::byte*>(pair[1]);
+    if (address_of(pair[0]) == size_key) buffer_bytes = pointee(static_cast<const std::size_t*>(pair[1]));
+  }
+  if (buffer != nullptr) {
+    require(pointers == nullptr, "the arguments are given both by pointers and in a buffer");
+    require(buffer_bytes >= kernel.parameters.bytes, "the buffer is too small for the kernel's arguments");
+    return kernel.parameters.split(buffer);
+  }
   std::vector<std::vector<std::byte>> arguments;
-  for (const isa::Operand& parameter : kernel.function().parameters) {
+  for (const sim::ParameterLayout::Place& place : kernel.parameters.places) {
     require(pointers != nullptr && pointers[arguments.size()] != nullptr, "an argument is missing");
     const auto* const bytes = static_cast<const std::byte*>(pointers[arguments.size()]);
-    arguments.emplace_back(bytes, bytes + kernel.image->module->variables[parameter.index].size);
+    arguments.emplace_back(bytes, bytes + place.bytes);
   }
   return arguments;
 }
 
-/// None also if the search fails, as it does when memory is short: what is to be said matters more than its line.
-std::optional<CallSite> site_of(Context& context, const LaunchCall& call) {
-  try {
-    return context.sites.locate(call.stack());
-  } catch (const std::bad_alloc&) {
-    return std::nullopt;
-  }
+void check_launch(Context& context, const KernelLaunch& launch) {
+  Kernel& kernel = context.kernel(launch.function);
+  validate(context, kernel, launch_of(kernel, launch));
 }
 
-}  // namespace
-
-unsigned occupancy_of(const sim::Hardware& gpu, const Kernel& kernel, std::uint64_t threads,
-                      std::uint64_t dynamic_shared_bytes) {
-  if (threads > kernel.largest_block() || dynamic_shared_bytes > kernel.dynamic_shared_limit) return 0;
-  return gpu.occupancy(threads, kernel.static_shared_bytes + dynamic_shared_bytes);
-}
-
-void launch(Context& context, const LaunchCall& call) {
-  const auto find_site = [&] { return site_of(context, call); };
+void run_launch(Context& context, const KernelLaunch& call, const StackFinder& stack) {
+  Kernel& kernel = context.kernel(call.function);
+  sim::Launch launch = launch_of(kernel, call);
+  validate(context, kernel, launch);
+  Family family(context, *kernel.image, stack);
   try {
-    context.stream(call.stream);
-    const Kernel& kernel = context.kernel(call.stub);
-    const sim::Launch launch{.module = kernel.image->loaded,
-                             .kernel = kernel.index,
-                             .grid = call.grid,
-                             .block = call.block,
-                             .dynamic_shared_bytes = call.dynamic_shared_bytes,
-                             .arguments = arguments_of(kernel, call.arguments),
-                             .cooperative = call.cooperative};
-    validate(launch, kernel, context.state().device.hardware());
-    context.sticky_error = context.connection().launch(launch, *kernel.image, context.state(), find_site);
-  } catch (CallFailure& failure) {
-    failure.stack = call.stack();
-    throw;
+    family.run(launch);
   } catch (const std::bad_alloc&) {
     // This is no error of CUDA's: the program might ignore that, and pass with its kernel unchecked.
-    const std::optional<CallSite> site = find_site();
+    const std::optional<CallSite> site = family.site();
     throw isa::InputError(
-        fmt::format("cannot run the launch{}: this machine is out of memory", site ? " at " + site->text() : ""),
+        fmt::format("cannot run the launch{}: this machine is out of memory", site ? ' ' + site->phrase() : ""),
         "use smaller inputs, fewer `--threads`, or `--check none`");
   } catch (const sim::AddressError& error) {
     // Nor is this: only a bug of ours makes a launch name memory that is not there.

@@ -48,6 +48,9 @@ Diagnostic describe(const sim::Finding& finding, const LaunchContext& context) {
   if (context.launch && !context.launch->file.empty()) {
     wording.note("launched at {}:{}, as launch {} of the program", support::short_path(context.launch->file),
                  context.launch->line, support::grouped(context.launch->number));
+  } else if (context.launch && !context.launch->function.empty()) {
+    wording.note("launched in `{}`, as launch {} of the program", context.launch->function,
+                 support::grouped(context.launch->number));
   }
   return std::move(wording.diagnostic);
 }

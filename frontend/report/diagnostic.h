@@ -29,6 +29,7 @@ struct HostLaunch {
   std::uint64_t number = 1;
   std::string file;  ///< Empty if that is not known.
   std::uint32_t line = 0;
+  std::string function{};  ///< In place of the file and line, if the program has no line tables.
 };
 
 /// A finding in words. It stands without the module or the source files. Its strings are not escaped.
@@ -42,8 +43,9 @@ struct Diagnostic {
   std::vector<std::string> notes;  ///< Each may have several lines.
   std::string help;                ///< What to do.
   std::optional<HostLaunch> launch{};
-  std::string memory{};  ///< The variable or buffer in question, if any.
-  std::string cause{};   ///< Of a race: `no-barrier`.
+  std::string memory{};                  ///< The variable or buffer in question, if any.
+  std::string cause{};                   ///< Of a race: `no-barrier`.
+  std::vector<std::string> processes{};  ///< Of a whole program: the command line of each process that had it.
 };
 
 /// Names bytes as the source does, such as `items[3].mass`, where it knows better than `element_name`.

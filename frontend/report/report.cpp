@@ -124,7 +124,12 @@ bool Report::merge(Diagnostic diagnostic, bool meant, bool add_counts) {
   Diagnostic& kept = list[place->second];
   const std::uint64_t total = kept.count + diagnostic.count;
   const bool graver = diagnostic.severity < kept.severity;
+  std::vector<std::string> processes = std::move(kept.processes);
+  for (const std::string& process : diagnostic.processes) {
+    if (std::ranges::find(processes, process) == processes.end()) processes.push_back(process);
+  }
   if (graver) kept = std::move(diagnostic);
+  kept.processes = std::move(processes);
   if (add_counts) kept.count = total;
   return graver;
 }

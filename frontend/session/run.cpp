@@ -7,6 +7,7 @@
 #include "frontend/session/attended/launch.h"
 #include "frontend/session/core/exit_status.h"
 #include "frontend/session/core/launch.h"
+#include "frontend/session/core/registers.h"
 #include "frontend/session/explore.h"
 #include "frontend/session/outputs/buffers.h"
 #include "frontend/session/outputs/drawing.h"
@@ -17,6 +18,7 @@
 #include "frontend/support/errors.h"
 #include "frontend/support/interrupt.h"
 #include "frontend/support/streams.h"
+#include "isa/ptx/printer.h"
 #include "sim/workers.h"
 
 namespace warpsim::session {
@@ -36,6 +38,27 @@ void refuse_conflicts(const Request& request) {
   if (request.debugging && (request.explore != 0 || is_recorded))
     throw isa::InputError("a launch under the debugger cannot be explored, recorded or drawn");
   refuse_clashing_paths(request);
+}
+
+lang::LaunchFactory on_chosen_gpu(lang::LaunchFactory prepare, const Request& request) {
+  return [prepare = std::move(prepare),
+          gpu = sim::hardware_of(request.compiler.architecture)](const sim::Options& machine) {
+    lang::PreparedLaunch prepared = prepare(machine);
+    prepared.device->set_hardware(gpu);
+    return prepared;
+  };
+}
+
+void check_registers(const lang::PreparedLaunch& prepared, const std::string& architecture) {
+  const sim::Launch& launch = prepared.launch;
+  if (architecture.empty() || launch.is_shader || launch.block.volume() <= threads_that_always_fit) return;
+  const isa::Module& module = *prepared.module;
+  const unsigned registers =
+      count_registers({isa::print_ptx(module), module.functions[launch.kernel].name, architecture});
+  if (launch.block.volume() > threads_that_fit(registers)) {
+    throw isa::InputError(register_shortage(registers, launch.block.volume()),
+                          "use smaller blocks, or give the kernel `__launch_bounds__`");
+  }
 }
 
 std::vector<debugger::Buffer> buffers_to_debug(const lang::PreparedLaunch& prepared) {
@@ -67,9 +90,10 @@ class KernelSession {
   }
 
   KernelRun run(const lang::Language& language) && {
-    const lang::LaunchFactory prepare = language.load(request_.launch, request_.compiler);
+    const lang::LaunchFactory prepare = on_chosen_gpu(language.load(request_.launch, request_.compiler), request_);
     if (request_.launch.grid.volume() > 1 && !debugger_) sim::start_workers(request_.machine.threads);
     run_.prepared = std::make_shared<lang::PreparedLaunch>(prepare(request_.machine));
+    check_registers(*run_.prepared, request_.compiler.architecture);
     BufferOutputs buffers(request_, *run_.prepared);
     run_.result = request_.explore != 0 ? explore(request_, prepare, *run_.prepared, run_.report) : launch_once();
     write_outputs(buffers);

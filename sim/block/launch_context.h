@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "sim/block/device_runtime.h"
 #include "sim/ir/loaded_module.h"
 #include "sim/ir/program.h"
 
@@ -25,6 +26,7 @@ struct LaunchContext {
   Model model = options.model;
   bool is_trial = false;  ///< What runs now is a what-if that nobody may see.
   std::mutex print_mutex;
+  DeviceRuntime device_runtime;
   /// Blocks from this position in the order of starting must stop: an earlier one has ended the launch.
   alignas(64) std::atomic<std::uint64_t> stop_position = ~std::uint64_t{0};
 

@@ -139,13 +139,20 @@ bool CallLowering::lower_builtin() {
         fmt::format("`{}` is not defined in this module, and warpsim does not supply it", callee.name),
         "a PTX file must define all that its kernel calls; name each .cu file of a program on the command line");
   }
-  if (builtin->argument_count != operands[2].parts.size()) {
-    builder_.refuse(fmt::format("`{}` takes {} arguments", callee.name, builtin->argument_count));
-  }
   Values arguments;
-  for (const isa::Operand& argument : operands[2].parts) arguments.push_back(read_word(argument, 0));
+  for (const isa::Operand& argument : operands[2].parts) {
+    for (std::size_t index = 0; index < word_count(argument); ++index) arguments.push_back(read_word(argument, index));
+  }
+  if (builtin->argument_count != arguments.size())
+    builder_.refuse(fmt::format("`{}` takes {} arguments", callee.name, builtin->argument_count));
   const Value result = builder_.temporary(Width::double_word);
-  builder_.add(builtin->kind, {builtin->handler}, {result}, std::move(arguments));
+  if (builtin->output) {
+    const Value output = builder_.temporary(Width::double_word);
+    builder_.add(builtin->kind, {builtin->handler}, {result, output}, arguments);
+    builder_.store(isa::Space::generic, {arguments[0]}, *builtin->output, {output});
+  } else {
+    builder_.add(builtin->kind, {builtin->handler}, {result}, std::move(arguments));
+  }
   if (!operands[0].parts.empty()) write_word(operands[0].parts[0], 0, result);
   return true;
 }

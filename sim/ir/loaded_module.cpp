@@ -58,7 +58,6 @@ void LoadedModule::relocate(std::uint32_t variable) {
 }
 
 void LoadedModule::bind_variable(std::uint32_t variable, Allocation& allocation) {
-  std::memcpy(allocation.region.bytes, allocations_[variable]->region.bytes, allocation.region.size);
   allocations_[variable] = &allocation;
   addresses_[variable] = allocation.region.base;
   programs_.clear();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 namespace warpsim::sim {
 namespace {
@@ -9,6 +10,10 @@ namespace {
 constexpr std::uint64_t heap_granule = 16;
 std::uint64_t heap_cost(std::uint64_t size) {
   return (std::max<std::uint64_t>(size, 1) + heap_granule - 1) & -heap_granule;
+}
+
+std::uint64_t window_of(const Allocation& allocation) {
+  return (allocation.region.base - address::first_global) >> address::global_window_bits;
 }
 
 }  // namespace
@@ -33,7 +38,7 @@ Allocation& GlobalMemory::allocate(std::uint64_t size, std::string label, unsign
   const std::scoped_lock lock(mutex_);
   std::uint64_t window = allocations_.size();
   if (freed_.size() > quarantine + unreleased_.size()) {
-    window = (freed_.front()->region.base - address::first_global) >> address::global_window_bits;
+    window = window_of(*freed_.front());
     freed_.pop_front();
   } else if (window == most_windows) {
     throw std::bad_alloc();
@@ -47,6 +52,7 @@ Allocation& GlobalMemory::allocate(std::uint64_t size, std::string label, unsign
   windows_.data<std::atomic<Allocation*>>()[window] = allocation.get();
   allocations_[window] = std::move(allocation);
   maybe_live_.push_back(window);
+  ++maybe_undefined_;
   return *allocations_[window];
 }
 
@@ -78,12 +84,32 @@ void GlobalMemory::release_freed() {
   unreleased_.clear();
 }
 
+void GlobalMemory::suspend(Allocation& allocation) {
+  allocation.freed = allocation.is_suspended = true;
+  allocation.release();
+}
+
+void GlobalMemory::resume(Allocation& allocation) {
+  allocation.storage = Pages(allocation.region.size);
+  allocation.region.bytes = allocation.storage.data();
+  allocation.definedness.undefine_all();
+  allocation.freed = allocation.is_suspended = false;
+  note_undefined();
+}
+
+void GlobalMemory::set_hidden(Allocation& allocation, bool is_hidden) {
+  allocation.is_hidden = is_hidden;
+  if (allocation.owner != Allocation::Owner::mapped)
+    windows_.data<std::atomic<Allocation*>>()[window_of(allocation)] = is_hidden ? nullptr : &allocation;
+}
+
 Allocation* GlobalMemory::find_mapped(Address at) const {
   constexpr std::uint64_t overrun = 4096;
   const auto after = mapped_.upper_bound(at);
   if (after == mapped_.begin()) return nullptr;
   Allocation& allocation = *std::prev(after)->second;
-  return at - allocation.region.base < allocation.region.size + overrun ? &allocation : nullptr;
+  return !allocation.is_hidden && at - allocation.region.base < allocation.region.size + overrun ? &allocation
+                                                                                                 : nullptr;
 }
 
 Address GlobalMemory::heap_allocate(std::uint64_t size) {
@@ -110,16 +136,33 @@ bool GlobalMemory::heap_free(Address base) {
   return true;
 }
 
-void GlobalMemory::settle_definedness(bool was_tracked) {
-  std::erase_if(maybe_live_, [&](std::uint32_t window) { return allocations_[window]->freed.load(); });
-  for (const std::uint32_t window : maybe_live_) {
-    Allocation* allocation = allocations_[window].get();
-    if (was_tracked) {
-      allocation->definedness.update_complete();
-    } else {
-      allocation->definedness.define_all();
-    }
+void GlobalMemory::clear_heap() {
+  for (const std::uint32_t window : maybe_live_) heap_free(allocations_[window]->region.base);
+  release_freed();
+}
+
+void GlobalMemory::settle_definedness(std::span<const Address> likely) {
+  note_undefined();
+  for (const Address at : likely) {
+    if (Allocation* const allocation = find(at)) allocation->definedness.update_complete();
   }
+  constexpr std::size_t turns = 32;
+  for (std::size_t left = std::min(turns, maybe_live_.size()); left != 0; --left) {
+    Allocation& allocation = *allocations_[maybe_live_.front()];
+    allocation.definedness.update_complete();
+    if (!allocation.freed || allocation.is_suspended) maybe_live_.push_back(maybe_live_.front());
+    maybe_live_.pop_front();
+  }
+}
+
+void GlobalMemory::define_everything() {
+  const auto first = maybe_live_.end() - std::min(std::exchange(maybe_undefined_, 0), maybe_live_.size());
+  const auto is_gone = [&](std::uint32_t window) {
+    return allocations_[window]->freed && !allocations_[window]->is_suspended;
+  };
+  std::for_each(first, maybe_live_.end(),
+                [&](std::uint32_t window) { allocations_[window]->definedness.define_all(); });
+  maybe_live_.erase(std::remove_if(first, maybe_live_.end(), is_gone), maybe_live_.end());
 }
 
 }  // namespace warpsim::sim

@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <deque>
+#include <limits>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,6 +36,8 @@ struct Allocation {
   Region region;
   Owner owner;
   std::atomic<bool> freed = false;
+  bool is_suspended = false;  ///< It counts as freed, but its window is not for reuse.
+  bool is_hidden = false;     ///< From the running launch.
   std::atomic<std::uint64_t> user = 0;
   Pages storage;
   Definedness definedness;
@@ -52,6 +56,10 @@ class GlobalMemory {
   /// The bytes stay until release_freed, since another CPU thread may be in the middle of a faulty access.
   void free(Allocation& allocation);
   void release_freed();
+  void suspend(Allocation& allocation);
+  void resume(Allocation& allocation);
+  /// While it is hidden, `find` does not find it.
+  void set_hidden(Allocation& allocation, bool is_hidden);
 
   /// The allocation, live or freed, in whose window `at` lies.
   Allocation* find(Address at) const {
@@ -66,9 +74,15 @@ class GlobalMemory {
   Address heap_allocate(std::uint64_t size);
   bool heap_free(Address base);
   void set_heap_limit(std::uint64_t bytes) { heap_limit_ = bytes; }
+  void clear_heap();
 
-  /// Between launches. One that did not track initialisation may have written anything.
-  void settle_definedness(bool was_tracked);
+  /// After a launch that tracked initialisation: notices allocations that are now wholly defined, and so quicker to
+  /// check. It looks at those that `likely` points into and at a few others in turn, so its cost does not grow.
+  void settle_definedness(std::span<const Address> likely);
+  /// After a launch that did not, and so may have written anything.
+  void define_everything();
+  /// An allocation that was wholly defined may be so no longer.
+  void note_undefined() { maybe_undefined_ = std::numeric_limits<std::size_t>::max() / 2; }
 
   std::shared_ptr<const MemorySnapshot> snapshot() const;
   void restore(const MemorySnapshot& snapshot);
@@ -83,7 +97,8 @@ class GlobalMemory {
   Pages windows_;
   std::vector<std::unique_ptr<Allocation>> allocations_;  // By window.
   std::map<Address, std::unique_ptr<Allocation>> mapped_;
-  std::vector<std::uint32_t> maybe_live_;  // Windows; each launch drops the freed ones, which may be many.
+  std::deque<std::uint32_t> maybe_live_;  // Windows. The freed ones are dropped as their turn comes.
+  std::size_t maybe_undefined_ = 0;       // How many at the end of that list may have undefined bits.
   std::deque<Allocation*> freed_;
   std::vector<Allocation*> unreleased_;
   std::uint64_t heap_limit_ = std::uint64_t{8} << 20, heap_used_ = 0;

@@ -39,6 +39,7 @@ void GlobalMemory::restore(const MemorySnapshot& snapshot) {
   }
   maybe_live_.resize(allocations_.size());
   std::iota(maybe_live_.begin(), maybe_live_.end(), 0);
+  note_undefined();
   heap_used_ = snapshot.heap_used;
   for (const MemorySnapshot::Contents& contents : snapshot.live) {
     Allocation& allocation = *find(contents.base);

@@ -50,13 +50,25 @@ void Device::free(Address base) {
   memory_->release_freed();
 }
 
+void Device::suspend(Address base) { memory_->suspend(*Range(*memory_, base, 0).allocation); }
+
+void Device::resume(Address base) {
+  Allocation* const allocation = memory_->find(base);
+  if (allocation == nullptr || !allocation->is_suspended)
+    throw AddressError(fmt::format("{:#x} is not in a suspended allocation", base));
+  memory_->resume(*allocation);
+}
+
 std::optional<AllocationInfo> Device::find(Address address) const {
   const Allocation* allocation = memory_->find(address);
   if (allocation == nullptr) return std::nullopt;
-  return AllocationInfo{allocation->region.base, allocation->region.size, allocation->label, allocation->freed};
+  return AllocationInfo{allocation->region.base, allocation->region.size, allocation->label, allocation->freed,
+                        allocation->owner == Allocation::Owner::device_heap};
 }
 
 void Device::set_heap_limit(std::uint64_t bytes) { memory_->set_heap_limit(bytes); }
+
+void Device::clear_heap() { memory_->clear_heap(); }
 
 void Device::write(Address to, std::span<const std::byte> bytes) {
   std::ranges::copy(bytes, writable(to, bytes.size()).begin());
@@ -70,6 +82,7 @@ void Device::copy(Address to, Address from, std::uint64_t size) {
   Definedness &known = source.allocation->definedness, &made = target.allocation->definedness;
   if (known.complete() || target.allocation->owner == Allocation::Owner::mapped)
     return made.define(target.offset, size);
+  memory_->note_undefined();
   std::memmove(made.bits_to_undefine() + target.offset, known.bits() + source.offset, size);
 }
 
@@ -83,8 +96,31 @@ std::span<const std::byte> Device::read(Address from, std::uint64_t size) const 
   return Range(*memory_, from, size).bytes();
 }
 
+std::span<const std::byte> Device::defined_bits(Address from, std::uint64_t size) const {
+  const Range range(*memory_, from, size);
+  Definedness& known = range.allocation->definedness;
+  if (known.complete()) return {};
+  return {known.bits() + range.offset, size};
+}
+
+void Device::undefine(Address to, std::uint64_t size) {
+  const Range range(*memory_, to, size);
+  if (range.allocation->owner == Allocation::Owner::mapped) return;
+  memory_->note_undefined();
+  std::fill_n(range.allocation->definedness.bits_to_undefine() + range.offset, size, std::byte{0});
+}
+
 LoadedModule& Device::load(std::shared_ptr<const isa::Module> module) {
   return *modules_.emplace_back(std::make_unique<LoadedModule>(std::move(module), *memory_));
+}
+
+void Device::unload(LoadedModule& module) {
+  for (std::uint32_t variable = 0; variable < module.module().variables.size(); ++variable) {
+    Allocation* const allocation = module.allocation_of(variable);
+    if (allocation != nullptr && allocation->owner == Allocation::Owner::module) memory_->free(*allocation);
+  }
+  memory_->release_freed();
+  std::erase_if(modules_, [&](const auto& loaded) { return loaded.get() == &module; });
 }
 
 Address Device::address_of(const LoadedModule& module, std::uint32_t variable) const {
@@ -97,8 +133,14 @@ Address Device::address_of(const LoadedModule& module, std::uint32_t variable) c
 
 void Device::bind_variable(LoadedModule& module, std::uint32_t variable, void* host_bytes) {
   address_of(module, variable);
-  const Allocation& own = *module.allocation_of(variable);
-  module.bind_variable(variable, memory_->map_host(host_bytes, own.region.size, own.label));
+  Allocation& own = *module.allocation_of(variable);
+  Allocation* shared = memory_->find(reinterpret_cast<Address>(host_bytes));
+  if (shared == nullptr || shared->freed || shared->region.bytes != host_bytes) {
+    std::memcpy(host_bytes, own.region.bytes, own.region.size);
+    shared = &memory_->map_host(host_bytes, own.region.size, own.label);
+  }
+  module.bind_variable(variable, *shared);
+  if (own.owner == Allocation::Owner::module) memory_->free(own);
 }
 
 std::shared_ptr<const MemorySnapshot> Device::snapshot() const { return memory_->snapshot(); }

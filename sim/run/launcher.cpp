@@ -6,8 +6,10 @@
 
 #include "isa/analysis/call_graph.h"
 #include "isa/ptx/special_registers.h"
+#include "sim/bits.h"
 #include "sim/check/profile/memory_profile.h"
 #include "sim/decode/decoder.h"
+#include "sim/exec/libc/builtins.h"
 #include "sim/run/checkers.h"
 #include "sim/run/grid.h"
 #include "sim/run/launch_validation.h"
@@ -87,16 +89,56 @@ LaunchResult run_checked(LaunchContext& context) {
   });
 }
 
+/// Hides other GPUs' memory for as long as a launch runs.
+class Hiding {
+ public:
+  Hiding(GlobalMemory& memory, std::span<const Address> starts) : memory_(memory) {
+    for (const Address start : starts) {
+      if (Allocation* const allocation = memory.find(start)) memory.set_hidden(*hidden_.emplace_back(allocation), true);
+    }
+  }
+  ~Hiding() {
+    for (Allocation* allocation : hidden_) memory_.set_hidden(*allocation, false);
+  }
+
+ private:
+  GlobalMemory& memory_;
+  std::vector<Allocation*> hidden_;
+};
+
+std::vector<DeviceRequest> take_requests(LaunchContext& context) {
+  DeviceRuntime& runtime = context.device_runtime;
+  for (const auto& [buffer, launch] : runtime.prepared) context.memory.free(*context.memory.find(buffer));
+  for (const auto& [text, address] : runtime.texts) context.memory.free(*context.memory.find(address));
+  if (!runtime.requests.empty() && !context.launch.may_request) {
+    throw InputError("the kernel queues work from device code, which needs a whole program",
+                     "run it from a `main()` that launches it");
+  }
+  std::ranges::stable_sort(runtime.requests, {}, &DeviceRequest::block);
+  return std::move(runtime.requests);
+}
+
+void settle_memory(const LaunchContext& context) {
+  context.memory.release_freed();
+  if (!context.options.checks.init) return context.memory.define_everything();
+  context.memory.settle_definedness(
+      {reinterpret_cast<const Address*>(context.parameters.data()), context.parameters.size() / sizeof(Address)});
+}
+
 }  // namespace
 
 std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kernel) {
-  std::uint64_t bytes = 0;
+  std::uint64_t bytes = 0, dynamic_alignment = 1;
   for (const std::uint32_t variable : isa::CallGraph(module, kernel).variables) {
     const isa::Variable& declared = module.variables[variable];
-    if (declared.space == isa::Space::shared && !isa::is_reserved_shared(declared.name)) bytes += declared.size;
+    if (declared.space != isa::Space::shared || isa::is_reserved_shared(declared.name)) continue;
+    bytes += declared.size;
+    if (declared.size == 0) dynamic_alignment = std::max<std::uint64_t>(dynamic_alignment, declared.alignment);
   }
-  return bytes;
+  return round_up(bytes, dynamic_alignment);
 }
+
+bool supplies(std::string_view function) { return find_builtin(function).has_value(); }
 
 LaunchResult launch_kernel(const Hardware& gpu, GlobalMemory& memory, const Launch& launch, const Options& options) {
   const auto started = std::chrono::steady_clock::now();
@@ -127,13 +169,14 @@ LaunchResult launch_kernel(const Hardware& gpu, GlobalMemory& memory, const Laun
   }
   if (options.progress != nullptr) options.progress->finished_blocks = 0;
 
+  const Hiding hiding(memory, launch.out_of_reach);
   LaunchResult result = run_checked(context);
   std::erase_if(result.findings, is_system_race);
   if (options.profile) finish_profile(result.stats);
   result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   if (workspace != nullptr) memory.free(*workspace);
-  memory.release_freed();
-  memory.settle_definedness(options.checks.init);
+  result.requests = take_requests(context);
+  settle_memory(context);
   return result;
 }
 

@@ -2,19 +2,19 @@
 #include <unwind.h>
 
 #include <algorithm>
-#include <charconv>
+#include <bit>
 #include <utility>
 
 #include "frontend/host/cudart/call.h"
+#include "frontend/host/cudart/conversions.h"
 #include "frontend/host/launch.h"
+#include "frontend/host/occupancy.h"
 
 using namespace warpsim;
 using namespace warpsim::cudart;
 using namespace warpsim::host;
 
 namespace {
-
-constexpr const char* launch_name = "the launch";
 
 struct PushedLaunch {
   cudaLaunchConfig_t config;
@@ -37,27 +37,25 @@ CallStack stack_of_launch(void* caller) {
   return outward;
 }
 
-sim::Dim3 shape_of(dim3 size) { return {size.x, size.y, size.z}; }
-
-void launch_from(Context& context, const void* stub, const cudaLaunchConfig_t& config, void** arguments,
-                 bool cooperative, void* caller = nullptr) {
-  launch(context, {stub, shape_of(config.gridDim), shape_of(config.blockDim), config.dynamicSmemBytes, config.stream,
-                   arguments, cooperative, [caller] { return stack_of_launch(caller); }});
-}
-
-/// Other attributes only tune the speed.
-bool asks_to_cooperate(const cudaLaunchConfig_t& config) {
-  bool cooperative = false;
-  for (const auto& [id, value] : std::span(config.attrs, config.numAttrs)) {
-    if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
-    if (id == cudaLaunchAttributeClusterDimension && shape_of(value.clusterDim).volume() > 1) {
-      throw isa::InputError("the program launches clusters of blocks, which are not supported");
+cudaError_t launch(const void* function, const cudaLaunchConfig_t* config, void** arguments, bool cooperative,
+                   void* caller = nullptr) {
+  const auto work = [&](Context& context) {
+    const StackFinder stack = [caller] { return stack_of_launch(caller); };
+    try {
+      KernelLaunch call{function,
+                        shape_of(pointee(config).gridDim),
+                        shape_of(config->blockDim),
+                        config->dynamicSmemBytes,
+                        arguments_of(context.kernel(function), arguments),
+                        cooperative};
+      set_attributes(call, elements(config->attrs, config->numAttrs));
+      submit(context, config->stream, std::move(call), stack);
+    } catch (CallFailure& failure) {
+      failure.stack = stack();
+      throw;
     }
-    if (id == cudaLaunchAttributeProgrammaticEvent || id == cudaLaunchAttributeLaunchCompletionEvent) {
-      throw isa::InputError("the program gives a launch an event to record, which is not supported");
-    }
-  }
-  return cooperative;
+  };
+  return api_call(work, "the launch");
 }
 
 std::size_t bytes_in(const isa::Module& module, isa::Space space, std::optional<std::uint32_t> owner) {
@@ -66,13 +64,6 @@ std::size_t bytes_in(const isa::Module& module, isa::Space space, std::optional<
     if (variable.space == space && variable.owner == owner) bytes += variable.size;
   }
   return bytes;
-}
-
-int architecture_of(const isa::Module& module) {
-  const std::string_view digits = std::string_view(module.target).substr(module.target.find('_') + 1);
-  int architecture = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), architecture);
-  return architecture;
 }
 
 }  // namespace
@@ -99,90 +90,111 @@ WARPSIM_EXPORT cudaError_t __cudaGetKernel(const void** handle, const void* kern
   return cudaSuccess;
 }
 
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
-                             cudaStream_t stream) {
-  void* const caller = std::exchange(popped_caller, nullptr);
-  return api_call(
-      [&](Context& context) {
-        launch_from(context, kernel, {grid, block, shared_bytes, stream}, arguments, false, caller);
-      },
-      launch_name);
+cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* kernel) {
+  return api_query([&](Process& process) {
+    process.registry.kernel(kernel);
+    pointee(handle) = handle_as<cudaKernel_t>(kernel);
+  });
 }
 
-WARPSIM_EXPORT [[gnu::alias("cudaLaunchKernel")]] decltype(cudaLaunchKernel) __cudaLaunchKernel,
-    __cudaLaunchKernel_ptsz;
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* handle, const void* kernel) {
+  return api_call([&](Context& context) {
+    context.kernel(kernel);
+    pointee(handle) = handle_as<cudaFunction_t>(kernel);
+  });
+}
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
+  const cudaLaunchConfig_t config{grid, block, shared_bytes, stream};
+  return launch(kernel, &config, arguments, false, std::exchange(popped_caller, nullptr));
+}
 
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
-  return api_call(
-      [&](Context& context) {
-        launch_from(context, kernel, {grid, block, shared_bytes, stream}, arguments, true);
-      },
-      launch_name);
+  const cudaLaunchConfig_t config{grid, block, shared_bytes, stream};
+  return launch(kernel, &config, arguments, true);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
-  return api_call(
-      [&](Context& context) {
-        launch_from(context, kernel, pointee(config), arguments, asks_to_cooperate(pointee(config)));
-      },
-      launch_name);
+  return launch(kernel, config, arguments, false);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   return api_call([&](Context& context) {
-    const Kernel& found = context.kernel(kernel);
+    Kernel& found = context.kernel(kernel);
     const isa::Module& module = *found.image->module;
-    // PTX does not fix the number of registers. This is the most that never limits the occupancy.
-    constexpr int registers = 32;
-    pointee(attributes) = {.sharedSizeBytes = found.static_shared_bytes,
-                           .constSizeBytes = bytes_in(module, isa::Space::constant, std::nullopt),
-                           .localSizeBytes = bytes_in(module, isa::Space::local, found.index),
-                           .maxThreadsPerBlock = static_cast<int>(found.largest_block()),
-                           .numRegs = registers,
-                           .ptxVersion = architecture_of(module),
-                           .binaryVersion = architecture_of(module),
-                           .maxDynamicSharedSizeBytes = static_cast<int>(found.dynamic_shared_limit),
-                           .preferredShmemCarveout = found.shared_carveout};
+    pointee(attributes) = {
+        .sharedSizeBytes = found.static_shared_bytes,
+        .constSizeBytes = bytes_in(module, isa::Space::constant, std::nullopt),
+        .localSizeBytes = bytes_in(module, isa::Space::local, found.index),
+        .maxThreadsPerBlock = static_cast<int>(largest_block_of(context, found)),
+        .numRegs = static_cast<int>(registers_of(context, found)),
+        .ptxVersion = static_cast<int>(found.image->architecture()),
+        .binaryVersion = static_cast<int>(std::max(found.image->architecture(), context.process.compute_capability())),
+        .maxDynamicSharedSizeBytes = static_cast<int>(found.dynamic_shared_limit),
+        .preferredShmemCarveout = found.shared_carveout};
   });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return api_call([&](Context& context) { set_attribute(context, context.kernel(kernel), attribute, value); });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
   return api_call([&](Context& context) {
-    Kernel& found = context.kernel(kernel);
-    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      require(
-          value >= 0 && found.static_shared_bytes + value <= context.state().device.hardware().shared_bytes_per_block,
-          "a block cannot have that much shared memory");
-      found.dynamic_shared_limit = value;
-    } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
-      require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
-              "that is no percentage");
-      found.shared_carveout = value;
-    } else {
-      throw CallFailure{Error::invalid_value, "this device has no such attribute"};
-    }
+    context.kernel(kernel);
+    require(static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual, "there is no such preference");
   });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache /*preference*/) {
-  return api_call([&](Context& context) { context.kernel(kernel); });
+cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig bank_size) {
+  return api_call([&](Context& context) {
+    context.kernel(kernel);
+    require(static_cast<unsigned>(bank_size) <= cudaSharedMemBankSizeEightByte, "there is no such bank size");
+  });
+}
+
+cudaError_t cudaFuncGetName(const char** name, const void* kernel) {
+  return api_query([&](Process& process) { pointee(name) = process.registry.kernel(kernel).name.c_str(); });
+}
+
+cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset, size_t* bytes) {
+  return api_call([&](Context& context) {
+    const std::vector<sim::ParameterLayout::Place>& places = context.kernel(kernel).parameters.places;
+    // Programs count the parameters by asking until this fails, so it needs no note.
+    require(index < places.size(), "");
+    pointee(offset) = places[index].offset;
+    give_if_wanted(bytes, places[index].bytes);
+  });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int block_threads,
                                                           size_t shared_bytes) {
-  return api_call([&](Context& context) {
-    require(block_threads > 0, "the block is empty");
-    pointee(blocks) =
-        occupancy_of(context.state().device.hardware(), context.kernel(kernel), block_threads, shared_bytes);
-  });
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, block_threads, shared_bytes,
+                                                                cudaOccupancyDefault);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int block_threads,
-                                                                   size_t shared_bytes, unsigned /*flags*/) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, block_threads, shared_bytes);
+                                                                   size_t shared_bytes, unsigned flags) {
+  return api_call([&](Context& context) {
+    require_flags(flags, cudaOccupancyDisableCachingOverride);
+    require(block_threads > 0, "the block is empty");
+    pointee(blocks) = static_cast<int>(occupancy_of(context, context.kernel(kernel), block_threads, shared_bytes));
+  });
 }
 
-WARPSIM_ALIAS(cudaLaunchKernel, _ptsz);
-WARPSIM_ALIAS(cudaLaunchCooperativeKernel, _ptsz);
-WARPSIM_ALIAS(cudaLaunchKernelExC, _ptsz);
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, const void* kernel, int blocks,
+                                                      int block_threads) {
+  return api_call([&](Context& context) {
+    Kernel& found = context.kernel(kernel);
+    const auto fits = [&](std::size_t bytes) {
+      return static_cast<int>(occupancy_of(context, found, block_threads, bytes)) >= blocks;
+    };
+    require(blocks > 0 && block_threads > 0 && fits(0), "a multiprocessor cannot hold that many such blocks");
+    std::size_t most = 0;
+    for (std::size_t step = std::bit_floor(found.dynamic_shared_limit); step != 0; step /= 2)
+      most += fits(most + step) ? step : 0;
+    pointee(shared_bytes) = most;
+  });
+}

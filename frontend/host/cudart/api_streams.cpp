@@ -1,8 +1,10 @@
-// Streams and events. All work is done by the time its call returns, which is one of the orders that they allow.
+// Streams and events.
 #include <algorithm>
 
+#include "frontend/host/capture.h"
 #include "frontend/host/cudart/call.h"
 
+using namespace warpsim;
 using namespace warpsim::cudart;
 using namespace warpsim::host;
 
@@ -10,13 +12,17 @@ namespace {
 
 constexpr int least_priority = 0, greatest_priority = -5;
 
+Event& event_of(Context& context, cudaEvent_t event) { return context.objects().get<Event>(event); }
+
 }  // namespace
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
   return api_call([&](Context& context) {
-    require(flags <= cudaStreamNonBlocking, "there is no such flag");
-    pointee(stream) = static_cast<cudaStream_t>(context.new_handle());
-    context.state().streams[*stream] = {flags, std::clamp(priority, greatest_priority, least_priority)};
+    require_flags(flags, cudaStreamNonBlocking);
+    pointee(stream);
+    const Stream::Kind kind = flags == 0 ? Stream::Kind::blocking : Stream::Kind::non_blocking;
+    *stream = handle_as<cudaStream_t>(
+        create_stream(context, kind, std::clamp(priority, greatest_priority, least_priority)).handle);
   });
 }
 
@@ -27,33 +33,29 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, cudaStreamDefault); }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return api_call([&](Context& context) {
-    context.stream(stream);
-    require(address_of(stream) > address_of(cudaStreamPerThread), "that is a default stream", Error::invalid_handle);
-    context.state().streams.erase(stream);
-  });
+  return api_call([&](Context& context) { destroy_stream(context.stream(stream)); });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return api_call([&](Context& context) {
-    context.stream(stream);
-    context.synchronize();
-  });
+  return api_call([&](Context& context) { synchronize(context.stream(stream)); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return api_call([&](Context& context) { context.stream(stream); });
+  return api_call([&](Context& context) { synchronize(context.stream(stream)); });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return api_call([&](Context& context) {
-    context.stream(stream);
-    context.event(event);
+    require_flags(flags, cudaEventWaitExternal);
+    wait_for_event(context.stream(stream), event, flags != 0);
   });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
-  return api_call([&](Context& context) { pointee(flags) = context.stream(stream).flags; });
+  return api_call([&](Context& context) {
+    pointee(flags) =
+        context.stream(stream).kind == Stream::Kind::non_blocking ? cudaStreamNonBlocking : cudaStreamDefault;
+  });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
@@ -61,114 +63,103 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
-  return api_call([&](Context& context) {
-    context.stream(stream);
-    pointee(id) = address_of(stream);
-  });
+  return api_call([&](Context& context) { pointee(id) = address_of(context.stream(stream).handle); });
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+  return api_call([&](Context& context) { pointee(device) = context.stream(stream).context->device; });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   cudaLaunchAttributeValue* value) {
   return api_call([&](Context& context) {
-    context.stream(stream);
-    pointee(device) = 0;
+    Stream& found = context.stream(stream);
+    std::ranges::copy(found.attributes[attribute], pointee(value).pad);
+    if (attribute == cudaLaunchAttributePriority) value->priority = found.priority;
   });
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   const cudaLaunchAttributeValue* value) {
   return api_call([&](Context& context) {
-    context.stream(stream);
-    pointee(status) = cudaStreamCaptureStatusNone;
+    Stream& found = context.stream(stream);
+    std::ranges::copy(pointee(value).pad, found.attributes[attribute].begin());
+    if (attribute == cudaLaunchAttributePriority)
+      found.priority = std::clamp(value->priority, greatest_priority, least_priority);
   });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return api_call([&](Context& context) { context.stream(to).attributes = context.stream(from).attributes; });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return api_call([&](Context&) {
-    if (least != nullptr) *least = least_priority;
-    if (greatest != nullptr) *greatest = greatest_priority;
+    give_if_wanted(least, least_priority);
+    give_if_wanted(greatest, greatest_priority);
   });
 }
 
-// Callbacks run outside the lock, since they may wait for threads that use the runtime.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-  const cudaError_t error = api_call([&](Context& context) {
+  return api_call([&](Context& context) {
     require(function != nullptr, "the function is null");
-    context.stream(stream);
-    context.synchronize();
+    submit(context, stream, HostCall{function, data});
   });
-  if (error == cudaSuccess) function(data);
-  return error;
 }
 
 // Unlike a host function, this is called after a fault too, and told of it.
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
-  cudaError_t status = cudaSuccess;
-  const cudaError_t error = api_query([&](Context& context) {
+  return api_query([&](Process& process) {
     require(callback != nullptr && flags == 0, "the callback is null, or the flags are not 0");
-    context.stream(stream);
-    context.synchronize();
-    status = code_of(context.sticky_error);
+    Context& context = process.runtime_context();
+    if (const std::shared_ptr<Capture>& capture = context.stream(stream).capture)
+      invalidate(*capture, Error::capture_unsupported, "a graph cannot hold a callback, only a host function");
+    auto call = [=, status = static_cast<cudaError_t>(context.sticky_error)] { callback(stream, status, data); };
+    submit(context, stream, HostCall{[](void* bound) { (*static_cast<decltype(call)*>(bound))(); }, &call});
   });
-  if (error == cudaSuccess) callback(stream, status, data);
-  return error;
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return api_call([&](Context& context) {
-    pointee(event) = static_cast<cudaEvent_t>(context.new_handle());
-    context.state().events[*event] = {.is_timed = (flags & cudaEventDisableTiming) == 0};
+    require_flags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
+    const bool is_timed = (flags & cudaEventDisableTiming) == 0;
+    require(!is_timed || (flags & cudaEventInterprocess) == 0, "an event for other processes cannot be timed");
+    pointee(event) = handle_as<cudaEvent_t>(context.objects().add(Event{&context, is_timed}, &context));
   });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api_call([&](Context& context) {
-    context.event(event);
-    context.state().events.erase(event);
-  });
+  return api_call([&](Context& context) { context.objects().remove<Event>(event); });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return api_call([&](Context& context) {
-    context.stream(stream);
-    context.event(event).recorded = std::chrono::steady_clock::now();
-  });
+  return api_call([&](Context& context) { record_event(context.stream(stream), event); });
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
-  return cudaEventRecord(event, stream);
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return api_call([&](Context& context) {
+    require_flags(flags, cudaEventRecordExternal);
+    record_event(context.stream(stream), event, flags != 0);
+  });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api_call([&](Context& context) {
-    context.event(event);
-    context.synchronize();
-  });
+  return api_call([&](Context& context) { synchronize(event_of(context, event)); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return api_call([&](Context& context) { context.event(event); });
+  return api_call([&](Context& context) { synchronize(event_of(context, event)); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api_call([&](Context& context) {
-    const Event &first = context.event(start), &last = context.event(end);
+    pointee(milliseconds);
+    const Event &first = event_of(context, start), &last = event_of(context, end);
     require(first.is_timed && last.is_timed, "an event was created without timing", Error::invalid_handle);
+    require(first.context == last.context, "the events belong to different devices or contexts", Error::invalid_handle);
     if (!first.recorded || !last.recorded) throw CallFailure{Error::invalid_handle, "an event was never recorded"};
-    pointee(milliseconds) = std::chrono::duration<float, std::milli>(*last.recorded - *first.recorded).count();
+    *milliseconds = std::chrono::duration<float, std::milli>(*last.recorded - *first.recorded).count();
   });
 }
-
-WARPSIM_ALIAS(cudaStreamSynchronize, _ptsz);
-WARPSIM_ALIAS(cudaStreamQuery, _ptsz);
-WARPSIM_ALIAS(cudaStreamWaitEvent, _ptsz);
-WARPSIM_ALIAS(cudaStreamGetFlags, _ptsz);
-WARPSIM_ALIAS(cudaStreamGetPriority, _ptsz);
-WARPSIM_ALIAS(cudaStreamGetId, _ptsz);
-WARPSIM_ALIAS(cudaStreamGetDevice, _ptsz);
-WARPSIM_ALIAS(cudaStreamIsCapturing, _ptsz);
-WARPSIM_ALIAS(cudaLaunchHostFunc, _ptsz);
-WARPSIM_ALIAS(cudaStreamAddCallback, _ptsz);
-WARPSIM_ALIAS(cudaEventRecord, _ptsz);
-WARPSIM_ALIAS(cudaEventRecordWithFlags, _ptsz);
-WARPSIM_ALIAS(cudaEventElapsedTime, _v2);

@@ -7,45 +7,38 @@ namespace {
 
 thread_local cudaError_t last_error = cudaSuccess;
 
-const char* name_of(host::Error error) { return cudaGetErrorName(code_of(error)); }
+constexpr Api runtime_api{
+    .name_of = [](host::Error error) { return cudaGetErrorName(static_cast<cudaError_t>(error)); },
+    .conclude = [](host::Error error) -> int {
+      return error == host::Error::none ? cudaSuccess : last_error = static_cast<cudaError_t>(error);
+    },
+    .admit = [](host::Process&) {},
+    .context_of = [](host::Process& process) -> host::Context& { return process.runtime_context(); }};
 
-cudaError_t remember(host::Error error) {
-  return error == host::Error::none ? cudaSuccess : last_error = code_of(error);
-}
+thread_local Alias::State alias{false, &runtime_api, nullptr};
 
 }  // namespace
 
-cudaError_t code_of(host::Error error) {
-  using enum host::Error;
-  // clang-format off
-  switch (error) {
-    case none: break;
-    case invalid_value: return cudaErrorInvalidValue;
-    case out_of_memory: return cudaErrorMemoryAllocation;
-    case invalid_device: return cudaErrorInvalidDevice;
-    case invalid_handle: return cudaErrorInvalidResourceHandle;
-    case invalid_symbol: return cudaErrorInvalidSymbol;
-    case invalid_direction: return cudaErrorInvalidMemcpyDirection;
-    case already_registered: return cudaErrorHostMemoryAlreadyRegistered;
-    case not_registered: return cudaErrorHostMemoryNotRegistered;
-    case unsupported_limit: return cudaErrorUnsupportedLimit;
-    case too_large_to_cooperate: return cudaErrorCooperativeLaunchTooLarge;
-    case illegal_address: return cudaErrorIllegalAddress;
-    case misaligned_address: return cudaErrorMisalignedAddress;
-    case failed_assert: return cudaErrorAssert;
-    case launch_failure: return cudaErrorLaunchFailure;
-    case launch_timeout: return cudaErrorLaunchTimeout;
-    case device_unavailable: return cudaErrorDevicesUnavailable;
-    case not_permitted: return cudaErrorNotPermitted;
-  }
-  // clang-format on
-  return cudaSuccess;
+Alias::Alias(bool has_own_default_stream, const Api* api, const char* name) : outer_(alias) {
+  alias = {has_own_default_stream || outer_.has_own_default_stream, api != nullptr ? api : outer_.api, called_as(name)};
 }
 
-cudaError_t api_call(const host::Work& work, const char* name) { return remember(host::enter({name, name_of}, work)); }
+Alias::~Alias() { alias = outer_; }
+
+const char* called_as(const char* own) { return alias.name != nullptr ? alias.name : own; }
 
 cudaError_t api_query(const host::Work& work, const char* name) {
-  return remember(host::enter({name, name_of, /*needs_device=*/false}, work));
+  const Api& api = *alias.api;
+  const auto admitted = [&](host::Process& process) {
+    api.admit(process);
+    work(process);
+  };
+  return static_cast<cudaError_t>(
+      api.conclude(host::enter({called_as(name), api.name_of, alias.has_own_default_stream}, admitted)));
+}
+
+cudaError_t api_call(const host::ContextWork& work, const char* name) {
+  return api_query([&](host::Process& process) { work(alias.api->context_of(process).usable()); }, name);
 }
 
 }  // namespace warpsim::cudart

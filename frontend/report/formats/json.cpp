@@ -115,6 +115,7 @@ Json encode(const Diagnostic& diagnostic) {
   if (!diagnostic.memory.empty()) json["memory"] = diagnostic.memory;
   if (!diagnostic.cause.empty()) json["cause"] = diagnostic.cause;
   if (diagnostic.launch) json["launch"] = encode(*diagnostic.launch);
+  if (!diagnostic.processes.empty()) json["processes"] = diagnostic.processes;
   return json;
 }
 
@@ -134,7 +135,8 @@ Diagnostic decode_diagnostic(const Json& json) {
                         .notes = json.at("notes").get<std::vector<std::string>>(),
                         .help = json.at("hint"),
                         .memory = json.value("memory", ""),
-                        .cause = json.value("cause", "")};
+                        .cause = json.value("cause", ""),
+                        .processes = json.value("processes", std::vector<std::string>())};
   if (const auto launch = json.find("launch"); launch != json.end())
     diagnostic.launch = HostLaunch{launch->at("number"), launch->value("file", ""), launch->value("line", 0U)};
   for (const Json& site : json.at("sites")) diagnostic.labels.push_back(decode_label(site));

@@ -4,6 +4,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstring>
 #include "frontend/support/process.h"
 
@@ -29,6 +30,14 @@ bool receive_all(int socket, void* into, std::size_t size) {
   }
   return true;
 }
+
+/// One byte, with room for a descriptor beside it.
+struct FileMessage {
+  char byte = 0;
+  iovec data{&byte, 1};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  msghdr header{.msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+};
 
 }  // namespace
 
@@ -60,6 +69,26 @@ std::optional<Message> Channel::receive() const {
   Message message{static_cast<Topic>(header.topic), std::string(header.body_bytes, '\0')};
   if (!receive_all(descriptor(), message.body.data(), message.body.size())) return std::nullopt;
   return message;
+}
+
+bool Channel::send_file(int file) const {
+  FileMessage message;
+  cmsghdr* const rights = CMSG_FIRSTHDR(&message.header);
+  rights->cmsg_len = CMSG_LEN(sizeof file);
+  rights->cmsg_level = SOL_SOCKET;
+  rights->cmsg_type = SCM_RIGHTS;
+  std::memcpy(CMSG_DATA(rights), &file, sizeof file);
+  return TEMP_FAILURE_RETRY(sendmsg(descriptor(), &message.header, MSG_NOSIGNAL)) == 1;
+}
+
+support::Descriptor Channel::receive_file() const {
+  FileMessage message;
+  int file = -1;
+  if (TEMP_FAILURE_RETRY(recvmsg(descriptor(), &message.header, MSG_CMSG_CLOEXEC)) == 1) {
+    if (const cmsghdr* const rights = CMSG_FIRSTHDR(&message.header))
+      std::memcpy(&file, CMSG_DATA(rights), sizeof file);
+  }
+  return support::Descriptor(file);
 }
 
 Listener::Listener() : socket_(open_socket()) {

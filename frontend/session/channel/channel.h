@@ -12,11 +12,13 @@ namespace warpsim::session {
 /// The environment variable that tells a program's runtime library where warpsim listens.
 constexpr const char* channel_variable = "WARPSIM_CHANNEL";
 
-/// All but the first go from the runtime library to warpsim.
+/// Unless it says otherwise, each goes from the runtime library to warpsim.
 enum class Topic : std::uint8_t {
-  settings,     ///< RuntimeSettings, sent as soon as a process connects.
-  launching,    ///< The name of a kernel that starts now.
-  launch,       ///< The JSON report of one launch. It also ends that launch's part of the trace.
+  settings,     ///< From warpsim: RuntimeSettings, as soon as a process connects. Its Scoreboard follows.
+  command,      ///< The process's command line.
+  launch,       ///< The JSON report of one launch, which also ends its part of the trace. Findings get a verdict.
+  verdict,      ///< From warpsim: `1` if the process is to fail and else `0`, and then the findings for it to show.
+  registers,    ///< A RegisterQuestion. It is answered with a number.
   picked,       ///< --kernel and --launch-skip have let a launch through.
   trace,        ///< The next bytes of the process's trace.
   line_counts,  ///< A kernel's name, a line feed, and its --stats table so far.
@@ -43,6 +45,9 @@ class Channel {
   bool send(Topic topic, std::string_view body = {}) const;
   /// Waits for a whole message; none if the other side has gone.
   std::optional<Message> receive() const;
+  /// Passes an open file between two messages. The receiver gets -1 if the other side has gone.
+  bool send_file(int file) const;
+  support::Descriptor receive_file() const;
   int descriptor() const { return socket_.number(); }
 
  private:

@@ -36,8 +36,15 @@ auto fields_of(LaunchWindow& window) {
 }
 
 auto fields_of(RuntimeSettings& settings) {
-  auto& [machine, kernel, window, colour, trace, compress_trace, trace_filter, debugging] = settings;
-  return std::tie(machine, kernel, window, colour, trace, compress_trace, trace_filter, debugging);
+  auto& [machine, kernel, window, colour, trace, compress_trace, trace_filter, debugging, architecture, devices,
+         stderr_identity] = settings;
+  return std::tie(machine, kernel, window, colour, trace, compress_trace, trace_filter, debugging, architecture,
+                  devices, stderr_identity);
+}
+
+auto fields_of(RegisterQuestion& question) {
+  auto& [ptx, kernel, architecture, most_registers] = question;
+  return std::tie(ptx, kernel, architecture, most_registers);
 }
 
 template <class Value>
@@ -63,19 +70,26 @@ void unpack(const Json& json, Value& value) {
   }
 }
 
-}  // namespace
-
 // CBOR, unlike JSON's text, carries file names that are not UTF-8.
-std::string encode(const RuntimeSettings& settings) {
+template <class Value>
+std::string to_bytes(const Value& value) {
   std::string bytes;
-  Json::to_cbor(pack(settings), bytes);
+  Json::to_cbor(pack(value), bytes);
   return bytes;
 }
 
-RuntimeSettings decode_settings(std::string_view bytes) {
-  RuntimeSettings settings;
-  unpack(Json::from_cbor(bytes), settings);
-  return settings;
+template <class Value>
+Value from_bytes(std::string_view bytes) {
+  Value value;
+  unpack(Json::from_cbor(bytes), value);
+  return value;
 }
+
+}  // namespace
+
+std::string encode(const RuntimeSettings& settings) { return to_bytes(settings); }
+RuntimeSettings decode_settings(std::string_view bytes) { return from_bytes<RuntimeSettings>(bytes); }
+std::string encode(const RegisterQuestion& question) { return to_bytes(question); }
+RegisterQuestion decode_register_question(std::string_view bytes) { return from_bytes<RegisterQuestion>(bytes); }
 
 }  // namespace warpsim::session

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "frontend/request.h"
+#include "frontend/session/core/registers.h"
 
 namespace warpsim::session {
 
@@ -17,10 +18,15 @@ struct RuntimeSettings {
   bool trace = false, compress_trace = false;
   Words trace_filter{};
   std::optional<DebugOptions> debugging{};
+  std::string architecture{};
+  unsigned devices = 1;
+  std::string stderr_identity{};  ///< Of warpsim's own.
 };
 
 // The two sides are always of one build, so the encoding is free to change.
 std::string encode(const RuntimeSettings& settings);
 RuntimeSettings decode_settings(std::string_view bytes);
+std::string encode(const RegisterQuestion& question);
+RegisterQuestion decode_register_question(std::string_view bytes);
 
 }  // namespace warpsim::session

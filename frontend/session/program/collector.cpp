@@ -3,23 +3,21 @@
 #include <fmt/core.h>
 #include <poll.h>
 
-#include <array>
-#include <cstdio>
 #include <list>
 #include <memory>
 #include <set>
 #include <sstream>
 
-#include "frontend/lang/cuda/installation.h"
 #include "frontend/report/formats/json.h"
-#include "frontend/session/attended/launch.h"
+#include "frontend/report/render.h"
 #include "frontend/session/channel/channel.h"
+#include "frontend/session/channel/scoreboard.h"
+#include "frontend/session/program/environment.h"
 #include "frontend/session/program/line_tables.h"
 #include "frontend/support/child_watch.h"
 #include "frontend/support/errors.h"
 #include "frontend/support/process.h"
 #include "frontend/support/streams.h"
-#include "frontend/support/temporary_folder.h"
 #include "frontend/support/text.h"
 #include "isa/symbols/names.h"
 
@@ -28,39 +26,19 @@ namespace {
 
 constexpr std::size_t most_notes = 20;
 
-/// Holds one process's trace back, so that those of several do not mix.
-class TraceSpool {
- public:
-  void write(std::string_view bytes) {
-    if (!file_) file_ = support::temporary_file();
-    check(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
-    size_ += bytes.size();
-  }
-  void end_launch() { whole_size_ = size_; }
-  /// Leaves out a launch that the process did not live to finish.
-  void pass_on(const TraceSink& sink) {
-    if (whole_size_ == 0) return;
-    check(std::fseek(file_.get(), 0, SEEK_SET) == 0);
-    std::array<char, 1 << 16> piece{};
-    for (std::uint64_t done = 0; done < whole_size_; done += piece.size()) {
-      const std::size_t size = std::min<std::uint64_t>(piece.size(), whole_size_ - done);
-      check(std::fread(piece.data(), 1, size, file_.get()) == size);
-      sink({piece.data(), size});
-    }
-  }
-
- private:
-  static void check(bool succeeded) { support::checked(succeeded ? 0 : -1, "keep the trace in a temporary file"); }
-
-  support::File file_{nullptr, std::fclose};
-  std::uint64_t size_ = 0, whole_size_ = 0;
-};
+std::string text_of(const std::vector<report::Diagnostic>& findings, bool colour) {
+  std::string text;
+  for (const report::Diagnostic& finding : findings) text += report::render(finding, colour) + '\n';
+  return text;
+}
 
 struct Client {
   Channel channel;
+  Scoreboard::Mapping scoreboard;
+  report::Report report;  ///< Its own, which decides what it shows and how it ends.
+  std::string command;
   TraceSpool trace;
   std::map<std::string, std::string> line_counts;  ///< By kernel.
-  std::string running_kernel;                      ///< Empty between launches.
   std::map<std::string, LineTables> line_tables;   ///< By file.
 
   /// Answers Topic::locate.
@@ -71,8 +49,9 @@ struct Client {
     std::istringstream addresses(question.substr(0, end));
     std::string answer;
     for (std::uint64_t address = 0; addresses >> address;) {
-      for (const LineTables::Line& line : tables.lines_at(address))
-        answer += fmt::format("{} {}\n", line.number, line.file);
+      const std::vector<LineTables::Line> lines = tables.lines_at(address);
+      for (const LineTables::Line& line : lines) answer += fmt::format("{} {}\n", line.number, line.file);
+      if (lines.empty()) answer += fmt::format("0 {}\n", isa::function_name(tables.function_at(address)));
     }
     return answer;
   }
@@ -81,20 +60,11 @@ struct Client {
 /// Serves the runtime libraries of all the program's processes.
 class Collector {
  public:
-  Collector(const RuntimeSettings& settings, report::Report& report, const TraceSink& trace)
-      : settings_(settings), report_(report), trace_(trace) {}
+  Collector(const RuntimeSettings& settings, const ReportOptions& reporting, report::Report& report,
+            const TraceSink& trace)
+      : settings_(settings), reporting_(reporting), report_(report), trace_(trace) {}
 
-  support::Environment environment() const {
-    const std::string runtime = cuda::runtime_folder();
-    // The loader would split the path there, and might find NVIDIA's runtime instead.
-    if (runtime.find_first_of(":;") != std::string::npos) {
-      throw isa::InputError(fmt::format("programs cannot load libraries from {}", runtime),
-                            "move warpsim to a folder with no colon or semicolon in its path");
-    }
-    const char* const earlier = std::getenv("LD_LIBRARY_PATH");
-    const std::string rest = earlier == nullptr || *earlier == '\0' ? "" : fmt::format(":{}", earlier);
-    return {{"LD_LIBRARY_PATH", runtime + rest}, {channel_variable, listener_.address()}};
-  }
+  std::string address() const { return listener_.address(); }
 
   ProgramResult serve(support::ChildWatch& child) {
     while (!child.is_over()) {
@@ -128,7 +98,10 @@ class Collector {
 
   void admit() {
     std::optional<Channel> channel = listener_.accept();
-    if (channel && channel->send(Topic::settings, encode(settings_))) clients_.push_back({std::move(*channel)});
+    const support::Descriptor page = Scoreboard::create();
+    if (!channel || !channel->send(Topic::settings, encode(settings_)) || !channel->send_file(page.number())) return;
+    clients_.push_back(
+        {std::move(*channel), Scoreboard::map(page), report::Report(report::parse_suppressions(reporting_.suppress))});
   }
 
   /// False once the client has gone.
@@ -144,13 +117,15 @@ class Collector {
 
   void handle(Client& client, Topic topic, const std::string& body) {
     switch (topic) {
-      case Topic::launching:
-        client.running_kernel = body;
+      case Topic::command:
+        client.command = body;
         return;
       case Topic::launch:
-        client.running_kernel.clear();
         client.trace.end_launch();
-        return add_launch(report::report_from_json(body));
+        return add_launch(client, report::report_from_json(body));
+      case Topic::registers:
+        client.channel.send(Topic::registers, std::to_string(count_registers(decode_register_question(body))));
+        return;
       case Topic::picked:
         result_.picked = true;
         return;
@@ -168,22 +143,33 @@ class Collector {
       case Topic::bug:
         result_.failure =
             std::max(result_.failure, topic == Topic::bug ? support::bug_status : support::refusal_status);
-        client.running_kernel.clear();
+        client.scoreboard->end_launch();
         if (refusals_.insert(body).second) support::write_stderr(body);
         return;
       case Topic::echo:
         client.channel.send(Topic::echo);
         return;
       case Topic::settings:
+      case Topic::verdict:
         return;
     }
   }
 
-  void add_launch(const report::Report& launch) {
-    show(report_.add_launch(launch.findings()));
+  void add_launch(Client& client, const report::Report& launch) {
     for (const report::Diagnostic& diagnostic : launch.suppressed()) report_.add_suppressed(diagnostic);
-    report_.add(launch.stats());
+    report_.add(launch.stats(), launch.launches());
     if (launch.interrupted()) report_.mark_interrupted();
+    if (!launch.findings().empty()) add_findings(client, launch.findings());
+  }
+
+  void add_findings(Client& client, std::vector<report::Diagnostic> findings) {
+    for (report::Diagnostic& finding : findings) finding.processes = {client.command};
+    const std::string for_all = text_of(report_.add_launch(findings), settings_.colour);
+    // A test runner keeps a process's output to itself, and may never show it.
+    const bool shares_stderr = client.scoreboard->shares_stderr;
+    if (!shares_stderr) support::write_stderr(for_all);
+    const std::string own = text_of(client.report.add_launch(std::move(findings)), settings_.colour && shares_stderr);
+    client.channel.send(Topic::verdict, (client.report.fails(reporting_.strict) ? '1' : '0') + own);
   }
 
   void show_note(const std::string& text) {
@@ -192,16 +178,18 @@ class Collector {
   }
 
   void dismiss(Client& client) {
-    if (!client.running_kernel.empty()) {
+    report_.add(client.scoreboard->stats(), client.scoreboard->launches);
+    if (const std::string running_kernel = client.scoreboard->running_kernel.data(); !running_kernel.empty()) {
       report_.mark_interrupted();
       show_note(fmt::format("warpsim: a launch of `{}` was not checked: the program ended while it ran\n",
-                            support::terminal_safe(isa::function_name(client.running_kernel))));
+                            support::terminal_safe(isa::function_name(running_kernel))));
     }
     client.trace.pass_on(trace_);
     for (const auto& [kernel, table] : client.line_counts) result_.line_counts += '\n' + table;
   }
 
   const RuntimeSettings& settings_;
+  const ReportOptions& reporting_;
   report::Report& report_;
   const TraceSink& trace_;
   Listener listener_;
@@ -212,11 +200,11 @@ class Collector {
 
 }  // namespace
 
-ProgramResult run_program(const support::Command& command, const RuntimeSettings& settings, report::Report& report,
-                          const TraceSink& trace) {
-  Collector collector(settings, report, trace);
+ProgramResult run_program(const support::Command& command, const RuntimeSettings& settings,
+                          const ReportOptions& reporting, report::Report& report, const TraceSink& trace) {
+  Collector collector(settings, reporting, report, trace);
   support::flush_stdout();
-  support::ChildWatch child(command, collector.environment());
+  support::ChildWatch child(command, environment_of_program(collector.address(), settings.architecture));
   return collector.serve(child);
 }
 

@@ -6,6 +6,7 @@
 
 #include "frontend/report/report.h"
 #include "frontend/session/channel/settings.h"
+#include "frontend/session/program/trace_spool.h"
 #include "frontend/support/process.h"
 
 namespace warpsim::session {
@@ -17,12 +18,10 @@ struct ProgramResult {
   std::string line_counts;  ///< The tables of --stats.
 };
 
-using TraceSink = std::function<void(std::string_view)>;
-
 /// Runs a program with our runtime library in place of NVIDIA's, in it and in all the processes that it starts.
-/// Their launches go into `report`, and each new finding to standard error as it is made.
+/// Their launches go into `report`, and each process shows its own findings as they are made.
 /// `trace` gets one process's whole trace after another. Throws isa::InputError.
-ProgramResult run_program(const support::Command& command, const RuntimeSettings& settings, report::Report& report,
-                          const TraceSink& trace);
+ProgramResult run_program(const support::Command& command, const RuntimeSettings& settings,
+                          const ReportOptions& reporting, report::Report& report, const TraceSink& trace);
 
 }  // namespace warpsim::session

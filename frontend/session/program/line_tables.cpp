@@ -58,11 +58,13 @@ struct LineTables::Unit {
 
 struct LineTables::State {
   std::unique_ptr<Dwfl, decltype(&dwfl_end)> reader{dwfl_begin(&search_rules), dwfl_end};
+  Dwfl_Module* module = nullptr;
   std::vector<Unit> units;
 };
 
 LineTables::LineTables(const std::string& path) : state_(std::make_unique<State>()) {
-  Dwfl_Module* const module = dwfl_report_elf(state_->reader.get(), path.c_str(), path.c_str(), -1, 0, true);
+  Dwfl_Module* const module = state_->module =
+      dwfl_report_elf(state_->reader.get(), path.c_str(), path.c_str(), -1, 0, true);
   dwfl_report_end(state_->reader.get(), nullptr, nullptr);
   // libdw's own search by address needs an index that clang does not write.
   Dwarf_Addr bias = 0;
@@ -77,6 +79,11 @@ std::vector<LineTables::Line> LineTables::lines_at(std::uint64_t address) {
     if (dwarf_haspc(&unit.entry, address) > 0) return unit.lines_at(address);
   }
   return {};
+}
+
+std::string LineTables::function_at(std::uint64_t address) const {
+  const char* const name = dwfl_module_addrname(state_->module, address);
+  return name == nullptr ? "" : name;
 }
 
 }  // namespace warpsim::session

@@ -24,6 +24,8 @@ class LineTables {
 
   /// The line of the code at an address as the file has it, and then those of the calls that were inlined to there.
   std::vector<Line> lines_at(std::uint64_t address);
+  /// The symbol of the function there, which a file without line tables may still have. Empty if it has none.
+  std::string function_at(std::uint64_t address) const;
 
  private:
   struct Unit;

@@ -8,6 +8,7 @@
 
 #include "frontend/report/render.h"
 #include "frontend/report/statistics.h"
+#include "frontend/session/channel/scoreboard.h"
 #include "frontend/session/core/exit_status.h"
 #include "frontend/session/program/collector.h"
 #include "frontend/support/errors.h"
@@ -37,7 +38,10 @@ ProgramRun::ProgramRun(const Request& request)
                 .kernel = request.launch.kernel,
                 .window = request.checked_launches,
                 .colour = support::wants_colour(STDERR_FILENO),
-                .debugging = request.debugging} {
+                .debugging = request.debugging,
+                .architecture = request.compiler.architecture,
+                .devices = request.devices,
+                .stderr_identity = identity_of_stderr()} {
   settings_.machine.profile = reporting_.stats;
   // The program was built for a GPU whose lanes all make progress, and its libraries rely on that.
   if (!request.model_is_named) {
@@ -56,7 +60,7 @@ ProgramRun::ProgramRun(const Request& request)
 
 int ProgramRun::run(const Words& command) {
   report::Report report(report::parse_suppressions(reporting_.suppress));
-  const ProgramResult result = run_program(command, settings_, report, [&](std::string_view bytes) {
+  const ProgramResult result = run_program(command, settings_, reporting_, report, [&](std::string_view bytes) {
     if (recording_) recording_->write(bytes);
   });
   if (WIFSIGNALED(result.wait_status)) explain_signal(WTERMSIG(result.wait_status));

@@ -1,41 +1,15 @@
 #include "sim/exec/libc/builtins.h"
 
 #include "sim/block/block.h"
+#include "sim/exec/libc/call.h"
+#include "sim/exec/libc/device_runtime.h"
 #include "sim/exec/libc/math_library.h"
 #include "sim/exec/libc/printf.h"
 
 namespace warpsim::sim {
 namespace {
 
-/// One thread's call.
-struct Call {
-  const Step& step;
-  Block& block;
-  unsigned thread;
-
-  std::uint64_t argument(unsigned position) const { return block.source(step, position, thread); }
-  std::string text(unsigned position) const { return ThreadReader(step, block, thread).text(argument(position)); }
-  Finding finding(FindingKind kind, Cause cause) const {
-    return block.finding(kind, cause, {block.site(step, thread)});
-  }
-  /// The launch goes on.
-  template <class Describe>
-  void warn(Cause cause, const Describe& describe) const {
-    block.findings.report({cause, ThreadPosition{&step, block.user_call}.key()}, 1, [&] {
-      Finding warning = describe();
-      warning.severity = Severity::warning;
-      return warning;
-    });
-  }
-};
-
-template <std::uint64_t (*Function)(const Call&)>
-void in_each_thread(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
-  const auto& step = static_cast<const Step&>(operands);
-  threads.for_each([&](unsigned thread) { block.set_result(step, 0, thread, Function({step, block, thread})); });
-}
-
-std::uint64_t print(const Call& call) {
+std::uint64_t print(const BuiltinCall& call) {
   if (call.argument(0) == 0) return -1;
   const Printed printed =
       format_printf(ThreadReader(call.step, call.block, call.thread), call.argument(0), call.argument(1));
@@ -48,32 +22,32 @@ std::uint64_t print(const Call& call) {
   return printed.arguments;
 }
 
-std::uint64_t fail_assertion(const Call& call) {
+std::uint64_t fail_assertion(const BuiltinCall& call) {
   Finding failure = call.finding(FindingKind::trap, Cause::failed_assert);
   failure.text = call.text(0);
   call.block.stop(std::move(failure));
 }
 
-Finding bad_index(const Call& call) {
+Finding bad_index(const BuiltinCall& call) {
   Finding finding = call.finding(FindingKind::out_of_bounds, Cause::array_index);
   finding.place = {
       .name = call.text(0), .offset = static_cast<std::int64_t>(call.argument(1)), .size = call.argument(2)};
   return finding;
 }
 
-std::uint64_t fail_index(const Call& call) { call.block.stop(bad_index(call)); }
+std::uint64_t fail_index(const BuiltinCall& call) { call.block.stop(bad_index(call)); }
 
-std::uint64_t forgive_index(const Call& call) {
+std::uint64_t forgive_index(const BuiltinCall& call) {
   call.warn(Cause::array_index, [&] { return bad_index(call); });
   return 0;
 }
 
-std::uint64_t warn_of_stray_shuffle(const Call& call) {
+std::uint64_t warn_of_stray_shuffle(const BuiltinCall& call) {
   call.warn(Cause::shuffle_range, [&] { return call.finding(FindingKind::undefined, Cause::shuffle_range); });
   return 0;
 }
 
-std::uint64_t allocate(const Call& call) {
+std::uint64_t allocate(const BuiltinCall& call) {
   GlobalMemory& memory = call.block.context.memory;
   const Address base = memory.heap_allocate(call.argument(0));
   if (base != 0) call.block.memory.note_use(*memory.find(base));
@@ -88,7 +62,7 @@ void release_if_private(Block& block, Allocation& freed) {
   freed.release();
 }
 
-std::uint64_t release(const Call& call) {
+std::uint64_t release(const BuiltinCall& call) {
   if (call.argument(0) == 0) return 0;
   if (GlobalMemory& memory = call.block.context.memory; memory.heap_free(call.argument(0))) {
     release_if_private(call.block, *memory.find(call.argument(0)));
@@ -123,7 +97,7 @@ std::optional<Builtin> find_builtin(std::string_view name) {
   if (name == "free") return Builtin{in_each_thread<release>, 1};
   if (const auto function = find_math_function(name))
     return Builtin{call_math, function->argument_count, Step::Kind::compute};
-  return std::nullopt;
+  return find_device_runtime_function(name);
 }
 
 }  // namespace warpsim::sim

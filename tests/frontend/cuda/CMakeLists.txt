@@ -2,7 +2,7 @@ find_package(zstd REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 
-warpsim_add_tests(cuda ${CMAKE_CURRENT_SOURCE_DIR} warpsim.frontend.host zstd::libzstd_shared PkgConfig::lz4)
+warpsim_add_tests(cuda ${CMAKE_CURRENT_SOURCE_DIR} warpsim.frontend.host.code zstd::libzstd_shared PkgConfig::lz4)
 add_dependencies(test_cuda warpsim)
 target_compile_definitions(test_cuda PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:warpsim>"
                                              PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")

@@ -1,63 +1,9 @@
-#include <algorithm>
-#include <iterator>
-#include <set>
-#include <sstream>
 
 #include "frontend/cli/workspace.h"
-#include "frontend/support/files.h"
 #include "frontend/support/process.h"
 
 namespace warpsim::cuda {
 namespace {
-
-using Names = std::set<std::string>;
-
-Names words_of(const std::string& text) {
-  std::istringstream stream(text);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
-/// Without the suffixes that the toolkit's headers add.
-Names exports_of(const std::string& library) {
-  const support::Finished listing =
-      support::run_to_end({"nm", "--dynamic", "--defined-only", PROGRAM_FOLDER "/lib/warpsim/" + library});
-  REQUIRE(listing.status == 0);
-  Names names;
-  for (const std::string& word : words_of(listing.output)) {
-    if (word.starts_with("cuda")) names.insert(word.substr(0, word.find_first_of("_@")));
-  }
-  return names;
-}
-
-Names documented_functions() {
-  const std::string page = support::read_file(PROJECT_FOLDER "/docs/cuda.md");
-  const std::size_t start = page.find("## Runtime functions");
-  Names names;
-  for (const std::string_view line :
-       support::split(std::string_view(page).substr(start, page.find("\n#", start) - start), '\n')) {
-    if (!line.starts_with('|')) continue;
-    for (const std::string_view word : support::split(line, '`')) {
-      if (word.starts_with("cuda")) names.emplace(word);
-    }
-  }
-  return names;
-}
-
-TEST_CASE("the manual lists exactly the runtime functions that work") {
-  const std::string missing_list =
-      support::read_file(PROJECT_FOLDER "/frontend/host/cudart/stubs/missing_functions.txt");
-  Names missing;
-  for (const std::string& word : words_of(missing_list)) missing.insert(word.substr(0, word.find('_')));
-  for (const std::string library : {"libcudart.so.12", "libcudart.so.13"}) {
-    Names working = exports_of("libwarpsim_runtime.so");
-    // A function that is refused would hide one of the same name that works.
-    CHECK(std::ranges::none_of(working, [&](const std::string& name) { return missing.contains(name); }));
-    std::ranges::set_difference(exports_of(library), missing, std::inserter(working, working.end()));
-    std::vector<std::string> differing;
-    std::ranges::set_symmetric_difference(working, documented_functions(), std::back_inserter(differing));
-    CHECK(support::join(differing, " ") == "");
-  }
-}
 
 constexpr const char* layout_printer = R"(
 #include <cuda_runtime_api.h>

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "frontend/host/fat_binary.h"
+#include "frontend/host/code/fat_binary.h"
 #include "frontend/lang/cuda/build_cache.h"
 #include "frontend/lang/cuda/source_scan.h"
 #include "isa/ptx/printer.h"
@@ -50,14 +50,16 @@ TEST_CASE("a fat binary gives its PTX, however that is compressed") {
   for (const std::uint64_t flags : {std::uint64_t{0}, lz4, zstd}) {
     const std::string bytes = container(entry(2, 80, "machine code") + entry(1, 80, text, flags));
     CHECK(host::fat_binary::at(bytes.c_str()) == bytes);
-    CHECK(host::fat_binary::extract_ptx(bytes) == text);
+    CHECK(host::fat_binary::extract_ptx(bytes).value().text == text);
   }
   CHECK(!host::fat_binary::at("//"));
 }
 
 TEST_CASE("the PTX nearest to sm_80 is taken, and from below if possible") {
-  CHECK(host::fat_binary::extract_ptx(container(entry(1, 52, "52") + entry(1, 86, "86") + entry(1, 75, "75"))) == "75");
-  CHECK(host::fat_binary::extract_ptx(container(entry(1, 100, "100") + entry(1, 90, "90"))) == "90");
+  CHECK(host::fat_binary::extract_ptx(container(entry(1, 52, "52") + entry(1, 86, "86") + entry(1, 75, "75")))
+            .value()
+            .text == "75");
+  CHECK(host::fat_binary::extract_ptx(container(entry(1, 100, "100") + entry(1, 90, "90"))).value().text == "90");
   CHECK(!host::fat_binary::extract_ptx(container(entry(2, 80, "machine code"))));
   CHECK(!host::fat_binary::extract_ptx(container("")));
 }

@@ -1,6 +1,6 @@
 // Takes the PTX out of nvcc's container.
 
-#include "frontend/host/fat_binary.h"
+#include "frontend/host/code/fat_binary.h"
 
 #include "fuzz/target.h"
 

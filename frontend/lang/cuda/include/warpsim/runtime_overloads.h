@@ -10,6 +10,10 @@ template <class T> WARPSIM_INLINE cudaError_t cudaMalloc(T** pointer, size_t byt
 template <class T> WARPSIM_INLINE cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
   return cudaMallocAsync((void**)pointer, bytes, stream);
 }
+template <class T>
+WARPSIM_INLINE cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
 template <class T> WARPSIM_INLINE cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
   return cudaMallocPitch((void**)pointer, pitch, width, height);
 }
@@ -113,13 +117,57 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* block, T* kernel,
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
+inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                            unsigned long long* id = nullptr, cudaGraph_t* graph = nullptr,
+                                            const cudaGraphNode_t** dependencies = nullptr, size_t* count = nullptr) {
+  return cudaStreamGetCaptureInfo_v2(stream, status, id, graph, dependencies, count);
+}
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, cudaGraphNode_t* /*bad_node*/,
+                                        char* /*log*/, size_t /*log_bytes*/) {
+  return cudaGraphInstantiate(executable, graph, 0);
+}
 // CUDA 13's forms.
-inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation to, unsigned /*flags*/,
+inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation to, unsigned flags,
                                         cudaStream_t stream = nullptr) {
-  return cudaMemPrefetchAsync(pointer, bytes, to.id, stream);
+  return cudaMemPrefetchAsync_v2(pointer, bytes, to, flags, stream);
 }
 inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation where) {
-  return cudaMemAdvise(pointer, bytes, advice, where.id);
+  return cudaMemAdvise_v2(pointer, bytes, advice, where);
+}
+inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                            unsigned long long* id, cudaGraph_t* graph,
+                                            const cudaGraphNode_t** dependencies, const cudaGraphEdgeData** edges,
+                                            size_t* count) {
+  return cudaStreamGetCaptureInfo_v3(stream, status, id, graph, dependencies, edges, count);
+}
+inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
+                                            const cudaGraphEdgeData* edges, size_t count) {
+  return cudaGraphAddDependencies_v2(graph, from, to, edges, count);
+}
+inline cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                               const cudaGraphNode_t* to, const cudaGraphEdgeData* edges,
+                                               size_t count) {
+  return cudaGraphRemoveDependencies_v2(graph, from, to, edges, count);
+}
+inline cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
+                                     cudaGraphEdgeData* edges, size_t* count) {
+  return cudaGraphGetEdges_v2(graph, from, to, edges, count);
+}
+inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes, cudaGraphEdgeData* edges,
+                                                size_t* count) {
+  return cudaGraphNodeGetDependencies_v2(node, nodes, edges, count);
+}
+inline cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
+                                                  cudaGraphEdgeData* edges, size_t* count) {
+  return cudaGraphNodeGetDependentNodes_v2(node, nodes, edges, count);
+}
+inline cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                                    const cudaGraphEdgeData* edges, size_t count, cudaGraphNodeParams* parameters) {
+  return cudaGraphAddNode_v2(node, graph, dependencies, edges, count, parameters);
+}
+inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* dependencies,
+                                                       const cudaGraphEdgeData* edges, size_t count, unsigned flags) {
+  return cudaStreamUpdateCaptureDependencies_v2(stream, dependencies, edges, count, flags);
 }
 // Older textbooks use these names.
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }

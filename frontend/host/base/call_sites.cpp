@@ -1,0 +1,90 @@
+#include "frontend/host/base/call_sites.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <link.h>
+#include <unistd.h>
+#include <unwind.h>
+#include <filesystem>
+#include <span>
+
+#include "frontend/support/file_kind.h"
+#include "frontend/support/files.h"
+#include "frontend/support/text.h"
+
+namespace warpsim::host {
+namespace {
+
+const link_map* object_of(const void* code) {
+  Dl_info symbol;
+  void* object = nullptr;
+  return dladdr1(code, &symbol, &object, RTLD_DL_LINKMAP) == 0 ? nullptr : static_cast<const link_map*>(object);
+}
+
+bool is_users(const CallSite& site) {
+  // nvcc's generated launch stubs are C files.
+  return site.line != 0 && support::is_cuda_source(site.file) && !site.file.ends_with(".stub.c");
+}
+
+/// The toolkit's headers wrap many calls in templates of the same name.
+bool is_users_function(const CallSite& site) {
+  const std::string_view name = site.function;
+  return !name.empty() && !name.starts_with("cuda") && !name.starts_with('_');
+}
+
+}  // namespace
+
+// Looks only in the executable or library that called the runtime.
+CallSites::Found CallSites::look_up(const CallStack& stack) const {
+  const link_map* const runtime = object_of(reinterpret_cast<const void*>(&current_call_stack));
+  const link_map* caller = nullptr;
+  std::vector<std::uintptr_t> addresses;
+  for (const void* code : stack) {
+    const link_map* const object = object_of(code);
+    if (object == nullptr || object == runtime || support::base_name(object->l_name).starts_with("libcudart."))
+      continue;
+    if (caller == nullptr) caller = object;
+    // The call itself ends just before the return address.
+    if (object == caller) addresses.push_back(reinterpret_cast<std::uintptr_t>(code) - object->l_addr - 1);
+  }
+  if (caller == nullptr) return {};
+  const std::string file = *caller->l_name != '\0' ? caller->l_name : fmt::format("/proc/{}/exe", getpid());
+  Found found{reader_(std::filesystem::absolute(file), addresses)};
+  if (const auto function = std::ranges::find_if(found.lines, is_users_function); function != found.lines.end())
+    found.function = *function;
+  std::erase_if(found.lines, std::not_fn(is_users));
+  return found;
+}
+
+CallStack current_call_stack() {
+  CallStack stack{};
+  // glibc's `backtrace` would load libgcc_s into the program.
+  std::span<void*> rest(stack);
+  const auto note_frame = [](_Unwind_Context* frame, void* state) {
+    auto& room = *static_cast<std::span<void*>*>(state);
+    room.front() = reinterpret_cast<void*>(_Unwind_GetIP(frame));
+    room = room.subspan(1);
+    return room.empty() ? _URC_END_OF_STACK : _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(note_frame, &rest);
+  return stack;
+}
+
+std::string CallSite::text() const { return fmt::format("{}:{}", support::short_path(file), line); }
+
+std::string CallSite::phrase() const { return line != 0 ? "at " + text() : fmt::format("in `{}`", function); }
+
+std::optional<CallSite> CallSites::locate(const CallStack& stack) {
+  const Found& found = find(stack);
+  return found.lines.empty() ? found.function : found.lines.front();
+}
+
+const std::vector<CallSite>& CallSites::chain(const CallStack& stack) { return find(stack).lines; }
+
+const CallSites::Found& CallSites::find(const CallStack& stack) {
+  const auto [at, is_new] = known_.try_emplace(stack);
+  if (is_new) at->second = look_up(stack);
+  return at->second;
+}
+
+}  // namespace warpsim::host

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "frontend/debugger/debugger.h"
+#include "frontend/host/code/image.h"
+#include "frontend/host/connection/launch_watch.h"
+#include "frontend/host/memory/memory.h"
+#include "frontend/report/report.h"
+#include "frontend/session/channel/channel.h"
+#include "frontend/session/channel/scoreboard.h"
+#include "frontend/session/channel/settings.h"
+#include "frontend/support/errors.h"
+#include "frontend/trace/recorder.h"
+
+namespace warpsim::host {
+
+/// One process's part in a run of warpsim: it launches kernels as the options say, and reports back.
+class Connection {
+ public:
+  /// Gives the host's line that makes a launch. That is slow, so it is called only when a message needs the line.
+  using SiteFinder = std::function<std::optional<CallSite>()>;
+
+  /// Throws isa::InputError if the process was not started by warpsim.
+  Connection();
+
+  const session::RuntimeSettings& settings() const { return settings_; }
+  /// False in the child of a fork, which needs a connection of its own.
+  bool is_of_this_process() const;
+
+  struct Job {
+    const sim::Launch& launch;
+    Image& image;
+    sim::Device& device;
+    Memory& memory;
+    std::uint64_t stack_bytes;
+    SiteFinder find_site;
+  };
+  struct Outcome {
+    Error error;  ///< With which a GPU would have ended the launch.
+    std::vector<sim::DeviceRequest> requests;
+  };
+
+  Outcome launch(const Job& job);
+  /// As session::count_registers; 0 also for the default device, which is no real GPU.
+  unsigned count_registers(const Image& image, std::uint32_t kernel);
+  /// Writes what kernels have printed. As on a GPU, that waits until the host synchronises.
+  void flush_printed();
+
+  void note(std::string_view text);
+  /// A CallSites::Reader.
+  std::vector<CallSite> locate(const std::string& file, const std::vector<std::uintptr_t>& addresses);
+  /// Ends the process. Going on without what is unsupported would give wrong results and false findings.
+  [[noreturn]] void give_up(const support::Failure& failure);
+
+ private:
+  bool picks(const isa::Function& kernel);
+  void report_launch(const sim::LaunchResult& result, const Job& job, const report::LaunchContext& context);
+  void send_report(const report::Report& report);
+  void report_line_counts(const sim::Stats& stats, std::uint32_t kernel, const report::LaunchContext& context);
+  void send(session::Topic topic, std::string_view body = {});
+  /// Keeps warpsim's messages in order with what the program writes next.
+  void await_display();
+  [[noreturn]] void end_process(int status);
+
+  pid_t process_;
+  session::Channel channel_;
+  session::RuntimeSettings settings_;
+  session::Scoreboard::Mapping scoreboard_{nullptr, nullptr};
+  bool is_failing_ = false;
+  std::optional<LaunchWatch> launch_watch_;  ///< From the first launch on.
+  std::uint64_t launches_ = 0, matching_launches_ = 0;
+  std::string printed_;
+  std::map<std::string, bool> matches_;  ///< By kernel: whether `--kernel` means it.
+  /// Counts, traces and the debugger point into these, which the program may unload.
+  std::set<std::shared_ptr<const isa::Module>> watched_modules_;
+  std::map<const isa::Function*, std::map<const isa::Instruction*, sim::InstructionCounts>> instruction_counts_;
+  std::unique_ptr<trace::Recorder> recorder_;
+  std::unique_ptr<debugger::Debugger> debugger_;
+};
+
+}  // namespace warpsim::host

@@ -1,0 +1,44 @@
+#include "frontend/host/occupancy.h"
+
+#include "frontend/host/connection/connection.h"
+#include "frontend/host/process.h"
+#include "frontend/session/core/registers.h"
+
+namespace warpsim::host {
+namespace {
+
+/// A multiprocessor divides its memory between the cache and shared memory in steps. It takes the least that gives the
+/// share which the kernel prefers, and that holds one block.
+unsigned carved_out_bytes(const sim::Hardware& gpu, int percent, std::uint64_t block_bytes) {
+  const std::uint64_t wanted = std::max(std::uint64_t{gpu.shared_bytes_per_multiprocessor} * percent / 100,
+                                        block_bytes + gpu.reserved_shared_bytes_per_block);
+  for (const unsigned kib : {8, 16, 32, 64, 100, 132, 164, 196}) {
+    if (kib * std::uint64_t{1024} >= wanted) return std::min(kib * 1024, gpu.shared_bytes_per_multiprocessor);
+  }
+  return gpu.shared_bytes_per_multiprocessor;
+}
+
+}  // namespace
+
+unsigned registers_of(Context& context, Kernel& kernel) {
+  if (!kernel.registers) kernel.registers = context.process.connection().count_registers(*kernel.image, kernel.index);
+  constexpr unsigned harmless = 32;
+  return *kernel.registers != 0 ? *kernel.registers : harmless;
+}
+
+unsigned largest_block_of(Context& context, Kernel& kernel) {
+  return std::min(kernel.largest_block(), session::threads_that_fit(registers_of(context, kernel)));
+}
+
+unsigned occupancy_of(Context& context, Kernel& kernel, std::uint64_t threads, std::uint64_t dynamic_shared_bytes) {
+  if (threads > sim::hardware::threads_per_block || dynamic_shared_bytes > kernel.dynamic_shared_limit) return 0;
+  sim::Hardware gpu = context.process.hardware();
+  const std::uint64_t shared_bytes = kernel.static_shared_bytes + dynamic_shared_bytes;
+  if (kernel.shared_carveout >= 0)
+    gpu.shared_bytes_per_multiprocessor = carved_out_bytes(gpu, kernel.shared_carveout, shared_bytes);
+  gpu.threads_per_multiprocessor =
+      std::min(gpu.threads_per_multiprocessor, session::threads_that_fit(registers_of(context, kernel)));
+  return gpu.occupancy(threads, shared_bytes);
+}
+
+}  // namespace warpsim::host

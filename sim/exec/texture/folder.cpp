@@ -1,0 +1,1 @@
+// The handlers of texture and surface instructions lie in this folder.
