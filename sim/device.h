@@ -13,6 +13,7 @@
 #include "sim/hardware.h"
 #include "sim/launch.h"
 #include "sim/stats.h"
+#include "sim/touch.h"
 
 namespace warpsim::sim {
 
@@ -40,6 +41,7 @@ struct LaunchResult {
   Stats stats;
   std::vector<WarpState> running_warps;   ///< When interrupted.
   std::vector<DeviceRequest> requests{};  ///< By block, and in each block in the order of the calls.
+  std::vector<Touch> touches{};           ///< With Launch::wants_touches: every use of global and constant memory.
 };
 
 /// A simulated GPU. One thread may use it at a time. Device addresses are never valid host addresses,
@@ -112,6 +114,9 @@ void check_shape(const Launch& launch);
 /// The bytes of `.shared` variables that a kernel and the functions that it may call declare, with the padding
 /// that aligns its dynamic shared memory.
 std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kernel);
+
+/// Whether the kernel, or a function that it may call, has both a loop and a volatile or atomic read.
+bool may_poll(const isa::Module& module, std::uint32_t kernel);
 
 /// Whether the simulator supplies a function of this name, such as `vprintf`, so that no module need define it.
 bool supplies(std::string_view function);

@@ -41,6 +41,9 @@ struct Launch {
   bool is_shader = false;                         ///< A thread that exits in place of reaching a barrier is an error.
   bool may_request = false;                       ///< The caller will carry out LaunchResult::requests.
   std::vector<Address> out_of_reach{};            ///< The starts of allocations that belong to another GPU.
+  bool wants_touches = false;                     ///< Fill LaunchResult::touches.
+  /// Called, from any thread, whenever the kernel has read the same unchanged flag in the host's memory many times.
+  std::function<void()> on_host_poll{};
 };
 
 enum class Model : std::uint8_t { stack, independent };
@@ -49,6 +52,7 @@ enum class Model : std::uint8_t { stack, independent };
 struct Checks {
 #define WARPSIM_CHECKER(name, is_default) bool name = is_default;
 #define WARPSIM_STRICTER(name, checker) bool name = false;
+#define WARPSIM_PROGRAM_CHECK(name, is_default) bool name = is_default;
 #include "sim/checks.def"
 };
 

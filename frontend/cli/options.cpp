@@ -46,6 +46,7 @@ struct CheckName {
 constexpr std::array check_names{
 #define WARPSIM_CHECKER(name, is_default) CheckName{#name, &sim::Checks::name, &sim::Checks::name},
 #define WARPSIM_STRICTER(name, checker) CheckName{#name, &sim::Checks::name, &sim::Checks::checker},
+#define WARPSIM_PROGRAM_CHECK(name, is_default) CheckName{#name, &sim::Checks::name, &sim::Checks::name},
 #include "sim/checks.def"
 };
 

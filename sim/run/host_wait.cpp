@@ -1,5 +1,7 @@
 #include "sim/run/host_wait.h"
 
+#include <cstring>
+#include <map>
 #include <thread>
 #include <utility>
 
@@ -12,7 +14,34 @@ constexpr std::chrono::milliseconds pause{1};
 /// Locks in managed memory are common, and a deadlock over one must still be found.
 constexpr std::chrono::seconds unlikely_hosts_chance{3};
 
+class PollWatch final : public Monitor {
+ public:
+  explicit PollWatch(const Launch& launch) : launch_(launch) {}
+
+  void before_access(const Access& access) override {
+    if (host_poll_of(access) != HostPoll::likely || access.threads.empty()) return;
+    const std::byte* const flag = access.bytes(access.threads.first());
+    std::uint64_t value = 0;
+    std::memcpy(&value, flag, std::min<std::size_t>(access.form().bytes(), sizeof value));
+    Poll& last = polls_[access.step.site];
+    last = {flag, value, last.flag == flag && last.value == value ? last.repeats + 1 : 1};
+    constexpr std::uint64_t many = 64;
+    if (last.repeats % many == 0) launch_.on_host_poll();
+  }
+
+ private:
+  struct Poll {
+    const std::byte* flag = nullptr;
+    std::uint64_t value = 0, repeats = 0;
+  };
+
+  const Launch& launch_;
+  std::map<std::uint32_t, Poll> polls_;  // By Step::site.
+};
+
 }  // namespace
+
+std::unique_ptr<Monitor> make_poll_watch(const Launch& launch) { return std::make_unique<PollWatch>(launch); }
 
 HostPoll host_poll_of(const Access& access) {
   const Allocation* const allocation = access.region.allocation;

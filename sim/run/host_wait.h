@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 
 #include "sim/block/monitor.h"
@@ -15,6 +16,9 @@ enum class HostPoll : std::uint8_t {
 };
 
 HostPoll host_poll_of(const Access& access);
+
+/// Calls Launch::on_host_poll.
+std::unique_ptr<Monitor> make_poll_watch(const Launch& launch);
 
 /// Gives the host its time, when all blocks spin and some poll its memory.
 class HostWait {

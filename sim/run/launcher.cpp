@@ -8,10 +8,12 @@
 #include "isa/ptx/special_registers.h"
 #include "sim/bits.h"
 #include "sim/check/profile/memory_profile.h"
+#include "sim/check/touch/touch_recorder.h"
 #include "sim/decode/decoder.h"
 #include "sim/exec/libc/builtins.h"
 #include "sim/run/checkers.h"
 #include "sim/run/grid.h"
+#include "sim/run/host_wait.h"
 #include "sim/run/launch_validation.h"
 #include "sim/workers.h"
 
@@ -82,11 +84,17 @@ LaunchResult run_checked(LaunchContext& context) {
   const Options& options = context.options;
   const Checkers checkers = make_checkers(context);
   if (context.workers > 1 && options.shortcuts) plan_warming(context, checkers);
-  return run_grid(context, [&](Interpreter& interpreter) {
+  std::optional<TouchRecorder> touches;
+  if (context.launch.wants_touches) touches.emplace(context.program);
+  LaunchResult result = run_grid(context, [&](Interpreter& interpreter) {
     Block& block = interpreter.block();
     for (const auto& checker : checkers) interpreter.add_monitor(checker->make_monitor(block, block.findings));
     if (options.profile) interpreter.add_monitor(make_memory_profile(block));
+    if (touches) interpreter.add_monitor(touches->make_monitor(block));
+    if (context.launch.on_host_poll) interpreter.add_monitor(make_poll_watch(context.launch));
   });
+  if (touches) result.touches = touches->take();
+  return result;
 }
 
 /// Hides other GPUs' memory for as long as a launch runs.
@@ -136,6 +144,25 @@ std::uint64_t static_shared_bytes(const isa::Module& module, std::uint32_t kerne
     if (declared.size == 0) dynamic_alignment = std::max<std::uint64_t>(dynamic_alignment, declared.alignment);
   }
   return round_up(bytes, dynamic_alignment);
+}
+
+bool may_poll(const isa::Module& module, std::uint32_t kernel) {
+  bool reads = false, loops = false;
+  for (const std::uint32_t function : isa::CallGraph(module, kernel).functions) {
+    const isa::Function& code = module.functions[function];
+    for (std::size_t index = 0; index < code.body.size(); ++index) {
+      const isa::Instruction& instruction = code.body[index];
+      const isa::Category category = instruction.category();
+      const bool is_strong = instruction.has(Modifier::volatile_) || instruction.has(Modifier::relaxed) ||
+                             instruction.has(Modifier::acquire);
+      reads |= instruction.space() != isa::Space::shared &&
+               (category == isa::Category::atomic || (category == isa::Category::load && is_strong));
+      if (category != isa::Category::branch) continue;
+      const isa::Operand& target = instruction.operands[0];
+      loops |= target.kind != isa::Operand::Kind::label || target.index <= index;
+    }
+  }
+  return reads && loops;
 }
 
 bool supplies(std::string_view function) { return find_builtin(function).has_value(); }

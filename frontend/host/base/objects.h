@@ -35,8 +35,14 @@ class Objects {
   template <class T>
   void* add_shared(std::shared_ptr<T> object, const Context* owner = nullptr) {
     void* const handle = new_handle();
-    entries_.emplace(handle, Entry{std::move(object), typeid(T), owner});
+    add_as(handle, std::move(object), owner);
     return handle;
+  }
+
+  /// For an object whose handle kernels use too, and which is therefore an address on the device.
+  template <class T>
+  void add_as(Handle handle, std::shared_ptr<T> object, const Context* owner) {
+    entries_.emplace(handle, Entry{std::move(object), typeid(T), owner});
   }
 
   /// Null if the handle stands for no live `T`.

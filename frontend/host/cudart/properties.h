@@ -94,7 +94,7 @@ inline cudaDeviceProp device_properties(const DeviceFacts& facts) {
   device.clockRate = 1'980'000;
   device.memoryClockRate = 2'619'000;
   device.deviceOverlap = 1;
-  device.maxTexture1DLinear = 1 << 28;
+  device.maxTexture1DLinear = 1 << 30;
   device.singleToDoublePrecisionPerfRatio = 2;
 #endif
   return device;

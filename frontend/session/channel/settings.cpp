@@ -14,6 +14,7 @@ auto fields_of(sim::Checks& checks) {
   return std::tie(
 #define WARPSIM_CHECKER(name, is_default) checks.name,
 #define WARPSIM_STRICTER(name, checker) checks.name,
+#define WARPSIM_PROGRAM_CHECK(name, is_default) checks.name,
 #include "sim/checks.def"
       checks.race);  // Again, to end the list.
 }
