@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "frontend/lang/cuda/inlined_lines.h"
 #include "frontend/lang/cuda/installation.h"
 #include "frontend/support/file_kind.h"
@@ -30,20 +32,48 @@ support::Command files_of(const std::string& source, const std::string& output) 
   return {"-MD", "-MF", output + ".d", "-o", output, source.starts_with('-') ? "./" + source : source};
 }
 
+/// Such as `80` or `90a`.
+std::string architecture_of(const CompilerOptions& options) {
+  return options.architecture.empty() ? "80" : options.architecture.substr(options.architecture.find('_') + 1);
+}
+
+/// Takes nvcc's option for relocatable device code out of `words`. True if that turns it on.
+bool take_rdc_option(support::Command& words) {
+  bool is_on = false;
+  for (auto word = words.begin(); word != words.end();) {
+    const std::string name = word->substr(0, word->find('='));
+    if (name != "-rdc" && name != "--relocatable-device-code") {
+      ++word;
+      continue;
+    }
+    const auto value = name == *word && word + 1 != words.end() ? word + 1 : word;
+    is_on = value->ends_with("true");
+    word = words.erase(word, value + 1);
+  }
+  return is_on;
+}
+
 class Nvcc final : public Toolchain {
  public:
   Nvcc(fs::path program, const CompilerOptions& options, bool relocatable)
       : program_(std::move(program)), relocatable_(relocatable) {
-    flags_ = {"-arch=compute_80", "-code=compute_80", options.device_debug ? "-G" : "-lineinfo"};
-    // With relocatable code, CUB would launch kernels from kernels.
-    if (relocatable) flags_ = flags_ + support::Command{"-rdc=true", "-DCUB_DISABLE_CDP"};
+    const std::string architecture = "compute_" + architecture_of(options);
+    flags_ = {"-arch=" + architecture, "-code=" + architecture, options.device_debug ? "-G" : "-lineinfo"};
+    support::Command extra_words = options.extra_words;
+    if (take_rdc_option(extra_words)) {
+      relocatable_ = true;
+    } else if (relocatable) {
+      // With relocatable code, CUB would launch kernels from kernels, which the user has not asked for.
+      flags_.emplace_back("-DCUB_DISABLE_CDP");
+    }
+    if (relocatable_) flags_.emplace_back("-rdc=true");
     if (options.optimisation) flags_.push_back(fmt::format("-O{}", *options.optimisation));
     // nvcc's own -I garbles an apostrophe, and it is the host's compiler that reads every header.
     for (const std::string& folder : options.include_folders) {
       flags_.push_back(fmt::format("-Xcompiler=\"-I{}\"", inert(folder)));
     }
     for (const std::string& definition : options.definitions) flags_.push_back("-D" + with_commas_escaped(definition));
-    flags_ = flags_ + options.extra_words;
+    flags_ = flags_ + extra_words;
   }
 
   std::vector<fs::path> programs() const override {
@@ -65,8 +95,12 @@ class Nvcc final : public Toolchain {
   }
 
   BuildStep link(const std::vector<std::string>& objects, const std::string& output) const override {
-    const support::Command device_link = relocatable_ ? support::Command{} : support::Command{"--no-device-link"};
-    return {support::Command{program_, "-cudart=shared", "-o", inert(output)} + device_link + objects + flags_, output};
+    support::Command command{program_, "-cudart=shared", "-o", inert(output)};
+    if (!relocatable_) command.emplace_back("--no-device-link");
+    // A toolkit may lack libcuda.so, cuBLAS or cuRAND, and ours are the ones that will run.
+    if (std::ranges::any_of(flags_, [](const std::string& flag) { return flag.starts_with("-lcu"); }))
+      command.push_back(fmt::format("-Xcompiler=\"-L{}\"", inert(runtime_folder())));
+    return {command + objects + flags_, output};
   }
 
  private:
@@ -104,12 +138,16 @@ class Clang final : public Toolchain {
  public:
   Clang(fs::path program, const CompilerOptions& options)
       : program_(std::move(program)),
+        architecture_("sm_" + architecture_of(options)),
         host_level_(fmt::format("-O{}", options.optimisation.value_or(1))),
         device_level_(fmt::format("-O{}", options.device_debug ? 0 : options.optimisation.value_or(2))) {
     flags_ = {"-gline-tables-only", "-Qunused-arguments", "-isystem", runtime_ / "include"};
     for (const std::string& folder : options.include_folders) flags_ = flags_ + support::Command{"-I", folder};
     for (const std::string& definition : options.definitions) flags_ = flags_ + support::Command{"-D", definition};
     flags_ = flags_ + options.extra_words;
+    // All device code is linked as PTX, and our runtime is always there.
+    take_rdc_option(flags_);
+    std::erase_if(flags_, [](const std::string& flag) { return flag == "-lcudart" || flag == "-lcudadevrt"; });
   }
 
   std::vector<fs::path> programs() const override { return {program_}; }
@@ -117,7 +155,7 @@ class Clang final : public Toolchain {
   // The PTX is made by way of the IR, since only that says where code was inlined.
   std::vector<BuildStep> make_ptx(const std::string& source, const std::string& output) const override {
     const std::string ir = output + ".ll";
-    const support::Command side{"--cuda-device-only", "--cuda-feature=+ptx78", device_level_, "-S", "-emit-llvm"};
+    const support::Command side{"--cuda-device-only", ptx_version(), device_level_, "-S", "-emit-llvm"};
     BuildStep front = compile(cuda_mode() + side, source, ir);
     front.rewrite = mark_inlined_lines;
     BuildStep back{back_end() + support::Command{"-o", output, ir}, output};
@@ -139,16 +177,26 @@ class Clang final : public Toolchain {
   }
 
   BuildStep link(const std::vector<std::string>& objects, const std::string& output) const override {
-    const support::Command libraries{runtime_ / "libcudart.so.12", runtime_ / "libwarpsim_runtime.so", "-pthread",
-                                     "-Wl,--allow-shlib-undefined"};
+    const support::Command libraries{runtime_ / "libcudart.so.12",
+                                     runtime_ / "libwarpsim_runtime.so",
+                                     "-pthread",
+                                     "-Wl,--allow-shlib-undefined",
+                                     "-L",
+                                     runtime_};
     return {support::Command{program_, "-o", output} + objects + libraries + flags_, output};
   }
 
  private:
+  /// PTX 7.8, or the first version that has the architecture.
+  std::string ptx_version() const {
+    const int number = std::stoi(architecture_.substr(3));
+    return fmt::format("--cuda-feature=+ptx{}", number >= 100 ? 87 : architecture_ == "sm_90a" ? 80 : 78);
+  }
+
   /// The SDK version makes <<<>>> call cudaLaunchKernel.
-  static support::Command cuda_mode() {
+  support::Command cuda_mode() const {
     return {"-nocudainc",       "-nocudalib",
-            "--cuda-path=none", "--cuda-gpu-arch=sm_80",
+            "--cuda-path=none", "--cuda-gpu-arch=" + architecture_,
             "-Xclang",          "-target-sdk-version=12.0",
             "-include",         "cuda_runtime.h"};
   }
@@ -157,9 +205,9 @@ class Clang final : public Toolchain {
   support::Command back_end() const {
     support::Command command{program_,
                              "--target=nvptx64-nvidia-cuda",
-                             "-march=sm_80",
+                             "-march=" + architecture_,
                              "--cuda-path=none",
-                             "--cuda-feature=+ptx78",
+                             ptx_version(),
                              "-S",
                              "-w",
                              "-Qunused-arguments",
@@ -182,7 +230,7 @@ class Clang final : public Toolchain {
   }
 
   fs::path program_, runtime_ = runtime_folder();
-  std::string host_level_, device_level_;
+  std::string architecture_, host_level_, device_level_;
   support::Command flags_;
 };
 
