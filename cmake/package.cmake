@@ -25,6 +25,8 @@ endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The debugger loads this one when it first shows a prompt.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libedit2)
 # PTX needs none of these. In order: CUDA source, shaders, and linking the library.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, glslang-tools, spirv-tools, libfmt-dev, libtbb-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++, graphviz")

@@ -51,8 +51,22 @@ warpsim_folder(trace USES warpsim.frontend.data warpsim.frontend.report.formats
 # These run once for each of millions of lines.
 set_source_files_properties(trace/event_writer.cpp trace/event_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>
                             SKIP_PRECOMPILE_HEADERS ON)
+# Reading is compiled apart, so that the runtime library, which only writes, does not need simdjson.
+file(GLOB trace_sources CONFIGURE_DEPENDS trace/*.cpp)
+list(FILTER trace_sources EXCLUDE REGEX "/event_[a-z]+.cpp$")
+set_source_files_properties(${trace_sources} PROPERTIES UNITY_GROUP writing)
+set_source_files_properties(trace/diff.cpp trace/listing.cpp trace/perfetto.cpp trace/reader.cpp trace/touches.cpp
+                            PROPERTIES UNITY_GROUP reading)
+set_target_properties(warpsim.frontend.trace PROPERTIES UNITY_BUILD_MODE GROUP)
 add_subdirectory(viewer)
-warpsim_folder(debugger USES warpsim.frontend.trace PRIVATE PkgConfig::libedit)
+
+warpsim_folder(debugger USES warpsim.frontend.trace PRIVATE ${CMAKE_DL_LIBS})
+# libedit is opened by its soname, and only for a prompt at a terminal.
+list(GET libedit_LINK_LIBRARIES 0 libedit_file)
+file(REAL_PATH ${libedit_file} libedit_file)
+string(REGEX MATCH "libedit\\.so\\.[0-9]+" libedit_soname ${libedit_file})
+file(CONFIGURE OUTPUT libedit/libedit_soname.h CONTENT "constexpr const char* libedit_soname = \"${libedit_soname}\";\n")
+target_include_directories(warpsim.frontend.debugger PRIVATE ${libedit_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR}/libedit)
 
 warpsim_folder(session/attended USES warpsim.frontend.session.core warpsim.frontend.debugger)
 warpsim_folder(session/channel USES warpsim.frontend warpsim.frontend.session.core PRIVATE nlohmann_json::nlohmann_json)

@@ -33,6 +33,8 @@ endforeach()
 list(TRANSFORM checkers PREPEND warpsim.sim.check.)
 
 warpsim_folder(run USES warpsim.sim.decode ${checkers} PRIVATE TBB::tbb)
+# An object of its own, which a library that may not need TBB can replace.
+set_source_files_properties(run/workers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 get_directory_property(folders BUILDSYSTEM_TARGETS)
 list(FILTER folders EXCLUDE REGEX "(\\.sim|\\.files|_headers)$")

@@ -2,10 +2,13 @@
 
 #include <functional>
 
-// The CPU threads that run blocks.
+// The CPU threads that run blocks. They are TBB's, except in the library that is loaded into users' programs.
 namespace warpsim::sim {
 
-/// `threads`, or for 0 the number of cores. Fewer if the process may not have the address space for them.
+/// How many threads the process may have the address space for.
+unsigned most_threads();
+
+/// `threads`, or for 0 the number of cores, but no more than `most_threads`.
 unsigned thread_count(unsigned threads);
 
 /// Calls `work` up to `count` times at once, once on the calling thread, and waits for them all.

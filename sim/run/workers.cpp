@@ -1,28 +1,14 @@
 #include "sim/workers.h"
 
-#include <sys/resource.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 #include <algorithm>
 #include <future>
-#include <limits>
 #include <vector>
 
 namespace warpsim::sim {
-
-namespace {
-
-/// TBB ends the process if it cannot start a thread, and each reserves address space for its stack and its heap.
-unsigned most_threads() {
-  constexpr rlim_t bytes_per_thread = rlim_t{128} << 20;
-  rlimit space{};
-  getrlimit(RLIMIT_AS, &space);
-  return std::clamp<rlim_t>(space.rlim_cur / bytes_per_thread, 1, std::numeric_limits<unsigned>::max());
-}
-
-}  // namespace
 
 unsigned thread_count(unsigned threads) {
   return std::min<unsigned>(threads != 0 ? threads : tbb::this_task_arena::max_concurrency(), most_threads());
