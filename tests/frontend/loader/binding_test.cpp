@@ -68,6 +68,13 @@ TEST_CASE_FIXTURE(Programs,
   check_refused(exec("cc main.c user.c runtime.c -DMARK=cudaBindTexture"), "libcudart.so.11");
 }
 
+TEST_CASE_FIXTURE(Programs, "a static cuRAND is replaced too") {
+  write("random.c", R"(#define FAILING(name) int name() { volatile int code[8] = {203}; return code[0]; }
+      FAILING(curandCreateGenerator) FAILING(curandGeneratePoissonMethod)
+      int main() { return curandGeneratePoissonMethod(); })");
+  check_refused(exec("cc random.c runtime.c"), "calls `curandGeneratePoissonMethod`");
+}
+
 TEST_CASE_FIXTURE(Programs, "neither an RPATH nor another file name gets NVIDIA's runtime past ours") {
   for (const std::string name : {"libcudart.so.12", "libcudart-0a1b2c.so.12.4"}) {
     CHECK(exec("mkdir -p lib && cc -shared -fPIC runtime.c -Wl,-soname," + name + " -o lib/" + name +
@@ -134,6 +141,9 @@ TEST_CASE_FIXTURE(Programs, "a library may have much static thread-local storage
       __thread char text[100000] __attribute__((tls_model("initial-exec"))) = "kept";
       void use(int all) { printf("%s %d\n", text, all); })");
   CHECK(exec("cc -shared -fPIC large.c -o large.so && cc main.c ./large.so", "./a.out all").out == "kept 1\n");
+  write("auditor.c", "unsigned la_version(unsigned version) { return version; }");
+  CHECK(exec("cc -shared -fPIC auditor.c -o auditor.so", R"(sh -c 'LD_AUDIT=$LD_AUDIT:./auditor.so ./a.out')").out ==
+        "kept 0\n");
 }
 
 TEST_CASE_FIXTURE(Programs, "a program with AddressSanitizer runs") {

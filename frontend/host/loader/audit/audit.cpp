@@ -47,8 +47,9 @@ unsigned la_objopen(link_map* map, Lmid_t /*space*/, uintptr_t* /*cookie*/) {
   return 0;
 }
 
-void la_activity(uintptr_t* /*cookie*/, unsigned flag) {
-  if (flag != LA_ACT_CONSISTENT || !is_starting) return;
+// The cookie is the first object of a namespace. Another auditor's is ready before the program's.
+void la_activity(uintptr_t* cookie, unsigned flag) {
+  if (flag != LA_ACT_CONSISTENT || !is_starting || *reinterpret_cast<link_map*>(*cookie)->l_name != '\0') return;
   is_starting = false;
   add_nvcc_flags(program_arguments);
 }
