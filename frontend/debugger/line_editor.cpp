@@ -26,6 +26,7 @@ void* load_libedit() {
 /// The debugger is part of what is loaded into users' programs, so libedit is loaded only for a prompt at a terminal.
 struct Libedit {
   void* library = load_libedit();
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is the name of a member.
 #define WARPSIM_FUNCTION(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(library, #name))
   WARPSIM_FUNCTION(el_init);
   WARPSIM_FUNCTION(el_end);

@@ -1,4 +1,6 @@
 // How a program's calls reach us. Small C files play NVIDIA's libraries, so these tests need no toolkit.
+#include <fmt/core.h>
+
 #include "frontend/cli/workspace.h"
 
 namespace warpsim::loader {
@@ -76,11 +78,13 @@ TEST_CASE_FIXTURE(Programs, "a static cuRAND is replaced too") {
 }
 
 TEST_CASE_FIXTURE(Programs, "neither an RPATH nor another file name gets NVIDIA's runtime past ours") {
+  write("check.c", "int cudaCheck() { return 0; }");
   for (const std::string name : {"libcudart.so.12", "libcudart-0a1b2c.so.12.4"}) {
-    CHECK(exec("mkdir -p lib && cc -shared -fPIC runtime.c -Wl,-soname," + name + " -o lib/" + name +
-               " && echo 'int cudaCheck() { return 0; }' >check.c && cc main.c user.c check.c lib/" + name +
-               " -Wl,--disable-new-dtags,-rpath,'$ORIGIN/lib'")
-              .out == "0 12\n");
+    const std::string build = fmt::format(
+        "mkdir -p lib && cc -shared -fPIC runtime.c -Wl,-soname,{0} -o lib/{0} && "
+        "cc main.c user.c check.c lib/{0} -Wl,--disable-new-dtags,-rpath,'$ORIGIN/lib'",
+        name);
+    CHECK(exec(build).out == "0 12\n");
   }
 }
 
@@ -98,10 +102,10 @@ TEST_CASE_FIXTURE(Programs, "each stand-in can be bound at once or opened, and r
                                                                   {"libcublasLt.so.13", "cublasLtCtxInit"},
                                                                   {"libcurand.so.10", "curandGeneratePoissonMethod"}}) {
     write("call.c", "int f(); int main(int count, char** words) { return count > 1 ? f() : 0; }");
-    CHECK(exec("cc call.c -Df=" + function + " -Wl,-z,now,--allow-shlib-undefined -L" + folder + " -l:" + library)
-              .status == 0);
-    check_refused(shell("warpsim exec -- ./a.out call"), "calls `" + function + '`');
-    check_refused(shell("warpsim exec -- ./open " + library + ' ' + function), "calls `" + function + '`');
+    CHECK(exec(fmt::format("cc call.c -Df={} -Wl,-z,now -L{} -l:{}", function, folder, library)).status == 0);
+    const std::string refusal = fmt::format("calls `{}`", function);
+    check_refused(shell("warpsim exec -- ./a.out call"), refusal);
+    check_refused(shell(fmt::format("warpsim exec -- ./open {} {}", library, function)), refusal);
   }
 }
 

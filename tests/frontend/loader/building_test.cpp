@@ -1,4 +1,6 @@
 // What `warpsim run` builds a program for, and links it with.
+#include <fmt/core.h>
+
 #include "frontend/cli/workspace.h"
 #include "frontend/support/process.h"
 
@@ -24,7 +26,7 @@ TEST_CASE_FIXTURE(cli::Workspace, "both compilers take --arch, -rdc and NVIDIA's
     options.append(" --compiler-option=").append(word);
   for (const std::string compiler : {"clang", "nvcc"}) {
     if (compiler == "nvcc" && !support::find_on_path(compiler)) continue;
-    const cli::Outcome outcome = shell("warpsim run main.cu " + options + " --compiler " + compiler);
+    const cli::Outcome outcome = shell(fmt::format("warpsim run main.cu {} --compiler {}", options, compiler));
     INFO(outcome.err);
     CHECK(outcome.out == "860\n");
     CHECK(outcome.status == 0);
