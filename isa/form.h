@@ -17,15 +17,16 @@ struct Choice {
 };
 
 /// An operand of a form, written `NAME[:TYPE][+][*COUNT][|NAME][?]`.
-/// The name `d` is the destination and `[NAME]` an address. `|NAME` allows a second, predicate destination.
+/// The name `d` is the destination, `[NAME]` an address and `[NAME,NAME]` an object with coordinates. `|NAME` allows a
+/// second, predicate destination.
 struct OperandForm {
   std::string_view name;
   /// Nothing for the opcode's first type, a digit for another, a type's name, or:
   /// `wide` (twice the first type), `mask` and `pointer` (32 or 64 bits), `count` (u32 or pred),
   /// `logic` (a predicate, there only with `.and`, `.or` or `.xor`), `constant` (a u32 immediate), `label`, `labels`.
   std::string_view type;
-  /// Of a vector: `n` (as `.v2` or `.x4` says), `parts` (the pieces of one value), or matrix fragment `A`, `B`, `C`
-  /// or `S` (a sparse A).
+  /// Of a vector: `n` (as `.v2` or `.x4` says), `parts` (the pieces of one value), `G` (one for each axis of a
+  /// texture), or matrix fragment `A`, `B`, `C` or `S` (a sparse A).
   std::string_view count;
   std::string_view second;
   bool may_be_wider = false;  ///< `+`: the register may have more bits than the type.

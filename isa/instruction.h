@@ -22,6 +22,7 @@ enum class Category : std::uint8_t {
   atomic,      ///< atom, red
   fence,       ///< membar, fence
   async,       ///< cp.async.*, mbarrier.*
+  texture,     ///< tex, tld4, txq, and suld and the other instructions on surfaces
   barrier,     ///< bar, barrier and their .arrive and .red forms
   collective,  ///< shfl, vote, match, redux, bar.warp.sync, activemask
   matrix,      ///< ldmatrix, movmatrix, mma, wmma.*
@@ -45,6 +46,7 @@ struct Mnemonic {
   Modifiers modifier_bits = modifiers_among(modifiers);
   Scope scope = scope_among(modifiers);
   MatrixForm matrix = matrix_form_among(modifiers);
+  Geometry geometry = geometry_among(modifiers);
 };
 
 // clang-format off
@@ -66,10 +68,12 @@ struct Operand {
     function,   ///< `index` into Module::functions.
     label,      ///< `index` into Function::body.
     sink,       ///< `_`
-    address,    ///< `[parts[0] + value]`; the part is a register, a variable or an immediate.
-    vector,     ///< `{parts...}`
-    pair,       ///< `parts[0]|parts[1]`
-    list,       ///< A call's results or arguments, or the labels of a `brx.idx`.
+    /// `[parts[0] + value]`; the part is a register, a variable or an immediate. A texel's is `[parts...]`: an object,
+    /// perhaps a sampler, and a vector of coordinates.
+    address,
+    vector,  ///< `{parts...}`
+    pair,    ///< `parts[0]|parts[1]`
+    list,    ///< A call's results or arguments, or the labels of a `brx.idx`.
   };
 
   Kind kind = Kind::immediate;

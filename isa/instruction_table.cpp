@@ -76,6 +76,10 @@ std::string_view word_set(std::string_view name) {
       {"$drop", "L2::evict_first|L2::evict_unchanged"},
       {"$layout", "row|col"},
       {"$tile", "m16n16k16|m8n32k16|m32n8k16"},
+      {"$grid", "1d|2d|3d|a1d|a2d"},
+      {"$geometry", "$grid|cube|acube"},
+      {"$texel", "u32|s32|f16|f32"},
+      {"$boundary", "trap|clamp|zero"},
   };
   return sets.at(name);
 }

@@ -34,6 +34,13 @@ struct MatrixForm {
   bool first_by_row = false, second_by_row = false;  ///< Of the one or two `.row` or `.col` that it has.
 };
 
+/// Of a texture or surface instruction: what its coordinates are.
+struct Geometry {
+  std::uint8_t axes = 0;    ///< Three for a cube, whose coordinates are a direction.
+  bool is_layered = false;  ///< A layer's number comes before them.
+  bool is_cube = false;
+};
+
 /// How the bits of an instruction's results depend on those of its sources.
 enum class Flow : std::uint8_t {
   mix,       ///< Any bit may affect all.
@@ -58,5 +65,6 @@ Op op_named(std::string_view name);
 Modifiers modifiers_among(const std::vector<std::string>& words);
 Scope scope_among(const std::vector<std::string>& words);
 MatrixForm matrix_form_among(const std::vector<std::string>& words);
+Geometry geometry_among(const std::vector<std::string>& words);
 
 }  // namespace warpsim::isa

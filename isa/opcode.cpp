@@ -144,11 +144,18 @@ OperandRule rule_of(const OperandForm& form, const Mnemonic& mnemonic) {
   set_type(rule, form.type, mnemonic);
   if (form.name.starts_with('[')) rule.shape = Shape::address;
   if (!form.second.empty()) rule.shape = Shape::pair;
-  if (form.count == "parts") {
+  if (form.name.find(',') != std::string_view::npos) {
+    rule.shape = Shape::texel;
+    rule.length = mnemonic.geometry.axes + (mnemonic.geometry.is_layered ? 1 : 0);
+  } else if (form.count == "G") {
+    rule.shape = Shape::axes;
+    rule.length = mnemonic.geometry.axes;
+  } else if (form.count == "parts") {
     rule.shape = Shape::parts;
   } else if (form.count == "n") {
     rule.shape = Shape::vector;
     rule.length = vector_length(mnemonic);
+    rule.may_have_predicate = !form.second.empty();
   } else if (!form.count.empty()) {
     make_fragment(rule, mnemonic, form.count.front());
   }

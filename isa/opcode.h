@@ -19,7 +19,9 @@ struct OperandRule {
     vector,  ///< Of `length` elements.
     parts,   ///< A scalar, or a vector of its pieces.
     pair,    ///< A scalar, perhaps with `|p`.
+    axes,    ///< A vector of at least `length` elements, of which the rest are ignored.
     address,
+    texel,  ///< `[object, {coordinates}]`, with `length` coordinates.
     label,
     labels,
   };
@@ -30,6 +32,7 @@ struct OperandRule {
   bool written = false;
   bool may_be_wider = false;
   bool optional = false;
+  bool may_have_predicate = false;  ///< A vector may be followed by `|p`.
 };
 
 /// A spelling matched to a form of the instruction table.

@@ -67,12 +67,14 @@ enum class Cause : std::uint8_t {
   // out_of_bounds, misaligned: the access.
   outside_allocation,  ///< Finding::place is the nearest one.
   freed_allocation,
-  wild_address,   ///< Near no allocation; `number` is the address.
-  read_only,      ///< A store to constant or parameter memory.
-  invalid_free,   ///< `number` is the address.
-  array_index,    ///< A shader's index: `place` has the array's name, the index as offset and the length as size.
-  off_alignment,  ///< `number` is the alignment needed.
-  off_stride,     ///< A matrix's rows lie `number` bytes apart, which is not a multiple of 16.
+  wild_address,     ///< Near no allocation; `number` is the address.
+  read_only,        ///< A store to constant or parameter memory.
+  invalid_free,     ///< `number` is the address.
+  array_index,      ///< A shader's index: `place` has the array's name, the index as offset and the length as size.
+  invalid_object,   ///< The handle `number` is not that of a live `text`: a texture, a sampler or a surface.
+  outside_surface,  ///< As array_index, with an axis for the name; x counts bytes. `text` names the surface's array.
+  off_alignment,    ///< `number` is the alignment needed.
+  off_stride,       ///< A matrix's rows lie `number` bytes apart, which is not a multiple of 16.
   // trap: the instruction.
   trap_instruction,
   failed_assert,    ///< `text` is the assertion.
@@ -88,9 +90,10 @@ enum class Cause : std::uint8_t {
   unfenced_flag,    ///< No acquiring fence follows the read of a flag or counter.
   incoherent_read,  ///< A shader reads another workgroup's data from a resource that is not `coherent`.
   // undefined: the instruction.
-  printf_format,  ///< `text` says what a GPU lacks.
-  shuffle_range,  ///< A shader uses what it shuffled from beyond its subgroup.
-  arrives_twice,  ///< A warp arrives at a named barrier again before it has opened.
+  printf_format,   ///< `text` says what a GPU lacks.
+  shuffle_range,   ///< A shader uses what it shuffled from beyond its subgroup.
+  arrives_twice,   ///< A warp arrives at a named barrier again before it has opened.
+  wrong_geometry,  ///< The instruction's coordinates do not suit the object, which `text` describes.
 };
 
 enum class Action : std::uint8_t { executes, reads, writes, updates_atomically, waits, spins, shuffles };

@@ -62,6 +62,17 @@ void word_overrun(Wording& w, const sim::MemoryPlace& place) {
   }
 }
 
+void word_surface_overrun(Wording& w, const sim::MemoryPlace& axis) {
+  w.headline("the surface on `{}` is {} at {} = {}, which is outside it", w.finding.text, participle(w.site(0).action),
+             axis.name, axis.offset);
+  if (axis.name == "x") {
+    w.note("x counts bytes: a row has {}, and this access is to {}", axis.size, axis.access_bytes);
+  } else {
+    w.note("{} must be less than {}", axis.name, axis.size);
+  }
+  w.help("test the coordinates first, or pass `cudaBoundaryModeZero` or `cudaBoundaryModeClamp`");
+}
+
 void advise_alignment(Wording& w) {
   const isa::Instruction& instruction = w.instruction(0);
   if (instruction.is(isa::Op::wmma_load, isa::Op::wmma_store)) {
@@ -70,6 +81,8 @@ void advise_alignment(Wording& w) {
   } else if (instruction.category() == isa::Category::matrix) {
     w.help("start each row at a multiple of {0} bytes: align the array to {0}, and pad its rows by multiples of {0}",
            w.finding.number);
+  } else if (instruction.category() == isa::Category::texture) {
+    w.help("a surface's x counts bytes: multiply the column by the size of the element");
   } else if (instruction.is(isa::Op::cp_async)) {
     w.help("align both the source and the destination to the size of the copy, or copy less at a time");
   } else {
@@ -103,6 +116,12 @@ void word_address_cause(Wording& w) {
       w.label(0, "indexed by {}", w.who(0));
       w.note("a driver may forgive this, but what it then reads or writes is not portable");
       return w.help("test the index against the length first");
+    case Cause::invalid_object:
+      w.headline("{:#x} is not a live {} object", finding.number, finding.text);
+      w.label(0, "used by {}", w.who(0));
+      return w.help("see that the object was made without an error, and destroy it only after its last use");
+    case Cause::outside_surface:
+      return word_surface_overrun(w, *finding.place);
     case Cause::off_alignment:
       w.headline("{} is {} at an address that is not a multiple of {}", w.element(), done, finding.number);
       if (finding.place)

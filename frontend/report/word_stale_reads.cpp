@@ -10,6 +10,8 @@ void word_stale_read(Wording& w) {
     case sim::Cause::read_only_path:
       w.headline("{} is read through the read-only path after the same launch has written it", w.element());
       w.note("that path's cache does not see writes, whatever barrier or fence lies between");
+      if (w.instruction(1).category() == isa::Category::texture)
+        return w.help("a texture shows only what earlier launches wrote: read through a surface or a pointer instead");
       return w.help(w.language == Language::cuda
                         ? "read it plainly: no `__ldg`, and no `const __restrict__` on a pointer to what is written"
                         : "read it with `ld.global`, without `.nc`");

@@ -27,6 +27,11 @@ void word_undefined(Wording& w) {
       w.label(0, "reached again by {}", w.who(0));
       w.note("both arrivals count, so the barrier may open before another {warp} has reached it");
       return w.help("wait for the barrier to open before arriving again, or take turns between two barriers");
+    case sim::Cause::wrong_geometry:
+      w.headline("`{}` does not suit {}", w.instruction(0).mnemonic->spelling, w.finding.text);
+      w.label(0, "used by {}", w.who(0));
+      w.note("a GPU reads zero, and so does warpsim; nothing is written");
+      return w.help("use the function for the object's shape; `tex1Dfetch` is for linear memory, and only it is");
     default:
       w.headline("a GPU's `printf` does not support {}", w.finding.text);
       w.label(0, "printed by {}", w.who(0));

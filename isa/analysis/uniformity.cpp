@@ -45,6 +45,7 @@ std::optional<Source> source_of_operand(const Module& module, const Function& fu
 std::optional<Source> source_of_results(const Instruction& instruction) {
   switch (instruction.category()) {
     case Category::compute:
+    case Category::texture:
       return std::nullopt;
     case Category::load:
       return instruction.space() == Space::local ? std::optional(Source::own_memory) : std::nullopt;

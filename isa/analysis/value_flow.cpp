@@ -83,7 +83,8 @@ void ValueFlow::add_instruction(CodePoint at) {
       return add_copy({sources[0], addend_of(instruction.operands[1]) + *added}, results[0]);
   }
   const bool reads_memory =
-      (category == Category::load || category == Category::atomic) && instruction.space() != Space::param;
+      (category == Category::load || category == Category::atomic || category == Category::texture) &&
+      instruction.space() != Space::param;
   if (reads_memory) sources.clear();
   if (instruction.guard && category == Category::compute) {
     if (const std::optional<Node> guard = node_of(at.function, *instruction.guard)) sources.push_back(*guard);
@@ -168,6 +169,7 @@ const std::vector<ValueFlow::Sum>& ValueFlow::origins_of(Node node) const {
 }
 
 bool ValueFlow::has_fixed_address(CodePoint at) const {
+  if (module_.at(at).category() == Category::texture) return false;
   const std::optional<Node> base = node_of(at.function, address_of(module_.at(at)));
   return !base || std::ranges::all_of(closure({*base}, &Facts::sources), [&](Node node) {
     const Facts& facts = facts_of(node);
@@ -177,6 +179,7 @@ bool ValueFlow::has_fixed_address(CodePoint at) const {
 }
 
 bool ValueFlow::have_same_address(CodePoint a, CodePoint b) const {
+  if (module_.at(a).category() == Category::texture || module_.at(b).category() == Category::texture) return false;
   return are_equal(a, address_of(module_.at(a)), b, address_of(module_.at(b)), deepest_expression);
 }
 

@@ -78,7 +78,7 @@ std::string InstructionPrinter::print(const Operand& operand) const {
     case Kind::sink:
       return "_";
     case Kind::address:
-      return fmt::format("[{}{}]", print(operand.parts[0]), print_offset(operand.value));
+      return fmt::format("[{}{}]", print_all(operand.parts), print_offset(operand.value));
     case Kind::vector:
       return fmt::format("{{{}}}", print_all(operand.parts));
     case Kind::pair:

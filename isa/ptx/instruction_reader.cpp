@@ -13,6 +13,19 @@ namespace warpsim::isa {
 
 using Kind = Operand::Kind;
 
+namespace {
+
+/// Whether a texture instruction ends in a depth to compare with, which may follow its offsets or take their place.
+bool compares_depth(const Instruction& instruction, const std::vector<OperandRule>& rules) {
+  const std::vector<Operand>& operands = instruction.operands;
+  if (!instruction.is(Op::tex, Op::tld4) || operands.size() < rules.size()) return false;
+  const Operand& last = operands.back();
+  return last.kind != Kind::vector &&
+         (is_float(last.type) || instruction.mnemonic->geometry.axes > 1 || operands.size() > rules.size());
+}
+
+}  // namespace
+
 Operand InstructionReader::read_guard() {
   const Token start = lexer_.peek();
   try {
@@ -37,7 +50,9 @@ void InstructionReader::read(const Token& opcode, Instruction& instruction) {
     if (instruction.category() == Category::call) {
       read_call(instruction);
     } else if (!read_operands(opcode, matched, instruction)) {
-      refused = fmt::format("{} with {} operands", matched.mnemonic->spelling, instruction.operands.size());
+      refused = instruction.category() == Category::texture
+                    ? fmt::format("{} with a depth to compare", matched.mnemonic->spelling)
+                    : fmt::format("{} with {} operands", matched.mnemonic->spelling, instruction.operands.size());
     }
   } catch (const UnknownName& unknown) {
     lexer_ = at_operands;
@@ -66,7 +81,7 @@ const Opcode& InstructionReader::read_opcode(const Token& token) {
   }
 }
 
-/// False if these are the operands of a later architecture.
+/// False if these are the operands of a form that is refused.
 bool InstructionReader::read_operands(const Token& token, const Opcode& opcode, Instruction& instruction) {
   const std::vector<OperandRule>& rules = opcode.operands;
   std::vector<Operand>& operands = instruction.operands;
@@ -87,6 +102,7 @@ bool InstructionReader::read_operands(const Token& token, const Opcode& opcode, 
   lexer_.expect(";");
 
   if (opcode.has_refused_variant && operands.size() == rules.size() + 1) return false;
+  if (compares_depth(instruction, rules)) return false;
   const bool has_all = operands.size() == rules.size();
   const auto has_optional = [&] { return std::ranges::any_of(rules, &OperandRule::optional); };
   if (!has_all && (operands.size() + 1 != rules.size() || !has_optional())) {  // No form has two optional operands.
@@ -110,6 +126,8 @@ void InstructionReader::read_operand(OperandRule::Shape shape, Operand& operand)
     operand = labels_.use(lexer_.expect(Token::Kind::word, "a label"));
   } else if (shape == OperandRule::Shape::labels) {
     operand = read_target_list();
+  } else if (shape == OperandRule::Shape::texel) {
+    operand = operands_.read_texel();
   } else if (!operands_.read_plain_register(operand)) {
     operand = operands_.read();
   }

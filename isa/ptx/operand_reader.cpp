@@ -60,10 +60,22 @@ std::optional<Operand> find_special_element(std::string_view name) {
 
 Operand OperandReader::read() {
   if (lexer_.accept("[")) return read_address();
-  if (lexer_.accept("{")) return read_sequence(Kind::vector, "}");
-  Operand first = read_leaf();
+  Operand first = read_vector_or_leaf();
   if (!lexer_.accept("|")) return first;
   return {.kind = Kind::pair, .parts = {std::move(first), read_leaf()}};
+}
+
+Operand OperandReader::read_vector_or_leaf() {
+  return lexer_.accept("{") ? read_sequence(Kind::vector, "}") : read_leaf();
+}
+
+Operand OperandReader::read_texel() {
+  lexer_.expect("[");
+  Operand texel{.kind = Kind::address, .type = Type::u64};
+  do texel.parts.push_back(read_vector_or_leaf());
+  while (lexer_.accept(","));
+  lexer_.expect("]");
+  return texel;
 }
 
 bool OperandReader::read_plain_register(Operand& operand) {

@@ -17,6 +17,8 @@ class OperandReader {
       : context_(context), lexer_(lexer), function_(function) {}
 
   Operand read();
+  /// `[object, {coordinates}]`
+  Operand read_texel();
   /// A short cut for most operands. False, with nothing read, unless the operand is one scalar register.
   bool read_plain_register(Operand& operand);
   /// A name or a constant.
@@ -32,6 +34,7 @@ class OperandReader {
   std::optional<Operand> find_register_or_variable(std::string_view name);
 
  private:
+  Operand read_vector_or_leaf();
   Operand read_address();
   void number_register(Symbol& symbol, std::string_view name, Type type);
   std::optional<Operand> find_reserved_shared(std::string_view name);

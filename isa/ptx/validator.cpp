@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <span>
 #include <utility>
 
 #include "isa/ptx/constant.h"
@@ -68,7 +69,14 @@ void Validator::check(Operand& operand, const OperandRule& rule) const {
     case Shape::count:
       return check_scalar(operand, operand.type == Type::pred ? Type::pred : rule.type, rule);
     case Shape::vector:
-      return check_vector(operand, rule);
+      if (!rule.may_have_predicate || operand.kind != Kind::pair) return check_vector(operand, rule);
+      check_vector(operand.parts[0], rule);
+      operand.written = true;
+      return check_scalar(operand.parts[1], Type::pred, rule);
+    case Shape::axes:
+      return check_axes(operand, rule, /*starts_with_layer=*/false);
+    case Shape::texel:
+      return check_texel(operand, rule);
     case Shape::parts:
       return check_parts(operand, rule);
     case Shape::pair:
@@ -179,6 +187,27 @@ void Validator::check_address(Operand& operand) const {
   } else if (base.kind != Kind::immediate) {
     fail_needs("a register, a variable or a number as address");
   }
+}
+
+void Validator::check_axes(Operand& operand, const OperandRule& rule, bool starts_with_layer) const {
+  if (operand.kind != Kind::vector) operand = {.kind = Kind::vector, .parts = {operand}};
+  if (operand.parts.size() < rule.length || operand.parts.size() > 4)
+    fail_needs(fmt::format("a vector of {} to 4 elements", rule.length));
+  for (Operand& part : operand.parts) {
+    const Type type = starts_with_layer && &part == operand.parts.data() ? Type::u32 : rule.type;
+    check_scalar(part, part.kind == Kind::reg && is_sized_like(part, type) ? untyped(type) : type, rule);
+    part.type = type;
+  }
+  operand.type = rule.type;
+}
+
+void Validator::check_texel(Operand& operand, const OperandRule& rule) const {
+  const std::size_t most_parts = mnemonic_.op == Op::tex || mnemonic_.op == Op::tld4 ? 3 : 2;
+  if (operand.parts.size() < 2 || operand.parts.size() > most_parts)
+    fail_needs("an object and coordinates", "write them as in `[%rd1, {%r1, %r2}]`");
+  for (Operand& handle : std::span(operand.parts).first(operand.parts.size() - 1))
+    check_scalar(handle, Type::u64, rule);
+  check_axes(operand.parts.back(), rule, mnemonic_.geometry.is_layered);
 }
 
 void Validator::check_video(const std::vector<Operand>& operands, std::size_t position) const {

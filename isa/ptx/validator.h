@@ -27,6 +27,8 @@ class Validator {
   void check_vector(Operand& operand, OperandRule rule) const;
   void check_parts(Operand& operand, const OperandRule& rule) const;
   void check_pair(Operand& operand, const OperandRule& rule) const;
+  void check_axes(Operand& operand, const OperandRule& rule, bool starts_with_layer) const;
+  void check_texel(Operand& operand, const OperandRule& rule) const;
   void check_address(Operand& operand) const;
   [[noreturn]] void fail_mismatch(const Operand& operand, Type type) const;
   [[noreturn]] void fail_needs(std::string_view what, const std::string& help = {}) const;

@@ -12,7 +12,11 @@ namespace warpsim::sim {
 /// The lanes of a memory step that fall in one region. They have passed the bounds check.
 struct Access {
   Access(const Step& of, const Region& in, const ThreadSet& by, std::uint64_t from, const std::int32_t* at)
-      : step(of), region(in), threads(by), origin(from), offsets(at), end(in.size) {}
+      : Access(of, of.access, in, by, from, at) {}
+  /// For a step that learns the size of its accesses only when it runs, as a texture fetch does.
+  Access(const Step& of, const AccessForm& as, const Region& in, const ThreadSet& by, std::uint64_t from,
+         const std::int32_t* at)
+      : step(of), region(in), threads(by), origin(from), offsets(at), end(in.size), form_(as) {}
 
   const Step& step;
   const Region& region;
@@ -28,7 +32,7 @@ struct Access {
   /// Afterwards: the lanes whose compare-and-swap or mbarrier test failed, or whose arrival completed no phase.
   mutable ThreadSet failed;
 
-  const AccessForm& form() const { return step.access; }
+  const AccessForm& form() const { return form_; }
   std::uint64_t offset(unsigned thread) const { return origin + offsets[thread]; }
   std::byte* bytes(unsigned thread) const { return region.bytes + offset(thread); }
   /// Within the variable, even if each thread has its own.
@@ -36,6 +40,9 @@ struct Access {
     return offset(thread) - std::uint64_t{thread} * region.thread_stride;
   }
   Address address(unsigned thread) const { return region.base + own_offset(thread); }
+
+ private:
+  const AccessForm& form_;
 };
 
 /// A thread at a step.

@@ -17,13 +17,13 @@ namespace {
 using isa::Space;
 using Kind = isa::Operand::Kind;
 
-/// Another architecture helps only where the code was compiled for a later one, and textures are in all of them.
+/// Another architecture helps only where the code was compiled for a later one.
 std::string help_for_refused(const isa::Module& module, const isa::Instruction& instruction) {
   constexpr unsigned supported_architecture = 80;
-  if (instruction.is(Op::tex, Op::tld4, Op::txq, Op::istypep, Op::suld, Op::sust, Op::sured, Op::suq) ||
-      std::ranges::count(module.texture_names, instruction.unsupported) != 0) {
-    return "warpsim has no textures or surfaces; keep the data in global memory";
-  }
+  if (instruction.is(Op::istypep) || std::ranges::count(module.texture_names, instruction.unsupported) != 0)
+    return "texture and surface references left CUDA with version 12; use texture and surface objects";
+  if (instruction.is(Op::tex, Op::tld4, Op::txq, Op::suld, Op::sust, Op::sured, Op::suq))
+    return fmt::format("`warpsim isa {}` lists the forms that are", instruction.mnemonic->name);
   const std::string_view target = module.target;
   const std::string_view digits = target.substr(std::min(target.find_first_of("0123456789"), target.size()));
   unsigned architecture = 0;

@@ -5,6 +5,7 @@
 #include "sim/decode/instructions.h"
 #include "sim/decode/matrix.h"
 #include "sim/decode/passes/liveness.h"
+#include "sim/decode/textures.h"
 #include "sim/exec/effects.h"
 #include "sim/exec/moves.h"
 #include "sim/exec/sync/collectives.h"
@@ -144,6 +145,13 @@ class FunctionLowering {
         return steps_.lower_memory_barrier(instruction.has(Modifier::parity) ? test_parity : test_state);
       case Op::mbarrier_pending_count: return steps_.lower_pending_count();
 
+      case Op::tex: case Op::tld4:
+        return lower_texture_fetch(builder_);
+      case Op::suld: case Op::sust: case Op::sured:
+        return lower_surface_access(builder_);
+      case Op::txq: case Op::suq:
+        return lower_texture_query(builder_);
+
       case Op::bar: case Op::barrier:
         return lower_barrier();
       case Op::bar_warp_sync: return lower_collective(effects::order_lanes);
@@ -172,8 +180,7 @@ class FunctionLowering {
       case Op::prefetch: case Op::prefetchu: case Op::applypriority: case Op::discard: case Op::pmevent:
         return;
 
-      case Op::tex: case Op::tld4: case Op::txq: case Op::istypep: case Op::suld: case Op::sust: case Op::sured:
-      case Op::suq: case Op::barrier_cluster: case Op::clusterlaunchcontrol: case Op::cp_async_bulk: case Op::cp_reduce:
+      case Op::istypep: case Op::barrier_cluster: case Op::clusterlaunchcontrol: case Op::cp_async_bulk: case Op::cp_reduce:
       case Op::elect: case Op::getctarank: case Op::griddepcontrol: case Op::mapa: case Op::mbarrier_complete_tx:
       case Op::mbarrier_expect_tx: case Op::multimem: case Op::red_async: case Op::setmaxnreg: case Op::st_async:
       case Op::st_bulk: case Op::stmatrix: case Op::tcgen05: case Op::tensormap: case Op::wgmma: case Op::unknown:

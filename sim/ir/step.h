@@ -51,9 +51,11 @@ struct AccessForm {
   Role role = Role::data;
   bool releases = false, acquires = false;
   isa::Scope scope = isa::Scope::device;
-  bool is_read_only = false;  ///< It goes through the cache that writes do not reach.
-  bool exchanges = false;     ///< An atomic that stores its operand, whatever was there.
-  bool adds_words = false;    ///< An atomic addition of 32-bit integers.
+  bool is_read_only = false;      ///< It goes through the cache that writes do not reach.
+  bool is_texel = false;          ///< Of a texture fetch, whose sources are an object and coordinates and no address.
+  std::uint8_t first_result = 0;  ///< Of a texel: which of the fetch's four channels its first element goes into.
+  bool exchanges = false;         ///< An atomic that stores its operand, whatever was there.
+  bool adds_words = false;        ///< An atomic addition of 32-bit integers.
   isa::Idiom idiom;
   bool wide_address = false, signed_index = false;
   std::uint8_t index_shift = 0;

@@ -25,9 +25,10 @@ std::string operand_for(const OperandRule& rule) {
   if (rule.shape == Shape::labels) return "list";
   std::string text = register_for(rule.type);
   if (rule.shape == Shape::pair) return text + "|%p2";
-  if (rule.shape != Shape::vector) return text;
+  if (rule.shape != Shape::vector && rule.shape != Shape::axes && rule.shape != Shape::texel) return text;
   for (unsigned part = 1; part < rule.length; ++part) text += ", " + register_for(rule.type);
-  return "{" + text + "}";
+  if (rule.shape == Shape::texel) return "[%rd2, {" + text + "}]";
+  return "{" + text + (rule.may_have_predicate ? "}|%p2" : "}");
 }
 
 // Even turns fill the optional places and odd turns leave them out, so that all turns together use every word.

@@ -90,7 +90,7 @@ TEST_CASE("real PTX that does not run is kept, with the name of what is refused"
     CHECK(instruction.operands.empty());
     return instruction.unsupported;
   };
-  CHECK(refused("tex.2d.v4.f32.f32 {%f1,%f2,%f3,%f4}, [image, {%f5, %f6}];") == "tex");
+  CHECK(refused("tex.2d.v4.f32.f32 {%f1,%f2,%f3,%f4}, [image, {%f5, %f6}];") == "image");
   CHECK(refused("mov.u64 %rd1, image;") == "image");
   CHECK(refused("{ .reg .b32 %r1; mov.u32 %r1, %clusterid.x; } mov.u32 %r1, 0;") == "%clusterid.x");
   CHECK(refused(".reg .b128 wide; atom.exch.b128 wide, [%rd1], wide;") == "atom.exch.b128");

@@ -97,6 +97,10 @@ class InitMonitor final : public Monitor {
   void before_step(const Step& step, const ThreadSet& active, const ThreadSet& executed) override {
     const bool steers = !step.is_pure() && step.guard != no_value;
     if (steers) report_uses(Cause::decides_branch, step, step.guard, active);
+    if (step.access.is_texel) {
+      for (const Value source : step.sources) report_uses(Cause::forms_address, step, source, executed);
+      return taints_.define(step.results, executed);
+    }
     if (step.kind == Step::Kind::memory) return report_uses(Cause::forms_address, step, step.sources[0], executed);
     if (step.handler == nullptr && !step.sources.empty())
       report_uses(Cause::decides_branch, step, step.sources[0], executed);
@@ -202,6 +206,7 @@ class InitMonitor final : public Monitor {
   [[gnu::noinline]] void follow_access(const Access& access, Definedness* memory) {
     const AccessForm& form = access.form();
     const Step& step = access.step;
+    if (form.is_texel) return follow_texels(access, *memory);
     const bool reads_undefined = form.action != Action::writes && form.role != AccessForm::Role::barrier_setup &&
                                  memory != nullptr && !memory->complete() && !is_all_defined(access, memory->bits());
     const bool writes_undefined = form.writes() && wants_steps_ && form.role <= AccessForm::Role::async_copy &&
@@ -218,6 +223,25 @@ class InitMonitor final : public Monitor {
       std::memset(start + offset, 0xff, sizeof piece);
     });
     if (access.region.space == Space::shared) memory->update_complete();
+  }
+
+  /// A fetch blends several texels, and one that was never written spoils the whole of its channel.
+  void follow_texels(const Access& access, Definedness& memory) {
+    if (memory.complete() || is_all_defined(access, memory.bits())) return;
+    const AccessForm& form = access.form();
+    const Values& results = access.step.results;
+    access.threads.for_each([&](unsigned thread) {
+      for (unsigned element = 0; element < form.elements; ++element) {
+        const Taint taint = taint_in(access.step, thread, access.region, memory,
+                                     access.offset(thread) + element * form.element_bytes, form.element_bytes);
+        if (taint.bits == 0) continue;
+        fetches_[taint.origin].form = form;
+        // With two results, each holds a pair of halves.
+        const Value result = results[(form.first_result + element) * results.size() / 4];
+        taints_.set(result, thread, {~std::uint64_t{0}, taint.origin, true});
+      }
+    });
+    wants_steps_ = taints_.is_in_use();
   }
 
   void follow_lane(const Access& access, Definedness& memory, unsigned thread) {

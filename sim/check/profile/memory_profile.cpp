@@ -11,7 +11,7 @@ class MemoryProfile final : public Monitor {
 
   void before_access(const Access& access) override {
     const AccessForm& form = access.form();
-    if (form.action == Action::updates_atomically || form.role > AccessForm::Role::async_copy) return;
+    if (form.action == Action::updates_atomically || form.role > AccessForm::Role::async_copy || form.is_texel) return;
     if (access.is_first) global_ = shared_ = {};
     const isa::Space space = access.region.space;
     if (space == isa::Space::global || space == isa::Space::shared) {

@@ -101,6 +101,7 @@ void Footprint::trace_origins(const LaunchContext& context) {
 }
 
 Footprint::Origins Footprint::origins_of_access(const Step& step) const {
+  if (step.access.is_texel) return unknown;
   const Origins found = origins_[step.sources[0]] | origins_[step.sources[1]];
   return found == 0 ? unknown : found;
 }

@@ -1,1 +1,0 @@
-// The handlers of texture and surface instructions lie in this folder.
