@@ -3,6 +3,7 @@
 
 #define __CUDA_RUNTIME_H__
 
+#include "channel_descriptor.h"
 #include "warpsim/runtime_overloads.h"
 
 #ifdef __CUDA__
@@ -11,5 +12,7 @@
 #include "warpsim/atomics.h"
 #include "warpsim/intrinsics.h"
 #include "warpsim/managed.h"
+#include "warpsim/surface_access.h"
+#include "warpsim/texture_fetch.h"
 #include "warpsim/warp.h"
 #endif

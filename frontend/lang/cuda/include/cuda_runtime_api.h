@@ -3,6 +3,7 @@
 
 #include "driver_types.h"
 #include "warpsim/graph_api.h"
+#include "warpsim/runtime_textures.h"
 
 #define __CUDA_RUNTIME_API_H__
 #if CUDART_VERSION < 13000
