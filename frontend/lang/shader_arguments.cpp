@@ -10,6 +10,7 @@
 #include "frontend/data/elements.h"
 #include "frontend/data/values.h"
 #include "frontend/lang/shader_image.h"
+#include "frontend/lang/shader_textures.h"
 #include "frontend/support/errors.h"
 #include "frontend/support/text.h"
 
@@ -37,7 +38,7 @@ bool has_name(const std::vector<std::string>& names, const std::string& name) {
 }
 
 bool has_binding(const Resource& resource, const std::string& name) {
-  if (!resource.binding || resource.hidden) return false;
+  if (!resource.binding || resource.hidden || resource.kind == Resource::Kind::sampler) return false;
   return name == std::to_string(*resource.binding) || name == fmt::format("{}.{}", resource.set, *resource.binding);
 }
 
@@ -77,11 +78,12 @@ std::string example_for(const Target& target) {
 
 class Binder {
  public:
-  Binder(PreparedLaunch& prepared, const shader::Lowered& shader) : prepared_(prepared), shader_(shader) {}
+  Binder(PreparedLaunch& prepared, const shader::Lowered& shader)
+      : prepared_(prepared), shader_(shader), textures_(prepared, shader) {}
 
   void take(const Assignment& argument) {
     const auto names_it = [&](const shader::SpecConstant& constant) { return has_name(constant.names, argument.name); };
-    if (std::ranges::any_of(shader_.spec_constants, names_it)) return;
+    if (std::ranges::any_of(shader_.spec_constants, names_it) || textures_.take(argument)) return;
     const Target target = find(argument.name);
     if (given_.contains(target)) {
       throw isa::InputError(
@@ -135,7 +137,10 @@ class Binder {
       device().write(copy.address, uniform_contents(resource));
       return bytes_of_number(copy.address);
     }
+    if (resource.kind == Resource::Kind::sampler) return bytes_of_number(textures_.make_sampler(resource));
     const data::Buffer& buffer = buffers_.at(&owner_of(resource));
+    if (parameter.part == Part::object) return bytes_of_number(textures_.make_texture(resource, buffer));
+    if (parameter.part == Part::levels) return bytes_of_number(textures_.count_levels(resource));
     if (parameter.part == Part::address) return bytes_of_number(buffer.address);
     if (parameter.part == Part::bytes)
       return bytes_of_number<std::uint32_t>(std::min<std::uint64_t>(buffer.bytes(), UINT32_MAX));
@@ -164,7 +169,8 @@ class Binder {
   std::vector<Target> needed() const {
     std::vector<Target> targets;
     for (const Resource& resource : shader_.resources) {
-      if (resource.used && !resource.is_uniform() && !resource.view_of) targets.push_back({&resource});
+      const bool needs_data = !resource.is_uniform() && resource.kind != Resource::Kind::sampler;
+      if (resource.used && needs_data && !resource.view_of) targets.push_back({&resource});
       for (const Field& field : resource.fields) {
         const bool has_default = !field.slots.empty() && field.slots[0].default_bits;
         if (resource.is_uniform() && field.used && !has_default) targets.push_back({&resource, &field});
@@ -261,6 +267,7 @@ class Binder {
 
   PreparedLaunch& prepared_;
   const shader::Lowered& shader_;
+  TextureBinder textures_;
   std::map<Target, Bytes> given_;
   std::map<const Resource*, data::Buffer> buffers_;
 };

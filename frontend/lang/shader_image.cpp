@@ -96,6 +96,11 @@ data::Buffer from_array(sim::Device& device, const shader::Resource& image, cons
                           fmt::format("give `{0}[{1}]`, or `{0}[{1},channels]` with up to 4 channels",
                                       data::element_type_name(image.scalar), shapes.at(image.dimensions - 1)));
   }
+  if (image.is_cube &&
+      (data.shape[1] != data.shape[2] || (image.is_layered ? data.shape[0] % 6 : data.shape[0] - 6) != 0)) {
+    throw isa::InputError(fmt::format("{} is not the shape of this {}", data.description(), image.image_type),
+                          "a cube is six square faces: +x, -x, +y, -y, +z and -z");
+  }
   const bool is_float = isa::is_float(image.scalar);
   if (isa::bits_of(data.type) == 32 && isa::is_float(data.type) == is_float) return data;
   if (isa::is_float(data.type) != is_float && white_of(image.scalar, data.type) == 1) {

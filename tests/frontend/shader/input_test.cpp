@@ -156,8 +156,8 @@ TEST_CASE("errors and refusals name their cause and line") {
   CHECK(contains(refusal("huge.comp", "#version 450\nlayout(local_size_x = 64, local_size_y = 64) in; void main() {}"),
                  "64 x 64 x 1"));
   CHECK(refusal("sample.comp",
-                glsl(1, "uniform sampler2D t;\nvoid main() { results[0] = int(textureLod(t, vec2(0), 0).x); }"))
-            .starts_with("sample.comp:2: the instruction OpImageSampleExplicitLod is not supported"));
+                glsl(1, "uniform sampler2DShadow t;\nvoid main() { results[0] = int(textureLod(t, vec3(0), 0)); }"))
+            .starts_with("sample.comp:2: sampling with a depth to compare is not supported"));
   CHECK(contains(refusal("address.comp",
                          "#version 450\n#extension GL_EXT_buffer_reference : require\n"
                          "layout(buffer_reference) buffer B { int x; }; layout(push_constant) uniform P { B b; };\n"

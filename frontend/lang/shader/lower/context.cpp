@@ -188,20 +188,20 @@ Statement Context::read_unset(Scalar to, Id variable) {
 const std::string& Context::parameter_name(std::size_t resource, Parameter::Part part) {
   std::string& name = parameter_names_[{resource, part}];
   if (!name.empty()) return name;
-  constexpr std::array<std::string_view, 8> suffixes{"",       "",        "_length", "_channels",
-                                                     "_width", "_height", "_depth",  "_bytes"};
+  constexpr std::array<std::string_view, 10> suffixes{"",        "",       "_length", "_channels", "_width",
+                                                      "_height", "_depth", "_bytes",  "_levels",   "_object"};
   Resource& owner = result.resources.at(resource);
   owner.used = true;
   name = text.identifier(fmt::format("{}{}", owner.names[0], suffixes[static_cast<std::size_t>(part)]));
   text.declare_parameter(part == Parameter::Part::contents
                              ? fmt::format(".param .align 16 .b8 {}[{}]", name, owner.size)
-                             : fmt::format(".param .u{} {}", part == Parameter::Part::address ? 64 : 32, name));
+                             : fmt::format(".param .u{} {}", Parameter::is_wide(part) ? 64 : 32, name));
   result.parameters.push_back({resource, part});
   return name;
 }
 
 Scalar Context::parameter(std::size_t resource, Parameter::Part part) {
-  const Rep rep = part == Parameter::Part::address ? Rep::i64 : Rep::i32;
+  const Rep rep = Parameter::is_wide(part) ? Rep::i64 : Rep::i32;
   return code.compute_first(fmt::format("ld.param.{} ?, [{}]", name_of(rep), parameter_name(resource, part)), rep);
 }
 

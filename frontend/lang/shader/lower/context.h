@@ -133,6 +133,7 @@ bool lower_composite(Context& context, const Inst& inst);
 bool lower_memory(Context& context, const Inst& inst);
 bool lower_synchronisation(Context& context, const Inst& inst);
 bool lower_image(Context& context, const Inst& inst);
+bool lower_sampling(Context& context, const Inst& inst);
 bool lower_subgroup(Context& context, const Inst& inst);
 bool lower_glsl_scalar(Context& context, const Inst& inst);
 bool lower_glsl_vector(Context& context, const Inst& inst);
@@ -178,6 +179,9 @@ std::string_view space_suffix(const Pointer& pointer);
 std::string_view load_opcode(const Pointer& pointer);
 /// Whether an access through the pointer takes place. With robust access, a buffer may be smaller than its block.
 Scalar is_inside_resource(Context& context, const Pointer& pointer);
+
+/// Reads a texel of a texture's mip level, which must have it.
+Value fetch_from_level(Context& context, std::size_t texture, const Value& coordinates, Scalar level);
 
 // Subgroups, for control flow and built-ins.
 Rep lane_mask_rep(const Context& context);

@@ -55,7 +55,8 @@ std::optional<Type> read_type(const Context& context, const Inst& inst) {
 bool define_type(Context& context, const Inst& inst) {
   std::optional<Type> type = read_type(context, inst);
   if (!type) return false;
-  if (inst.op != spv::OpTypeSampledImage) type->inst = &inst;
+  type->has_sampler = inst.op == spv::OpTypeSampledImage;
+  if (!type->has_sampler) type->inst = &inst;
   type->name = context.program.name(inst.result);
   type->array_stride = context.program.decoration(inst.result, spv::DecorationArrayStride).value_or(0);
   measure(*type);

@@ -16,11 +16,11 @@ class Image {
     is_coherent_ = context.coherent_images.contains(number_);
   }
 
-  /// The texel of an access, after the image operands that start at `at`.
-  Pointer texel(const Inst& inst, std::size_t at) {
+  /// Those of an access, after the image operands that start at `at`.
+  Value coordinates_of(const Inst& inst, std::size_t at) {
     Value coordinates = context_.value(inst[1]);
     const std::uint32_t mask = at < inst.operands.size() ? inst[at++] : 0;
-    if ((mask & spv::ImageOperandsLodMask) != 0) check_level(inst[at++]);
+    if ((mask & spv::ImageOperandsLodMask) != 0) choose_level(inst[at++]);
     if ((mask & (spv::ImageOperandsConstOffsetMask | spv::ImageOperandsOffsetMask)) != 0) {
       const Value& offset = context_.value(inst[at]);
       for (std::size_t axis = 0; axis < offset.size(); ++axis) {
@@ -29,23 +29,28 @@ class Image {
     }
     is_coherent_ |=
         (mask & spv::ImageOperandsMakeTexelVisibleMask) != 0 || (mask & spv::ImageOperandsVolatileTexelMask) != 0;
-    return texel(coordinates);
+    return coordinates;
   }
 
-  void check_level(Id level) {
-    has_level_ = context_.check_resource_index("mip level", context_.scalar(level), word(1));
+  void choose_level(Id level) {
+    level_ = context_.scalar(level);
+    if (!level_.is(0)) has_level_ = context_.check_resource_index("mip level", level_, levels());
   }
 
+  Scalar levels() { return resource().is_texture ? context_.parameter(number_, Part::levels) : word(1); }
+
+  /// As the shader is told it: a cube's faces do not count.
   Value size() {
-    Value value;
-    for (unsigned axis = 0; axis < resource().dimensions; ++axis) {
-      value.push_back(context_.parameter(number_, std::array{Part::width, Part::height, Part::depth}.at(axis)));
-    }
+    Value value = extent();
+    if (!resource().is_cube) return value;
+    const Scalar faces = value.back();
+    value.pop_back();
+    if (resource().is_layered) value.push_back(code_.integer(IntOp::udiv, faces, 6));
     return value;
   }
 
   Pointer texel(const Value& coordinates) {
-    const Value lengths = size();
+    const Value lengths = extent();
     Scalar index = word(0), is_inside = has_level_;
     for (std::size_t axis = lengths.size(); axis-- > 0;) {
       const std::string name = resource().names[0] + (lengths.size() > 1 ? fmt::format(".{}", "xyz"[axis]) : "");
@@ -64,13 +69,19 @@ class Image {
   }
 
   Value read(const Inst& inst) {
-    const Pointer pointer = texel(inst, 2);
-    return context_.only_inside(pointer.is_inside,
-                                [&] { return read_channels(pointer, context_.type(inst.type).leaves); });
+    const Value coordinates = coordinates_of(inst, 2);
+    const Pointer pointer = texel(coordinates);
+    const std::size_t count = context_.type(inst.type).leaves;
+    return context_.only_inside(pointer.is_inside, [&] {
+      if (level_.is(0) || !resource().is_texture) return read_channels(pointer, count);
+      Value value = fetch_from_level(context_, number_, coordinates, level_);
+      value.resize(count);
+      return value;
+    });
   }
 
   void write(const Inst& inst) {
-    const Pointer pointer = texel(inst, 3);
+    const Pointer pointer = texel(coordinates_of(inst, 3));
     context_.only_inside(pointer.is_inside, [&] {
       write_channels(pointer, context_.value(inst[2]));
       return Value{};
@@ -78,6 +89,19 @@ class Image {
   }
 
  private:
+  /// The length of each axis at the chosen level.
+  Value extent() {
+    Value value;
+    for (unsigned axis = 0; axis < resource().dimensions; ++axis) {
+      const Scalar whole = context_.parameter(number_, std::array{Part::width, Part::height, Part::depth}.at(axis));
+      const bool counts_layers = axis + 1 == resource().dimensions && (resource().is_layered || resource().is_cube);
+      value.push_back(counts_layers || level_.is(0)
+                          ? whole
+                          : code_.integer(IntOp::umax, code_.integer(IntOp::lshr, whole, level_), 1));
+    }
+    return value;
+  }
+
   // Channels that the data lacks read as (0, 0, 0, 1).
   Value read_channels(const Pointer& pointer, std::size_t count) {
     Value value;
@@ -134,7 +158,7 @@ class Image {
   std::size_t number_;
   const Type* type_ = nullptr;
   bool is_coherent_ = false;
-  Scalar has_level_ = truth(true);
+  Scalar level_ = word(0), has_level_ = truth(true);
 };
 
 }  // namespace
@@ -143,8 +167,7 @@ bool lower_image(Context& context, const Inst& inst) {
   const auto image = [&] { return Image(context, context.scalar(inst[0])); };
   switch (inst.op) {
     case spv::OpImage:
-    case spv::OpSampledImage:
-      context.define(inst, context.value(inst[0]));
+      context.define(inst, {context.scalar(inst[0])});
       return true;
     case spv::OpImageRead:
     case spv::OpImageFetch:
@@ -157,14 +180,17 @@ bool lower_image(Context& context, const Inst& inst) {
       context.pointers[inst.result] =
           Image(context, load(context, context.pointer(inst[0])).at(0)).texel(context.value(inst[1]));
       return true;
-    case spv::OpImageQuerySizeLod:
-      image().check_level(inst[1]);
-      [[fallthrough]];
+    case spv::OpImageQuerySizeLod: {
+      Image level = image();
+      level.choose_level(inst[1]);
+      context.define(inst, level.size());
+      return true;
+    }
     case spv::OpImageQuerySize:
       context.define(inst, image().size());
       return true;
     case spv::OpImageQueryLevels:
-      context.define(inst, {word(1)});
+      context.define(inst, {image().levels()});
       return true;
     default:
       return false;

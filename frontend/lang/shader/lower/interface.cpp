@@ -25,7 +25,7 @@ std::string describe(const std::vector<Field>& fields, unsigned depth) {
 
 std::string title_of(const Resource& resource) {
   if (resource.hidden) return "loose uniforms";
-  constexpr std::array<std::string_view, 3> kinds{"storage buffer", "uniform block", "push constants"};
+  constexpr std::array<std::string_view, 4> kinds{"storage buffer", "uniform block", "push constants", "sampler"};
   const std::string_view kind = resource.kind == Resource::Kind::image
                                     ? std::string_view(resource.image_type)
                                     : kinds.at(static_cast<std::size_t>(resource.kind));

@@ -30,7 +30,7 @@ struct Field {
 };
 
 struct Resource {
-  enum class Kind : std::uint8_t { storage_buffer, uniform_block, push_constants, image };
+  enum class Kind : std::uint8_t { storage_buffer, uniform_block, push_constants, sampler, image };
 
   Kind kind = Kind::storage_buffer;
   std::vector<std::string> names;  ///< Never empty. Findings use the first.
@@ -51,6 +51,11 @@ struct Resource {
   std::string image_type;
   unsigned dimensions = 0;
   unsigned channels = 4;  ///< The most that its format has.
+  bool is_cube = false;   ///< Its depth counts faces.
+  bool is_layered = false;
+  bool is_texture = false;    ///< It is only read, and may have mip levels.
+  bool has_sampler = false;   ///< One of its own, as GLSL's `sampler2D` has.
+  bool is_rectangle = false;  ///< It is sampled at coordinates that count texels.
 
   /// An earlier resource with the same binding. The two are views of the same memory.
   std::optional<std::size_t> view_of;
@@ -58,12 +63,14 @@ struct Resource {
   bool is_uniform() const { return kind == Kind::uniform_block || kind == Kind::push_constants; }
 };
 
-/// What the launch must pass for one parameter of the kernel.
+/// What the launch must pass for one parameter of the kernel. An `object` is the handle of a sim::TextureObject.
 struct Parameter {
-  enum class Part : std::uint8_t { address, contents, length, channels, width, height, depth, bytes };
+  enum class Part : std::uint8_t { address, contents, length, channels, width, height, depth, bytes, levels, object };
 
   std::size_t resource = 0;
   Part part = Part::address;
+
+  static bool is_wide(Part part) { return part == Part::address || part == Part::object; }
 };
 
 struct SpecConstant {

@@ -63,7 +63,8 @@ std::set<std::size_t> slots_changed_in_loop(Context& context, Id header, Id merg
     const auto found = context.pointers.find(root);
     if (found == context.pointers.end() || found->second.space || found->second.constant != 0) continue;
     const Pointer& pointer = found->second;
-    if (pointer.type().kind == Type::Kind::image) continue;  // Which image a variable means is settled while lowering.
+    // Which image or sampler a variable means is settled while lowering.
+    if (pointer.type().kind == Type::Kind::image || pointer.type().kind == Type::Kind::sampler) continue;
     for (std::size_t leaf = 0; leaf < std::max(pointer.type().leaves, pointer.component_count); ++leaf) {
       slots.insert(pointer.slot + leaf);
     }

@@ -85,12 +85,8 @@ void lower_instruction(Context& context, const Inst& inst) {
   if (inst.op == spv::OpExtInst) return lower_extended(context, inst);
   const bool known = lower_memory(context, inst) || lower_arithmetic(context, inst) || lower_composite(context, inst) ||
                      lower_conversion(context, inst) || lower_atomic_or_barrier(context, inst) ||
-                     lower_image(context, inst) || lower_subgroup(context, inst);
-  if (known) return;
-  const std::string name = spirv_name("Op", inst.op);
-  const bool samples = name.starts_with("ImageSample") || name.ends_with("Gather");
-  context.refuse("the instruction Op" + name,
-                 samples ? "there are no samplers: read texels with `texelFetch`, `imageLoad` or `texture[xy]`" : "");
+                     lower_image(context, inst) || lower_sampling(context, inst) || lower_subgroup(context, inst);
+  if (!known) context.refuse("the instruction Op" + spirv_name("Op", inst.op));
 }
 
 Lowered lower(const Compiled& shader, const LowerOptions& options) {

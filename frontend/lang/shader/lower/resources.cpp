@@ -117,12 +117,15 @@ void declare_image(Context& context, Pointer& pointer, Resource& resource) {
   resource.image_type = pointer.type().spelling(context.program.is_hlsl);
   resource.scalar = pointer.type().element->stored_as();
   resource.channels = channels_of_format(image[6]);
-  resource.dimensions = image[3] + (image[1] == spv::Dim3D                               ? 3
-                                    : image[1] == spv::Dim2D || image[1] == spv::DimRect ? 2
-                                                                                         : 1);
-  if (image[1] == spv::DimCube || image[4] != 0 || pointer.type().element->bits != 32 || resource.dimensions > 3) {
-    context.unsupported[pointer.variable] =
-        fmt::format("the cube, multisampled or non-32-bit image `{}`", pointer.name);
+  resource.is_cube = image[1] == spv::DimCube;
+  resource.is_rectangle = image[1] == spv::DimRect;
+  resource.is_layered = image[3] != 0;
+  resource.is_texture = image[5] != 2 && image[1] != spv::DimBuffer;
+  resource.has_sampler = pointer.type().has_sampler;
+  const unsigned axes = image[1] == spv::Dim3D ? 3 : image[1] == spv::Dim2D || resource.is_rectangle ? 2 : 1;
+  resource.dimensions = resource.is_cube ? 3 : axes + (resource.is_layered ? 1 : 0);
+  if (image[4] != 0 || pointer.type().element->bits != 32 || resource.dimensions > 3) {
+    context.unsupported[pointer.variable] = fmt::format("the multisampled or non-32-bit image `{}`", pointer.name);
   }
   if (pointer.is_coherent) context.coherent_images.insert(context.result.resources.size());
   context.images[context.result.resources.size()] = &pointer.type();
@@ -131,7 +134,8 @@ void declare_image(Context& context, Pointer& pointer, Resource& resource) {
 bool can_be_views(const Resource& a, const Resource& b) {
   // OpenGL numbers each kind of resource by itself, and glslang puts its atomic counters in storage buffers.
   const auto is_candidate = [](const Resource& each) {
-    return each.used && each.binding && !each.is_uniform() && !each.names.back().starts_with("gl_AtomicCounterBlock");
+    return each.used && each.binding && !each.is_uniform() && each.kind != Resource::Kind::sampler &&
+           !each.names.back().starts_with("gl_AtomicCounterBlock");
   };
   return is_candidate(a) && is_candidate(b) && a.set == b.set && a.binding == b.binding && a.image_type == b.image_type;
 }
@@ -178,9 +182,10 @@ void declare_resource(Context& context, const Inst& inst) {
   } else if (!is_opaque) {
     declare_block(context, inst, pointer, resource);
   } else {
-    // The value of an image is its number, so that it can pass through variables and calls.
+    // The value of an image or a sampler is its number, so that it can pass through variables and calls.
     pointer.slot = context.slots.size();
     context.slots.push_back(word(context.result.resources.size()));
+    resource.kind = Resource::Kind::sampler;
     if (type.kind == Kind::image) declare_image(context, pointer, resource);
   }
   if (resource.is_uniform() && resource.size > limits::uniform_bytes) {
@@ -188,10 +193,8 @@ void declare_resource(Context& context, const Inst& inst) {
   }
   if (resource.names.empty()) resource.names.push_back(fmt::format("resource{}", context.result.resources.size()));
   if (pointer.space == isa::Space::global) context.memories[{isa::Space::global, resource.names[0]}] = pointer;
-  if (type.kind != Kind::sampler) {
-    pointer.resource = context.result.resources.size();
-    context.result.resources.push_back(std::move(resource));
-  }
+  pointer.resource = context.result.resources.size();
+  context.result.resources.push_back(std::move(resource));
   context.pointers[inst.result] = std::move(pointer);
 }
 

@@ -33,7 +33,7 @@ std::string image_spelling(const Type& type, bool hlsl) {
   const Inst& inst = *type.inst;
   const bool storage = inst[5] == 2;
   const std::string shape = spirv_name("Dim", inst[1]) + (inst[3] != 0 ? "Array" : "");
-  if (!hlsl) return glsl_prefix(*type.element) + (storage ? "image" : "texture") + shape;
+  if (!hlsl) return glsl_prefix(*type.element) + (storage ? "image" : type.has_sampler ? "sampler" : "texture") + shape;
   return fmt::format("{}{}{}", storage ? "RW" : "", inst[1] == spv::DimBuffer ? "" : "Texture", shape);
 }
 

@@ -28,6 +28,7 @@ struct Type {
   std::string name;
   unsigned bits = 32;
   bool is_signed = false;
+  bool has_sampler = false;       ///< Of an image, as GLSL's `sampler2D` has.
   const Type* element = nullptr;  ///< Also a matrix's column, an image's component and what a pointer points to.
   std::uint64_t count = 0;        ///< Of elements or members.
   std::vector<Member> members;
