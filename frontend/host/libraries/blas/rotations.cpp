@@ -28,9 +28,13 @@ bool is_given(Form form, int element) {
   return form == all_given || form == (is_diagonal ? unit_off_diagonal : unit_diagonal);
 }
 
-Pointer advanced(Pointer pointer, int elements) {
-  return {host::pointer_to(host::address_of(pointer.start) + elements * element_type(pointer.type).bytes),
-          pointer.type};
+/// What `make` gives for each of those five places.
+template <class Make>
+auto five_places(Pointer param, Make make) {
+  const auto at = [&](int index) {
+    return make({host::pointer_to(host::address_of(param.start) + index * element_type(param.type).bytes), param.type});
+  };
+  return std::array{at(0), at(1), at(2), at(3), at(4)};
 }
 
 struct Givens {
@@ -118,8 +122,7 @@ Status rot(Routine routine, Index n, Pointer x, Index incx, Pointer y, Index inc
 Status rotm(Routine routine, Index n, Pointer x, Index incx, Pointer y, Index incy, Pointer param) {
   return routine.enter([&](const Call& call) {
     if (n <= 0) return;
-    std::vector<Factor> given;
-    for (int index = 0; index < 5; ++index) given.push_back(call.factor("param", advanced(param, index)));
+    const auto given = five_places(param, [&](Pointer place) { return call.factor("param", place); });
     call.submit([first = vector_at("x", x, n, incx), second = vector_at("y", y, n, incy), given](Device& device) {
       const Number flag = given[0].load(device.memory)(0);
       if (flag.is_exactly(identity)) return;
@@ -150,8 +153,7 @@ Status rotg(Routine routine, Pointer a, Pointer b, Pointer c, Pointer s) {
 
 Status rotmg(Routine routine, Pointer d1, Pointer d2, Pointer x1, Pointer y1, Pointer param) {
   return routine.enter([&](const Call& call) {
-    std::vector<Operand> places;
-    for (int index = 0; index < 5; ++index) places.push_back(call.result("param", advanced(param, index)));
+    const auto places = five_places(param, [&](Pointer place) { return call.result("param", place); });
     call.submit_for_result([d1 = call.result("d1", d1), d2 = call.result("d2", d2), x1 = call.result("x1", x1),
                             y1 = call.result("y1", y1), places](Device& device) {
       Scalars scalars{device.memory};
