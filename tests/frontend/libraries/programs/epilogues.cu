@@ -140,6 +140,21 @@ void orders_batches_and_factors() {
   EXPECT(is_near(scaled.d, table(M, N, [](int i, int j) { return bias_at(i, j) * product_at(i, j); })));
 }
 
+void int8_results_round_and_saturate() {
+  using Bytes = std::vector<signed char>;
+  cublasLtMatmulDesc_t descriptor;
+  OK(cublasLtMatmulDescCreate(&descriptor, CUBLAS_COMPUTE_32I, CUDA_R_32F));
+  const cublasOperation_t op = CUBLAS_OP_T;
+  OK(cublasLtMatmulDescSetAttribute(descriptor, CUBLASLT_MATMUL_DESC_TRANSA, &op, sizeof op));
+  const Layout square(4, 4, 4, CUDA_R_8I), column(4, 1, 4, CUDA_R_8I);
+  const Buffer<signed char> a(Bytes{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 9, 0, 0, 0, -9, 0}), b(Bytes{5, 7, 100, 0}), d(4);
+  const float half = 0.5f;
+  OK(cublasLtMatmul(handle, descriptor, &half, a, square.handle, b, column.handle, &zero, d, column.handle, d,
+                    column.handle, nullptr, nullptr, 0, nullptr));
+  EXPECT(d.holds({2, 4, 127, -128}));
+  OK(cublasLtMatmulDescDestroy(descriptor));
+}
+
 void transform() {
   cublasLtMatrixTransformDesc_t descriptor;
   OK(cublasLtMatrixTransformDescCreate(&descriptor, CUDA_R_32F));
@@ -185,7 +200,7 @@ void descriptors() {
 int main() {
   OK(cublasLtCreate(&handle));
   for (const auto test : {relu_and_its_gradient, gelu_and_its_gradient, gradients_of_the_bias,
-                          orders_batches_and_factors, transform, descriptors})
+                          orders_batches_and_factors, int8_results_round_and_saturate, transform, descriptors})
     test();
   OK(cublasLtDestroy(handle));
   puts("done");

@@ -41,8 +41,8 @@ int main(int, char** words) {
     GIVES(invalid, cublasSaxpy(handle, 2, &one, host, 1, c, 1));
     GIVES(invalid, cublasSscal(handle, 2, a, c, 1));
     GIVES(invalid, cublasSscal_64(handle, INT64_MAX, &one, c, INT64_MAX));
-    GIVES(invalid,
-          cublasSgemmBatched(handle, N, N, 1, 1, 1, &one, (float**)a, 1, (float**)a, 1, &zero, (float**)c + 1, 1, 2));
+    GIVES(invalid, cublasSgemmBatched(handle, N, N, 1, 1, 1, &one, (float**)a, 1, (float**)a, 1, &zero,
+                                      Buffer<float*>(1), 1, 1));
     GIVES(invalid, cublasLtMatrixLayoutDestroy((cublasLtMatrixLayout_t)8));
     GIVES(CUBLAS_STATUS_NOT_INITIALIZED, cublasSscal((cublasHandle_t)8, 2, &one, c, 1));
     curandGenerator_t generator;
