@@ -35,8 +35,11 @@ constexpr int fraction_bits = 8, whole_weight = 1 << fraction_bits;
 
 /// A texture unit takes NaN and denormals for 0. The limit keeps what is made of the number within an integer's range.
 inline float tamed(float number, float limit) {
-  const float finite = std::abs(number) >= std::numeric_limits<float>::min() ? number : 0;
-  return std::min(std::max(finite, -limit), limit);
+  // On the bits, since comparisons of floats become branches that do not vectorise.
+  constexpr std::uint32_t sign = 0x8000'0000, least_normal = 0x0080'0000, infinity = 0x7f80'0000;
+  const std::uint32_t bits = to_word(number), magnitude = bits & ~sign;
+  const auto counts = static_cast<std::uint32_t>(magnitude - least_normal <= infinity - least_normal);
+  return from_word<float>((std::min(magnitude, to_word(limit)) | (bits & sign)) & -counts);
 }
 
 }  // namespace warpsim::sim::texture

@@ -88,7 +88,7 @@ Span span_on(const Axis& axis, const Lanes<float>& coordinates, const Numbers& o
   // A place that is clamped lies at the centre of the last texel. That shows in how the weights are rounded.
   if (filter == Filter::linear && axis.mode == AddressMode::clamp) {
     for (unsigned lane = 0; lane < chunk_lanes; ++lane)
-      span.fractions[lane] = span.texels[0][lane] == span.texels[1][lane] ? 0 : span.fractions[lane];
+      span.fractions[lane] &= -static_cast<std::int32_t>(span.texels[0][lane] != span.texels[1][lane]);
   }
   return span;
 }
