@@ -88,7 +88,7 @@ TEST_CASE("declarations and syntax") {
   check_error(".global .u8 a[1 / 0];", "`/` is not defined");
   check_error(".global .u64 a = 18446744073709551616;", "fits 64 bits");
   check_error(".entry k { exit;", "`{` is never closed");
-  check_error(".entry k { tex.2d {a, b; } exit; }", "expected `}`");
+  check_error(".entry k { wgmma.fence {a, b; } exit; }", "expected `}`");
   check_error(".entry k { .reg .v2 .b32 v; .reg .b32 r; mov.b32 r, {v, %clusterid.x}; }",
               "the vector `v` cannot be used");
   check_error(".entry k { .reg .v2 .b32 v; .reg .b32 r; st.b32 [v], %clusterid.x; }", "the vector `v` cannot be used");

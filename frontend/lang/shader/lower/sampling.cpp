@@ -10,7 +10,7 @@ namespace {
 using Part = Parameter::Part;
 
 /// The image operands that follow an instruction's own.
-struct Details {
+struct Details {  // NOLINT(bugprone-exception-escape): moving a small_vector allocates nothing.
   Value level, dx, dy, offset, four_offsets;
 };
 
