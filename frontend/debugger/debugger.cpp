@@ -10,6 +10,8 @@ Debugger::~Debugger() = default;
 
 sim::LaunchResult Debugger::debug(const Target& target) { return Session(*workspace_, target).run(); }
 
+void Debugger::stop_at_next_launch() { workspace_->is_continuing = false; }
+
 bool Debugger::has_quit() const { return workspace_->has_quit; }
 
 bool Debugger::script_failed() const { return workspace_->console.script_failed(); }

@@ -55,6 +55,9 @@ class Debugger {
   /// End::interrupted, with the findings met so far.
   sim::LaunchResult debug(const Target& target);
 
+  /// Makes the next launch stop at its start, as after a finding between launches.
+  void stop_at_next_launch();
+
   /// The user typed `quit`, or the commands ran out.
   bool has_quit() const;
   /// A command from a file or a pipe was wrong.

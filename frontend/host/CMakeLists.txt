@@ -1,8 +1,9 @@
 warpsim_folder(base USES warpsim.frontend warpsim.frontend.support PRIVATE ${CMAKE_DL_LIBS})
 warpsim_folder(memory USES warpsim.frontend.host.base warpsim.frontend.lang.cuda)
 warpsim_folder(code USES warpsim.frontend.host.base warpsim.frontend.report PRIVATE PkgConfig::liblz4 zstd::libzstd_shared)
-warpsim_folder(connection USES warpsim.frontend.host.memory warpsim.frontend.host.code warpsim.frontend.session.attended
-                               warpsim.frontend.session.channel)
+warpsim_folder(order USES warpsim.frontend.host.base)
+warpsim_folder(connection USES warpsim.frontend.host.memory warpsim.frontend.host.code warpsim.frontend.host.order
+                               warpsim.frontend.session.attended warpsim.frontend.session.channel)
 warpsim_folder(. USES warpsim.frontend.host.connection)
 
 # A skin is a folder that gives the layer above the functions of one of NVIDIA's libraries. It adds its target to the

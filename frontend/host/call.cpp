@@ -28,10 +28,14 @@ Process& the_process() {
   return process;
 }
 
-[[gnu::destructor]] void show_last_output() {
-  if (is_in_call) return;
-  const std::unique_lock held(the_process().lock, std::try_to_lock);
-  if (held) the_process().show_output();
+thread_local HostThread* calling_thread = nullptr;
+
+/// Other libraries' destructors may still use CUDA. An exit handler that is registered now runs after them all.
+[[gnu::destructor]] void prepare_ending() {
+  const auto end = [](int /*status*/, void* /*nothing*/) {
+    enter({"the end of the program", [](Error) { return "an error"; }}, end_process);
+  };
+  on_exit(end, nullptr);
 }
 
 Error attempt(Process& process, const Call& call, const Work& work) {
@@ -64,14 +68,22 @@ Error attempt(Process& process, const Call& call, const Work& work) {
 
 }  // namespace
 
+void note_error_read() {
+  if (calling_thread != nullptr && !is_in_call) ++calling_thread->errors_read;
+}
+
 Error enter(const Call& call, const Work& work) {
   if (is_in_call) return Error::not_permitted;
   const CallScope scope;
   Process& process = the_process();
   const std::lock_guard held(process.lock);
-  process.this_thread().has_own_default_stream = call.has_own_default_stream;
+  calling_thread = &process.this_thread();
+  calling_thread->call = call.name;
+  calling_thread->has_own_default_stream = call.has_own_default_stream;
   try {
-    return attempt(process, call, work);
+    const Error error = attempt(process, call, work);
+    process.order.return_to_host();
+    return error;
   } catch (const std::exception&) {
     give_up(process, support::current_failure());
   }

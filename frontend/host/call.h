@@ -20,4 +20,7 @@ struct Call {
 /// the user why and returns the error; on what is unsupported, and on a bug of ours, it ends the process.
 Error enter(const Call& call, const Work& work);
 
+/// The program has fetched an error, or has had one put into words.
+void note_error_read();
+
 }  // namespace warpsim::host

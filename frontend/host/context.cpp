@@ -1,6 +1,7 @@
 #include "frontend/host/context.h"
 
 #include "frontend/host/capture.h"
+#include "frontend/host/last_checks.h"
 #include "frontend/host/process.h"
 
 namespace warpsim::host {
@@ -29,13 +30,21 @@ Stream& Context::stream(Handle stream_handle) {
 
 void* Context::allocate(MemoryKind kind, std::size_t bytes, const char* function, unsigned memory_flags) {
   forbid_while_capturing(process);
+  // The simulator's table of the host's memory must not change under a running kernel.
+  if (kind != MemoryKind::device) process.backlog.wait_for_all();
   return memory().allocate({kind, bytes, function, this, device, memory_flags});
 }
 
 void Context::free(MemoryKind kind, void* start) {
   if (start == nullptr) return;
   forbid_while_capturing(process);
-  process.show_output();
+  const Block* const block = memory().block_at(start);
+  if (block != nullptr && block->pool) {
+    process.backlog.wait_for_all();
+    if (const Block* const still = memory().block_at(start)) process.order.host_frees(*still);
+  } else {
+    synchronize(process);
+  }
   memory().free(kind, start);
 }
 
@@ -50,7 +59,8 @@ Context& Context::activate() {
 }
 
 void Context::reset() {
-  process.show_output();
+  synchronize(process);
+  report_leaks(*this, /*at_reset=*/true);
   abandon_captures(*this);
   objects().remove_all_of(*this);
   memory().free_all_of(*this);

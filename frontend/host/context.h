@@ -4,6 +4,7 @@
 
 #include "frontend/host/code/modules.h"
 #include "frontend/host/memory/memory.h"
+#include "frontend/host/progress.h"
 
 namespace warpsim::host {
 
@@ -51,6 +52,8 @@ class Context {
   const Handle handle;
   Modules modules;
   Settings settings;
+  Progress progress;
+  bool has_blocking_stream = false;
   unsigned flags = 0;
   bool is_active = false;
   /// Once a launch has failed, all that needs the context fails with this.

@@ -50,11 +50,25 @@ std::vector<Copy> wrapping_copies(Context& context, Side to, Side from, std::siz
   return copies;
 }
 
+// What the host waits for is from CUDA's page on the synchronisation behaviour of copies.
 void transfer(Context& context, const Copy& copy, Queue queue) {
-  submit(context, queue.value_or(nullptr), copy);
-  if (!queue) synchronize(context.stream(nullptr));
+  const Handle stream = queue.value_or(nullptr);
+  context.memory().check(copy);
+  if (copy.extent.is_empty() || (queue && context.stream(stream).capture)) return submit(context, stream, copy);
+  const MemoryKind to = context.memory().kind_of(copy.to.start, 1), from = context.memory().kind_of(copy.from.start, 1);
+  const auto is_hosts = [](MemoryKind kind) { return kind != MemoryKind::device && kind != MemoryKind::managed; };
+  const bool is_staged = from == MemoryKind::pageable && to == MemoryKind::device;
+  if (!queue && is_staged) synchronize(context.stream(stream));
+  submit(context, stream, copy);
+  const bool waits = queue ? to == MemoryKind::pageable || (is_hosts(to) && is_hosts(from))
+                           : !is_staged && (to != MemoryKind::device || from != MemoryKind::device);
+  if (waits) synchronize(context.stream(stream));
 }
 
-void transfer(Context& context, const Fill& fill, Queue queue) { submit(context, queue.value_or(nullptr), fill); }
+void transfer(Context& context, const Fill& fill, Queue queue) {
+  submit(context, queue.value_or(nullptr), fill);
+  if (!queue && !fill.extent.is_empty() && context.memory().kind_of(fill.to.start, 1) != MemoryKind::device)
+    synchronize(context.stream(nullptr));
+}
 
 }  // namespace warpsim::host

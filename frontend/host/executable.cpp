@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <queue>
 
-#include "frontend/host/streams.h"
+#include "frontend/host/process.h"
 
 namespace warpsim::host {
 namespace {
@@ -115,6 +115,7 @@ void launch_graph(Context& context, Handle stream, const Executable& executable)
   if (context.stream(stream).capture)
     return submit(context, stream, ChildGraph{clone(context.objects(), *executable.graph)});
   if (executable.frees_before_launch) {
+    context.process.backlog.wait_for_all();
     for_each_node(*executable.graph, [&](Handle, const Node& node) {
       const auto* const allocate = std::get_if<Allocate>(&node.operation);
       const Block* const block = allocate == nullptr ? nullptr : context.memory().block_at(allocate->start.get());

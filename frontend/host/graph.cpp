@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "frontend/host/launch.h"
-#include "frontend/host/streams.h"
 
 namespace warpsim::host {
 
@@ -71,8 +70,6 @@ void check(Context& context, const Operation& operation) {
                         [&](const Copy& copy) { context.memory().check(copy); },
                         [&](const Fill& fill) { context.memory().check(fill); },
                         [](const HostCall& call) { require(call.function != nullptr, "the function is null"); },
-                        [&](const RecordEvent& record) { context.objects().get<Event>(record.event); },
-                        [&](const WaitForEvent& wait) { context.objects().get<Event>(wait.event); },
                         [&](const Free& free) {
                           const Block* const block = context.memory().block_at(free.start);
                           require(block != nullptr && block->is_graphs && block->start == address_of(free.start),

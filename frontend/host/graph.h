@@ -61,6 +61,7 @@ struct Graph {
   std::vector<Handle> conditions{};
   std::multimap<Handle, std::shared_ptr<void>> user_objects{};
   std::vector<Handle> order{};  ///< Of a snapshot: each node comes after those that it depends on.
+  Clock last_launch{};          ///< Of a snapshot.
   /// The executable graph of one that may have only one.
   Handle only_executable = nullptr;
 };

@@ -8,17 +8,18 @@
 #include "frontend/host/occupancy.h"
 #include "frontend/host/process.h"
 #include "frontend/session/core/registers.h"
+#include "isa/symbols/names.h"
 
 namespace warpsim::host {
 namespace {
 
-sim::Launch launch_of(const Kernel& kernel, const KernelLaunch& call) {
+/// Without its arguments.
+sim::Launch shape_of(const Kernel& kernel, const KernelLaunch& call) {
   return {.module = kernel.module,
           .kernel = kernel.index,
           .grid = call.grid,
           .block = call.block,
           .dynamic_shared_bytes = call.dynamic_shared_bytes,
-          .arguments = call.arguments,
           .cooperative = call.cooperative};
 }
 
@@ -51,7 +52,8 @@ void validate(Context& context, Kernel& kernel, const sim::Launch& launch) {
 /// A grid that the host has launched, with all that it and its descendants queue.
 class Family {
  public:
-  Family(Context& context, Image& image, const StackFinder& stack) : context_(context), image_(image), stack_(stack) {}
+  Family(Context& context, Image& image, const StackFinder& stack, Activity& activity)
+      : context_(context), image_(image), stack_(stack), activity_(activity) {}
 
   void run(sim::Launch& root) {
     run_grid(root);
@@ -60,9 +62,9 @@ class Family {
       pending_.pop_back();
       try {
         std::visit([&](auto& work) { serve(work); }, request.work);
-      } catch (CallFailure& failure) {
-        failure.cause = "in work that it queues from device code, " + failure.cause;
-        throw;
+      } catch (const CallFailure& failure) {
+        context_.process.note("the launch", stack_(), "fails, since it queues work that is refused: " + failure.cause);
+        context_.sticky_error = Error::launch_failure;
       }
     }
   }
@@ -87,9 +89,12 @@ class Family {
     launch.may_request = true;
     if (process.settings().devices > 1)
       launch.out_of_reach = process.memory.out_of_reach(context_.device, settings.peers);
-    auto [error, requests] = process.connection().launch(
+    if (process.backlog.is_running()) launch.on_host_poll = [&] { process.backlog.let_host_in(); };
+    activity_.prepare(launch, image_.module);
+    auto [error, requests, touches] = process.connection().launch(
         {launch, image_, process.simulator, process.memory, settings.limits.stack_bytes, [this] { return site(); }});
-    context_.sticky_error = error;
+    activity_.add(touches);
+    if (error != Error::none) context_.sticky_error = error;
     std::ranges::stable_sort(requests, {}, &sim::DeviceRequest::is_tail);
     std::move(requests.rbegin(), requests.rend(), std::back_inserter(pending_));
   }
@@ -111,6 +116,7 @@ class Family {
   Context& context_;
   Image& image_;
   const StackFinder& stack_;
+  Activity& activity_;
   std::vector<sim::DeviceRequest> pending_;  // A stack, so that a child's own requests come before its siblings.
 };
 
@@ -141,16 +147,37 @@ std::vector<std::vector<std::byte>> arguments_of(const Kernel& kernel, void* con
 
 void check_launch(Context& context, const KernelLaunch& launch) {
   Kernel& kernel = context.kernel(launch.function);
-  validate(context, kernel, launch_of(kernel, launch));
+  validate(context, kernel, shape_of(kernel, launch));
 }
 
-void run_launch(Context& context, const KernelLaunch& call, const StackFinder& stack) {
+void submit_launch(Context& context, const void* function,
+                   const std::function<std::pair<KernelLaunch, Handle>()>& describe, const StackFinder& stack,
+                   bool is_returned) {
+  Process& process = context.process;
+  const Symbol* symbol = nullptr;
+  try {
+    symbol = &process.registry.kernel(function);
+    auto [launch, stream] = describe();
+    submit(context, stream, std::move(launch), stack);
+    process.refused_launches.note_success();
+  } catch (CallFailure& failure) {
+    failure.stack = stack();
+    const std::string kernel = symbol == nullptr ? "" : isa::function_name(symbol->name);
+    if (!failure.cause.empty())
+      process.refused_launches.add(process.this_thread(), *failure.stack, kernel, failure.cause, is_returned);
+    throw;
+  }
+}
+
+std::uint64_t run_launch(Context& context, const KernelLaunch& call, const Turn& turn) {
   Kernel& kernel = context.kernel(call.function);
-  sim::Launch launch = launch_of(kernel, call);
-  validate(context, kernel, launch);
-  Family family(context, *kernel.image, stack);
+  sim::Launch launch = shape_of(kernel, call);
+  launch.arguments = call.arguments;
+  Activity activity(context.process.order, turn, kernel.function().name);
+  Family family(context, *kernel.image, turn.stack, activity);
   try {
     family.run(launch);
+    return activity.number();
   } catch (const std::bad_alloc&) {
     // This is no error of CUDA's: the program might ignore that, and pass with its kernel unchecked.
     const std::optional<CallSite> site = family.site();

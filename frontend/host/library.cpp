@@ -32,7 +32,10 @@ Handle load_library(Process& process, const void* code, Context* owner) {
   return process.objects.add(std::move(library), owner);
 }
 
-void unload_library(Process& process, Handle library) { process.objects.remove<Library>(library); }
+void unload_library(Process& process, Handle library) {
+  process.backlog.wait_for_all();
+  process.objects.remove<Library>(library);
+}
 
 std::string read_code(const char* path) {
   try {

@@ -10,6 +10,7 @@
 
 namespace warpsim::host {
 
+struct Event;
 struct Graph;
 
 struct KernelLaunch {
@@ -32,14 +33,15 @@ struct LibraryCall {
 };
 
 struct RecordEvent {
-  Handle event;
+  std::shared_ptr<Event> event;
 };
 
 struct WaitForEvent {
-  Handle event;
+  std::shared_ptr<Event> event;
 };
 
-/// Of a graph's memory, whose addresses stay taken for as long as there is a copy of this.
+/// The point from which an allocation may be used. A graph's addresses stay taken for as long as there is a copy of
+/// this.
 struct Allocate {
   std::shared_ptr<void> start;
 };

@@ -24,12 +24,14 @@ void* allocate_in_stream(Context& context, Handle stream_handle, std::size_t byt
   if (!pool) pool = context.process.gpu(stream.context->device).current_pool;
   const int device = pool->device;
   if (!stream.capture || bytes == 0) {
-    return context.memory().allocate({.kind = MemoryKind::device,
-                                      .bytes = bytes,
-                                      .function = "cudaMalloc",
-                                      .owner = stream.context,
-                                      .device = device,
-                                      .pool = std::move(pool)});
+    void* const start = context.memory().allocate({.kind = MemoryKind::device,
+                                                   .bytes = bytes,
+                                                   .function = "cudaMalloc",
+                                                   .owner = stream.context,
+                                                   .device = device,
+                                                   .pool = std::move(pool)});
+    if (start != nullptr) submit(context, stream_handle, Allocate{{start, [](void*) {}}});
+    return start;
   }
   const Allocate allocate = reserve_for_graph(context, device, bytes);
   submit(context, stream_handle, allocate);

@@ -14,11 +14,14 @@ Process::~Process() = default;
 Connection& Process::connection() {
   if (connection_ && connection_->is_of_this_process()) return *connection_;
   connection_ = std::make_unique<Connection>();
+  if (original_ == 0) original_ = getpid();
   const session::RuntimeSettings& chosen = connection_->settings();
   simulator.set_hardware(sim::hardware_of(chosen.architecture));
   memory.name_eagerly(chosen.trace || chosen.debugging);
   return *connection_;
 }
+
+bool Process::is_original() const { return original_ == getpid(); }
 
 const session::RuntimeSettings& Process::settings() { return (connection_ ? *connection_ : connection()).settings(); }
 
@@ -48,7 +51,7 @@ Gpu& Process::gpu(int device) {
 // pointer.
 HostThread& Process::this_thread() {
   thread_local HostThread* own = nullptr;
-  if (own == nullptr) own = &threads_.emplace_back(HostThread{threads_.size()});
+  if (own == nullptr) own = &threads_.emplace_back(threads_.size());
   return *own;
 }
 
@@ -80,13 +83,13 @@ void Process::remove_image(Image& image) {
 }
 
 void Process::show_output() {
-  if (connection_ && connection_->is_of_this_process()) connection_->flush_printed();
+  if (connection_ && !backlog.is_running() && connection_->is_of_this_process()) connection_->flush_printed();
 }
 
 void Process::call_program(const std::function<void()>& function) {
   show_output();
   lock.unlock();
-  const std::unique_ptr<std::mutex, void (*)(std::mutex*)> relock(&lock, [](std::mutex* mutex) { mutex->lock(); });
+  const std::unique_ptr<HandoverLock, void (*)(HandoverLock*)> relock(&lock, [](HandoverLock* own) { own->lock(); });
   function();
 }
 

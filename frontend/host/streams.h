@@ -6,13 +6,14 @@
 
 #include "frontend/host/context.h"
 #include "frontend/host/operation.h"
+#include "frontend/host/order/item.h"
 
 namespace warpsim::host {
 
 struct Capture;
 enum class CaptureMode : std::uint8_t { global, this_thread, relaxed };
 
-/// Work is done by the time its call returns, which is one of the orders that streams allow.
+/// As a rule work is done by the time its call returns, which is one of the orders that streams allow.
 struct Stream {
   static constexpr const char* noun = "stream";
   enum class Kind : std::uint8_t { legacy, per_thread, blocking, non_blocking };
@@ -21,6 +22,9 @@ struct Stream {
   Kind kind;
   int priority = 0;
   Handle handle = nullptr;
+  std::shared_ptr<const StreamName> name{};
+  Cursor cursor{};
+  std::uint64_t last_item = 0;
   std::map<int, std::array<char, 64>> attributes{};  ///< They only tune the speed, and are kept to be asked for.
   std::shared_ptr<Capture> capture{};
   std::vector<Handle> tails{};  ///< In a capture: the nodes that the next one follows.
@@ -31,6 +35,9 @@ struct Event {
 
   Context* context;
   bool is_timed = true;
+  Handle handle = nullptr;
+  Clock clock{};  ///< What its latest record has captured.
+  std::uint64_t last_item = 0;
   std::optional<std::chrono::steady_clock::time_point> recorded{};
   /// If it was last recorded in a capture: that, and its stream's tails.
   std::shared_ptr<Capture> capture{};
@@ -47,9 +54,15 @@ void submit(Context& context, Handle stream, Operation operation, const StackFin
 void record_event(Stream& stream, Handle event, bool is_external = false);
 void wait_for_event(Stream& stream, Handle event, bool is_external = false);
 
-// The host waits, or asks and hears that all is done.
+// The host waits.
 void synchronize(Stream& stream);
 void synchronize(Event& event);
 void synchronize(Context& context);
+/// For all that it has queued on any device, as a free does.
+void synchronize(Process& process);
+
+// The host asks. These throw Error::not_ready, or else count as waits.
+void query(Stream& stream);
+void query(Event& event);
 
 }  // namespace warpsim::host

@@ -37,7 +37,8 @@ std::vector<std::string> all_kinds() {
   return {
 #define WARPSIM_KIND(name, spelling) spelling,
 #include "sim/checks.def"
-      std::string(output_differs_kind)};
+      std::string(output_differs_kind), std::string(stream_race_kind), std::string(failed_launch_kind),
+      std::string(leak_kind)};
 }
 
 Suppression Suppression::parse(std::string_view text) {

@@ -14,6 +14,8 @@ namespace warpsim::report {
 
 /// The kind of what `--explore` finds by comparing runs.
 constexpr std::string_view output_differs_kind = "output-differs";
+/// The kinds of what is found in a whole program, outside any one launch.
+constexpr std::string_view stream_race_kind = "stream-race", failed_launch_kind = "failed-launch", leak_kind = "leak";
 
 /// Every Diagnostic::kind.
 std::vector<std::string> all_kinds();

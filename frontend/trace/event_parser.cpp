@@ -236,6 +236,17 @@ Finding read_finding(Element json, const Launch& launch) {
   return finding;
 }
 
+Work read_work(Element json) {
+  return {field<std::uint64_t>(json, "number"), text(json, "stream"), text(json, "name"), text(json, "place"),
+          field<std::uint64_t>(json, "after")};
+}
+
+ProgramFinding read_program_finding(Element json) {
+  ProgramFinding finding{report::diagnostic_from_json(simdjson::minify(field(json, "finding")))};
+  for (const Element number : field<Array>(json, "work")) finding.work.push_back(number.get_uint64());
+  return finding;
+}
+
 void read_event(Element json, const Launch& launch, Event& event) {
   if (event.kind == Kind::finding) return event.findings.push_back(read_finding(json, launch));
   if (event.kind == Kind::launch_end) {
@@ -292,9 +303,12 @@ bool EventParser::parse_record(Event& event) {
     check_header(json);
     has_header_ = true;
     programs_.clear();
+    schedule_.begin_process();
   }
   if (!has_header_) refuse("type");
   if (type == "program") programs_[field<std::uint64_t>(json, "id")] = read_program(json);
+  if (type == "work") schedule_.add(read_work(json));
+  if (type == "program_finding") schedule_.add(read_program_finding(json));
   const auto* name = std::ranges::find(kind_names, type);
   if (name == kind_names.end()) return false;
 

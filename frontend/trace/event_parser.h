@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "frontend/trace/event.h"
+#include "frontend/trace/schedule.h"
 
 namespace warpsim::trace {
 
@@ -27,7 +28,7 @@ class EventParser {
   EventParser(const EventParser&) = delete;
   EventParser& operator=(const EventParser&) = delete;
 
-  /// False if the line is no event: a header, a program, or a type that a later release added.
+  /// False if the line is no event: a header, a program, a part of the schedule, or a type that a later release added.
   /// The line must be followed by LineReader::padding readable bytes. Throws FormatError.
   bool parse(std::string_view line, Event& event);
 
@@ -35,6 +36,7 @@ class EventParser {
   bool in_launch() const { return in_launch_; }
   /// The latest.
   const Launch& launch() const { return launch_; }
+  const Schedule& schedule() const { return schedule_; }
 
  private:
   struct Json;
@@ -43,6 +45,7 @@ class EventParser {
   std::unique_ptr<Json> json_;
   std::map<std::uint64_t, std::shared_ptr<const Program>> programs_;
   Launch launch_;
+  Schedule schedule_;
   bool has_header_ = false, in_launch_ = false;
 };
 

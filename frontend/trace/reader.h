@@ -34,6 +34,7 @@ class Reader {
 
   /// Settled once next() has given null.
   bool is_truncated() const { return truncated_; }
+  const Schedule& schedule() const { return parser_.schedule(); }
 
  private:
   bool parse(std::string_view line);

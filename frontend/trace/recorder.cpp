@@ -24,27 +24,35 @@ sim::Observer& Recorder::begin_launch(const sim::Launch& launch, const sim::Opti
                          .warp_size = options.warp_size,
                          .model = options.model,
                          .filtered = !filter_.passes_everything()};
-  auto write = [this, &known, described, started = false](const Event& event) mutable {
+  auto write_event = [this, &known, described, started = false](const Event& event) mutable {
     if (!std::exchange(started, true)) write_start(described, known);
     append_event(lines_.text(), event, *described.program);
     lines_.end_line();
   };
-  launch_ = std::make_unique<LaunchRecorder>(described, *known.index, context, filter_, std::move(write));
+  launch_ = std::make_unique<LaunchRecorder>(described, *known.index, context, filter_, std::move(write_event));
   return *launch_;
 }
 
 void Recorder::end_launch(const sim::LaunchResult& result) {
   launch_->finish(result);
   launch_.reset();
+  for (const std::string& line : std::exchange(held_lines_, {})) write(line);
   lines_.flush();
 }
 
-void Recorder::write_start(const Launch& launch, KnownProgram& program) {
-  const auto write = [&](const std::string& line) {
-    lines_.text() += line;
-    lines_.end_line();
-  };
+void Recorder::add_line(std::string line) {
+  if (launch_) return held_lines_.push_back(std::move(line));
+  write(line);
+  lines_.flush();
+}
+
+void Recorder::write(const std::string& line) {
   if (!std::exchange(header_is_written_, true)) write(header_line());
+  lines_.text() += line;
+  lines_.end_line();
+}
+
+void Recorder::write_start(const Launch& launch, KnownProgram& program) {
   if (!std::exchange(program.is_written, true)) write(program_line(*launch.program, program.id));
   write(launch_line(launch, program.id));
 }

@@ -27,6 +27,9 @@ class Recorder {
   sim::Observer& begin_launch(const sim::Launch& launch, const sim::Options& options,
                               const report::LaunchContext& context);
   void end_launch(const sim::LaunchResult& result);
+  /// A line of the program's schedule. It leaves a whole trace too, unless a launch is under way: then it follows that.
+  void add_line(std::string line);
+  bool is_in_launch() const { return launch_ != nullptr; }
 
  private:
   struct KnownProgram {
@@ -35,6 +38,7 @@ class Recorder {
     bool is_written = false;
   };
 
+  void write(const std::string& line);
   void write_start(const Launch& launch, KnownProgram& program);
 
   LineWriter lines_;
@@ -42,6 +46,7 @@ class Recorder {
   bool header_is_written_ = false;
   std::map<std::tuple<const isa::Module*, std::uint32_t>, KnownProgram> programs_;
   std::unique_ptr<LaunchRecorder> launch_;
+  std::vector<std::string> held_lines_;
 };
 
 }  // namespace warpsim::trace

@@ -17,13 +17,14 @@ struct Selection {
 
 /// Calls `visit(event, reader)` for each selected event. True if the trace was cut short.
 template <class Visit>
-bool for_each_event(const Selection& selection, Visit&& visit) {
+bool for_each_event(const Selection& selection, Visit&& visit, Schedule* schedule = nullptr) {
   Reader reader(selection.path);
   while (const Event* event = reader.next()) {
     if (selection.launches.contains(reader.launch_number()) && selection.filter.passes(reader.launch(), *event)) {
       visit(*event, std::as_const(reader));
     }
   }
+  if (schedule != nullptr) *schedule = reader.schedule();
   return reader.is_truncated();
 }
 

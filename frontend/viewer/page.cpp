@@ -133,6 +133,14 @@ std::string launch_json(std::uint64_t number, const LaunchSurvey& survey, Gather
                      json_list(blocks), json_list(findings));
 }
 
+std::string schedule_json(const trace::Schedule& schedule) {
+  std::vector<std::string> work, findings;
+  std::ranges::transform(schedule.work(), std::back_inserter(work), trace::work_line);
+  std::ranges::transform(schedule.findings(), std::back_inserter(findings), trace::program_finding_line);
+  return fmt::format(R"({{"workCount":{},"work":{},"findings":{}}})", schedule.work_count(), json_list(work),
+                     json_list(findings));
+}
+
 /// With no `<` in it, nothing in the data can end its script element.
 std::string embeddable(std::string_view json) {
   const std::vector<std::string_view> parts = support::split(json, '<');
@@ -143,7 +151,8 @@ std::string embeddable(std::string_view json) {
 
 Page page_of(const trace::Selection& selection) {
   Survey survey = survey_of(selection);
-  if (survey.launches.empty()) throw isa::InputError(fmt::format("{} holds no launch to show", selection.path));
+  if (survey.launches.empty() && survey.schedule.findings().empty())
+    throw isa::InputError(fmt::format("{} holds no launch to show", selection.path));
 
   std::map<const trace::Program*, std::size_t> program_numbers;
   std::vector<std::string> programs, launches;
@@ -165,8 +174,9 @@ Page page_of(const trace::Selection& selection) {
   constexpr std::string_view marker = "{{data}}";
   std::string html(page_template());
   html.replace(html.find(marker), marker.size(),
-               fmt::format(R"({{"launchCount":{},"truncated":{},"programs":{},"launches":{}}})", survey.launch_count,
-                           survey.truncated, json_list(programs), json_list(launches)));
+               fmt::format(R"({{"launchCount":{},"truncated":{},"programs":{},"launches":{},"schedule":{}}})",
+                           survey.launch_count, survey.truncated, json_list(programs), json_list(launches),
+                           embeddable(schedule_json(survey.schedule))));
   return {std::move(html), survey.truncated};
 }
 

@@ -153,13 +153,14 @@ Survey survey_of(const trace::Selection& selection) {
       survey.launches.emplace(number, std::move(launch));
     }
   };
-  survey.truncated = trace::for_each_event(selection, [&](const Event& event, const trace::Reader& reader) {
+  const auto count = [&](const Event& event, const trace::Reader& reader) {
     if (event.kind != Kind::launch) return counter->add(event);
     end_launch();
     counter.emplace(reader.launch());
     number = reader.launch_number();
     ++survey.launch_count;
-  });
+  };
+  survey.truncated = trace::for_each_event(selection, count, &survey.schedule);
   end_launch();
   if (faulty != 0) place_findings(selection, survey);
   return survey;

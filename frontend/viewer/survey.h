@@ -45,6 +45,7 @@ struct Survey {
   std::map<std::uint64_t, LaunchSurvey> launches;  ///< Those that the page shows, by number.
   std::uint64_t launch_count = 0;
   bool truncated = false;
+  trace::Schedule schedule;
 };
 
 /// Reads the trace once to count and choose, and once more if there are findings to place.

@@ -21,6 +21,13 @@ const link_map* object_of(const void* code) {
   return dladdr1(code, &symbol, &object, RTLD_DL_LINKMAP) == 0 ? nullptr : static_cast<const link_map*>(object);
 }
 
+/// Whether it only passes a program's calls or accesses on.
+bool is_go_between(const link_map& object) {
+  constexpr std::array names{"libcudart.", "libcuda.", "libc.so", "libstdc++."};
+  return std::ranges::any_of(names,
+                             [&](const char* name) { return support::base_name(object.l_name).starts_with(name); });
+}
+
 bool is_users(const CallSite& site) {
   // nvcc's generated launch stubs are C files.
   return site.line != 0 && support::is_cuda_source(site.file) && !site.file.ends_with(".stub.c");
@@ -41,8 +48,7 @@ CallSites::Found CallSites::look_up(const CallStack& stack) const {
   std::vector<std::uintptr_t> addresses;
   for (const void* code : stack) {
     const link_map* const object = object_of(code);
-    if (object == nullptr || object == runtime || support::base_name(object->l_name).starts_with("libcudart."))
-      continue;
+    if (object == nullptr || object == runtime || is_go_between(*object)) continue;
     if (caller == nullptr) caller = object;
     // The call itself ends just before the return address.
     if (object == caller) addresses.push_back(reinterpret_cast<std::uintptr_t>(code) - object->l_addr - 1);

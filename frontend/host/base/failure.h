@@ -34,6 +34,7 @@ enum class Error : std::uint16_t {
   invalid_handle = 400,
   illegal_state = 401,
   not_found = 500,
+  not_ready = 600,
   illegal_address = 700,
   out_of_resources = 701,
   launch_timeout = 702,

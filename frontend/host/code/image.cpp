@@ -18,6 +18,9 @@ bool starts_with(const char* bytes, std::string_view magic) {
   return std::strncmp(bytes, magic.data(), magic.size()) == 0;
 }
 
+/// NVIDIA's own rests on calls into the driver. The simulator supplies its functions instead.
+bool is_device_runtime(std::string_view ptx) { return ptx.find("__cuda_syscall_cnp") != std::string_view::npos; }
+
 void link(Image& image, const std::vector<std::string>& texts) {
   isa::LinkedModule linked = isa::link_ptx(texts, image.name + ".ptx");
   image.module = std::make_shared<const isa::Module>(std::move(linked.module));
@@ -81,6 +84,7 @@ void Image::parse(unsigned architecture) {
       texts.emplace_back(unit);
     } else if (std::optional<fat_binary::Ptx> ptx = fat_binary::extract_ptx(*container, architecture)) {
       // Of nvcc's relocatable units, some are libraries that have machine code alone. Their order does not matter.
+      if (is_device_runtime(ptx->text)) continue;
       texts.push_back(std::move(ptx->text));
       most_registers = std::max(most_registers, ptx->most_registers);
     }

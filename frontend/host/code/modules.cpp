@@ -95,7 +95,8 @@ Kernel& Modules::kernel(Image& image, std::uint32_t index) {
                           .static_shared_bytes = shared,
                           .dynamic_shared_limit = allowed - std::min(shared, allowed),
                           .uses_heap = calls(module, graph, "malloc"),
-                          .prints = calls(module, graph, "vprintf")};
+                          .prints = calls(module, graph, "vprintf"),
+                          .may_poll = sim::may_poll(module, index)};
 }
 
 std::optional<DeviceVariable> Modules::variable(const Symbol& symbol) {

@@ -15,7 +15,7 @@ struct Kernel {
   std::uint32_t index = 0;  ///< Into Module::functions.
   sim::ParameterLayout parameters{};
   std::uint64_t static_shared_bytes = 0, dynamic_shared_limit = 0;
-  bool uses_heap = false, prints = false;
+  bool uses_heap = false, prints = false, may_poll = false;
   int shared_carveout = -1;
   std::optional<unsigned> registers{};  ///< Of each thread, once ptxas has been asked; 0 if it does not tell.
 

@@ -1,7 +1,6 @@
 #include "frontend/host/code/registry.h"
 
 #include <cerrno>
-#include <cstring>
 
 #include "frontend/host/code/fat_binary.h"
 
@@ -50,15 +49,14 @@ bool Registry::add_variable(void* shadow, Symbol symbol) {
   const auto offset =
       reinterpret_cast<std::uintptr_t>(shadow) - reinterpret_cast<std::uintptr_t>(managed_section_.data());
   const bool is_managed = offset < managed_section_.size();
+  has_managed_variables_ |= is_managed;
   if (is_managed) symbol.unit.image->managed.push_back({symbol.unit.index, symbol.name, shadow});
   variables_.insert_or_assign(shadow, std::move(symbol));
   return is_managed;
 }
 
 void* Registry::add_managed_variable(Symbol symbol, std::size_t bytes) {
-  // It lives as long as the program.
-  void* const storage = operator new (bytes, std::align_val_t{256});
-  std::memset(storage, 0, bytes);
+  void* const storage = managed_storage_.emplace_back(bytes).start();
   symbol.unit.image->managed.push_back({symbol.unit.index, symbol.name, storage});
   variables_.insert_or_assign(storage, std::move(symbol));
   return storage;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
 #include <map>
 #include <span>
 
+#include "frontend/host/base/host_pages.h"
 #include "frontend/host/code/image.h"
 
 namespace warpsim::host {
@@ -40,6 +42,11 @@ class Registry {
   const Symbol& kernel(const void* key) const;
   const Symbol& variable(const void* shadow) const;
 
+  bool has_managed_variables() const { return has_managed_variables_ || !managed_storage_.empty(); }
+  /// Whether a managed variable lies on pages of its own.
+  bool has_own_pages(const void* variable) const {
+    return std::ranges::count(managed_storage_, variable, &HostPages::start) != 0;
+  }
   bool is_empty() const { return images_.empty(); }
   std::list<Image>& images() { return images_; }
   /// Of all the PTX that the program embeds; none if it has none.
@@ -51,6 +58,8 @@ class Registry {
   Image* open_text_image_ = nullptr;  ///< clang's files share one image, so that they can call each other.
   std::map<const void*, Symbol> kernels_, variables_;
   std::span<char> managed_section_;
+  std::vector<HostPages> managed_storage_;
+  bool has_managed_variables_ = false;
   std::optional<unsigned> earliest_architecture_;
 };
 

@@ -119,7 +119,7 @@ Connection::Outcome Connection::launch(const Job& job) {
   options.progress = &scope.progress;
   options.stack_bytes = stack_bytes;
   // Initialisation is followed through the other kernels too, for the sake of those that are checked.
-  if (!is_picked) options.checks.race = options.checks.sync = false;
+  if (!is_picked) options.checks.race = options.checks.sync = launch.wants_touches = false;
   session::Audience audience{.held_output = &printed_};
   if (is_picked && recorder_) audience.recorders = {recorder_.get()};
   if (is_debugged) {
@@ -140,7 +140,28 @@ Connection::Outcome Connection::launch(const Job& job) {
   report_launch(result, job, context);
   scoreboard_->end_launch();
   if (has_quit) end_process(debugger_->script_failed() ? support::refusal_status : 0);
-  return {error_of(result), std::move(result.requests)};
+  return {error_of(result), std::move(result.requests), std::move(result.touches)};
+}
+
+void Connection::tell(report::Diagnostic finding, std::vector<std::uint64_t> work) {
+  if (recorder_) record_line(trace::program_finding_line({finding, std::move(work)}));
+  if (debugger_) debugger_->stop_at_next_launch();
+  tell_again(std::move(finding));
+}
+
+void Connection::tell_again(report::Diagnostic finding) {
+  report::Report report;
+  report.add(std::move(finding));
+  send_report(report);
+}
+
+void Connection::record(const trace::Work& work) {
+  if (recorder_) record_line(trace::work_line(work));
+}
+
+void Connection::record_line(std::string line) {
+  recorder_->add_line(std::move(line));
+  if (!recorder_->is_in_launch()) send(session::Topic::whole_trace);
 }
 
 unsigned Connection::count_registers(const Image& image, std::uint32_t kernel) {

@@ -16,6 +16,7 @@
 #include "frontend/session/channel/settings.h"
 #include "frontend/support/errors.h"
 #include "frontend/trace/recorder.h"
+#include "frontend/trace/schedule.h"
 
 namespace warpsim::host {
 
@@ -33,7 +34,7 @@ class Connection {
   bool is_of_this_process() const;
 
   struct Job {
-    const sim::Launch& launch;
+    sim::Launch& launch;
     Image& image;
     sim::Device& device;
     Memory& memory;
@@ -43,9 +44,16 @@ class Connection {
   struct Outcome {
     Error error;  ///< With which a GPU would have ended the launch.
     std::vector<sim::DeviceRequest> requests;
+    std::vector<sim::Touch> touches;  ///< None if the launch was not among those to check.
   };
 
   Outcome launch(const Job& job);
+  /// A finding outside any one launch. `work` has the numbers of the items that it is about.
+  void tell(report::Diagnostic finding, std::vector<std::uint64_t> work = {});
+  /// Counts further occurrences of one.
+  void tell_again(report::Diagnostic finding);
+  /// For the trace, if there is one.
+  void record(const trace::Work& work);
   /// As session::count_registers; 0 also for the default device, which is no real GPU.
   unsigned count_registers(const Image& image, std::uint32_t kernel);
   /// Writes what kernels have printed. As on a GPU, that waits until the host synchronises.
@@ -60,6 +68,7 @@ class Connection {
  private:
   bool picks(const isa::Function& kernel);
   void report_launch(const sim::LaunchResult& result, const Job& job, const report::LaunchContext& context);
+  void record_line(std::string line);
   void send_report(const report::Report& report);
   void report_line_counts(const sim::Stats& stats, std::uint32_t kernel, const report::LaunchContext& context);
   void send(session::Topic topic, std::string_view body = {});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+#include <csignal>
 #include <optional>
 
 #include "frontend/support/interrupt.h"
@@ -14,7 +16,7 @@ class LaunchScope {
   LaunchScope(sim::Progress& watched, bool is_debugged) : progress(watched) { guard_.emplace(progress, is_debugged); }
   ~LaunchScope() {
     guard_.reset();
-    if (progress.interrupt) std::raise(support::InterruptGuard::exit_status() - 128);
+    if (progress.interrupt) kill(getpid(), support::InterruptGuard::exit_status() - 128);
   }
 
   sim::Progress& progress;

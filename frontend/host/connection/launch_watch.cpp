@@ -12,8 +12,8 @@ namespace {
 
 constexpr int milliseconds_between_looks = 500, looks_before_note = 6;
 constexpr const char* host_wait_note =
-    "warpsim: a kernel keeps polling the host's memory. Here a launch returns only when its kernel has ended, so\n"
-    "another thread of the program must change that memory. Ctrl-C shows where the kernel waits.\n";
+    "warpsim: a kernel keeps polling the host's memory, and nothing has changed that yet.\n"
+    "Ctrl-C shows where the kernel waits.\n";
 
 }  // namespace
 

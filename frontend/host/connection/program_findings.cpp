@@ -4,8 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <cstring>
-
 #include "frontend/report/elements.h"
 #include "frontend/report/kernels.h"
 #include "frontend/report/wording.h"
@@ -16,19 +14,6 @@ namespace {
 constexpr std::size_t most_sites_shown = 3;
 /// How far an index may lead from a pointer that is still held to blame.
 constexpr sim::Address farthest_index = sim::Address{1} << 32;
-
-/// Calls `visit(index, word)` for each word of the arguments that may be a pointer.
-template <class Visit>
-void for_each_pointer(const sim::Launch& launch, Visit&& visit) {
-  for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
-    const std::vector<std::byte>& bytes = launch.arguments[index];
-    for (std::size_t offset = 0; offset + sizeof(sim::Address) <= bytes.size(); offset += sizeof(sim::Address)) {
-      sim::Address word = 0;
-      std::memcpy(&word, bytes.data() + offset, sizeof word);
-      visit(index, word);
-    }
-  }
-}
 
 bool is_pageable(sim::Address address, const Memory& memory) {
   const auto page = static_cast<sim::Address>(getpagesize());

@@ -89,13 +89,17 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return api_call([&](Context& context) {
     require_flags(
         flags, cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly);
+    context.process.backlog.wait_for_all();
     context.memory().adopt(
         pointer, {MemoryKind::registered, bytes, called_as("cudaHostRegister"), &context, context.device, flags});
   });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
-  return api_call([&](Context& context) { context.memory().free(MemoryKind::registered, pointer); });
+  return api_call([&](Context& context) {
+    synchronize(context.process);
+    context.memory().free(MemoryKind::registered, pointer);
+  });
 }
 
 cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned flags) {

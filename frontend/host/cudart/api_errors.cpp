@@ -17,6 +17,7 @@ constexpr std::array error_texts{
 };
 
 ErrorText text_of(cudaError_t error) {
+  if (error != cudaSuccess) warpsim::host::note_error_read();
   const auto* const at = std::ranges::find(error_texts, error, &ErrorText::error);
   return at != error_texts.end() ? *at : ErrorText{error, "unrecognized error code", "unrecognized error code"};
 }

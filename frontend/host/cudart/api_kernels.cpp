@@ -40,8 +40,7 @@ CallStack stack_of_launch(void* caller) {
 cudaError_t launch(const void* function, const cudaLaunchConfig_t* config, void** arguments, bool cooperative,
                    void* caller = nullptr) {
   const auto work = [&](Context& context) {
-    const StackFinder stack = [caller] { return stack_of_launch(caller); };
-    try {
+    const auto describe = [&] {
       KernelLaunch call{function,
                         shape_of(pointee(config).gridDim),
                         shape_of(config->blockDim),
@@ -49,11 +48,10 @@ cudaError_t launch(const void* function, const cudaLaunchConfig_t* config, void*
                         arguments_of(context.kernel(function), arguments),
                         cooperative};
       set_attributes(call, elements(config->attrs, config->numAttrs));
-      submit(context, config->stream, std::move(call), stack);
-    } catch (CallFailure& failure) {
-      failure.stack = stack();
-      throw;
-    }
+      return std::pair<KernelLaunch, Handle>(std::move(call), config->stream);
+    };
+    submit_launch(
+        context, function, describe, [caller] { return stack_of_launch(caller); }, caller == nullptr);
   };
   return api_call(work, "the launch");
 }

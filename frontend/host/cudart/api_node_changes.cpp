@@ -41,6 +41,11 @@ Maker child_node(cudaGraph_t child) {
   return [=](Context& context) { return ChildGraph{clone(context.objects(), context.objects().get<Graph>(child))}; };
 }
 
+template <class Kind>
+Maker event_node(cudaEvent_t event) {
+  return [=](Context& context) { return Kind{context.objects().share<Event>(event)}; };
+}
+
 Maker any_node(cudaGraphNodeParams* parameters) {
   return [=](Context& context) { return operation_of(context, pointee(parameters)); };
 }
@@ -176,28 +181,28 @@ cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraph
 
 cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
                                         size_t count, cudaEvent_t event) {
-  return add_to_graph(node, graph, dependencies, count, just(RecordEvent{event}));
+  return add_to_graph(node, graph, dependencies, count, event_node<RecordEvent>(event));
 }
 
 cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
-  return set_in_graph(node, just(RecordEvent{event}));
+  return set_in_graph(node, event_node<RecordEvent>(event));
 }
 
 cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t executable, cudaGraphNode_t node, cudaEvent_t event) {
-  return set_in_executable(executable, node, just(RecordEvent{event}));
+  return set_in_executable(executable, node, event_node<RecordEvent>(event));
 }
 
 cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
                                       size_t count, cudaEvent_t event) {
-  return add_to_graph(node, graph, dependencies, count, just(WaitForEvent{event}));
+  return add_to_graph(node, graph, dependencies, count, event_node<WaitForEvent>(event));
 }
 
 cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event) {
-  return set_in_graph(node, just(WaitForEvent{event}));
+  return set_in_graph(node, event_node<WaitForEvent>(event));
 }
 
 cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t executable, cudaGraphNode_t node, cudaEvent_t event) {
-  return set_in_executable(executable, node, just(WaitForEvent{event}));
+  return set_in_executable(executable, node, event_node<WaitForEvent>(event));
 }
 
 cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,

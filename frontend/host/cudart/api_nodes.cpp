@@ -66,13 +66,13 @@ cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t* g
 
 cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event) {
   return api_call([&](Context& context) {
-    pointee(event) = handle_as<cudaEvent_t>(operation_at<RecordEvent>(context, node).event);
+    pointee(event) = handle_as<cudaEvent_t>(operation_at<RecordEvent>(context, node).event->handle);
   });
 }
 
 cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event) {
   return api_call([&](Context& context) {
-    pointee(event) = handle_as<cudaEvent_t>(operation_at<WaitForEvent>(context, node).event);
+    pointee(event) = handle_as<cudaEvent_t>(operation_at<WaitForEvent>(context, node).event->handle);
   });
 }
 

@@ -41,7 +41,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return api_call([&](Context& context) { synchronize(context.stream(stream)); });
+  return api_call([&](Context& context) { query(context.stream(stream)); });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
@@ -114,8 +114,10 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     Context& context = process.runtime_context();
     if (const std::shared_ptr<Capture>& capture = context.stream(stream).capture)
       invalidate(*capture, Error::capture_unsupported, "a graph cannot hold a callback, only a host function");
-    auto call = [=, status = static_cast<cudaError_t>(context.sticky_error)] { callback(stream, status, data); };
-    submit(context, stream, HostCall{[](void* bound) { (*static_cast<decltype(call)*>(bound))(); }, &call});
+    using Call = std::function<void()>;
+    auto* const call =
+        new Call([=, &context] { callback(stream, static_cast<cudaError_t>(context.sticky_error), data); });
+    submit(context, stream, HostCall{[](void* bound) { (*std::unique_ptr<Call>(static_cast<Call*>(bound)))(); }, call});
   });
 }
 
@@ -125,6 +127,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
     const bool is_timed = (flags & cudaEventDisableTiming) == 0;
     require(!is_timed || (flags & cudaEventInterprocess) == 0, "an event for other processes cannot be timed");
     pointee(event) = handle_as<cudaEvent_t>(context.objects().add(Event{&context, is_timed}, &context));
+    event_of(context, *event).handle = *event;
   });
 }
 
@@ -150,13 +153,14 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return api_call([&](Context& context) { synchronize(event_of(context, event)); });
+  return api_call([&](Context& context) { query(event_of(context, event)); });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api_call([&](Context& context) {
     pointee(milliseconds);
-    const Event &first = event_of(context, start), &last = event_of(context, end);
+    Event &first = event_of(context, start), &last = event_of(context, end);
+    for (Event* event : {&first, &last}) query(*event);
     require(first.is_timed && last.is_timed, "an event was created without timing", Error::invalid_handle);
     require(first.context == last.context, "the events belong to different devices or contexts", Error::invalid_handle);
     if (!first.recorded || !last.recorded) throw CallFailure{Error::invalid_handle, "an event was never recorded"};

@@ -10,7 +10,8 @@ thread_local cudaError_t last_error = cudaSuccess;
 constexpr Api runtime_api{
     .name_of = [](host::Error error) { return cudaGetErrorName(static_cast<cudaError_t>(error)); },
     .conclude = [](host::Error error) -> int {
-      return error == host::Error::none ? cudaSuccess : last_error = static_cast<cudaError_t>(error);
+      if (error != host::Error::none && error != host::Error::not_ready) last_error = static_cast<cudaError_t>(error);
+      return static_cast<int>(error);
     },
     .admit = [](host::Process&) {},
     .context_of = [](host::Process& process) -> host::Context& { return process.runtime_context(); }};
@@ -43,5 +44,13 @@ cudaError_t api_call(const host::ContextWork& work, const char* name) {
 
 }  // namespace warpsim::cudart
 
-cudaError_t cudaGetLastError() { return std::exchange(warpsim::cudart::last_error, cudaSuccess); }
-cudaError_t cudaPeekAtLastError() { return warpsim::cudart::last_error; }
+cudaError_t cudaPeekAtLastError() {
+  if (warpsim::cudart::last_error != cudaSuccess) warpsim::host::note_error_read();
+  return warpsim::cudart::last_error;
+}
+
+cudaError_t cudaGetLastError() {
+  const cudaError_t error = cudaPeekAtLastError();
+  warpsim::cudart::last_error = cudaSuccess;
+  return error;
+}

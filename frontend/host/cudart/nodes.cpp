@@ -83,8 +83,8 @@ Operation operation_of(Context& context, cudaGraphNodeParams& parameters) {
     case cudaGraphNodeTypeHost: return HostCall{parameters.host.fn, parameters.host.userData};
     case cudaGraphNodeTypeGraph: return child_of(context, parameters.graph);
     case cudaGraphNodeTypeEmpty: return {};
-    case cudaGraphNodeTypeWaitEvent: return WaitForEvent{parameters.eventWait.event};
-    case cudaGraphNodeTypeEventRecord: return RecordEvent{parameters.eventRecord.event};
+    case cudaGraphNodeTypeWaitEvent: return WaitForEvent{context.objects().share<Event>(parameters.eventWait.event)};
+    case cudaGraphNodeTypeEventRecord: return RecordEvent{context.objects().share<Event>(parameters.eventRecord.event)};
     case cudaGraphNodeTypeMemAlloc: return allocation_of(context, parameters.alloc);
     case cudaGraphNodeTypeMemFree: return Free{parameters.free.dptr};
     case cudaGraphNodeTypeConditional: return conditional_of(context, parameters.conditional);

@@ -85,6 +85,7 @@ WARPSIM_EXPORT CUresult cuDriverGetVersion(int* version) {
 }
 
 WARPSIM_EXPORT CUresult cuGetErrorName(CUresult result, const char** name) {
+  if (result != cudaSuccess) note_error_read();
   give_if_wanted(name, error_name(result));
   return name == nullptr || *name == nullptr ? cudaErrorInvalidValue : cudaSuccess;
 }

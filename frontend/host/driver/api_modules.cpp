@@ -1,6 +1,7 @@
 // Modules, linking and launches.
 #include "frontend/host/cudart/conversions.h"
 #include "frontend/host/driver/call.h"
+#include "frontend/host/launch.h"
 #include "frontend/host/library.h"
 #include "frontend/host/occupancy.h"
 
@@ -21,11 +22,14 @@ struct LaunchConfig {
 CUresult launch(void* function, const LaunchConfig* config, void** arguments, void** extra, bool cooperative,
                 const char* name = __builtin_FUNCTION()) {
   const auto work = [&](Context& context) {
-    const auto& [grid, block, shared_bytes, stream, attributes, attribute_count] = pointee(config);
-    KernelLaunch call = cudart::launch_of(context, {function, grid, block, shared_bytes, arguments, extra});
-    call.cooperative = cooperative;
-    cudart::set_attributes(call, elements(attributes, attribute_count));
-    submit(context, stream, std::move(call));
+    const auto describe = [&] {
+      const auto& [grid, block, shared_bytes, stream, attributes, attribute_count] = pointee(config);
+      KernelLaunch call = cudart::launch_of(context, {function, grid, block, shared_bytes, arguments, extra});
+      call.cooperative = cooperative;
+      cudart::set_attributes(call, elements(attributes, attribute_count));
+      return std::pair<KernelLaunch, Handle>(std::move(call), stream);
+    };
+    submit_launch(context, function, describe, current_call_stack, /*is_returned=*/true);
   };
   return driver_call(work, name);
 }

@@ -107,12 +107,16 @@ WARPSIM_EXPORT CUresult cuMemMap(sim::Address start, size_t bytes, size_t offset
 }
 
 WARPSIM_EXPORT CUresult cuMemUnmap(sim::Address start, size_t bytes) {
-  return driver_query([&](Process& process) { process.virtual_memory.unmap(start, bytes); });
+  return driver_query([&](Process& process) {
+    synchronize(process);
+    process.virtual_memory.unmap(start, bytes);
+  });
 }
 
 WARPSIM_EXPORT CUresult cuMemSetAccess(sim::Address start, size_t bytes, const cudaMemAccessDesc* access,
                                        size_t count) {
   return driver_query([&](Process& process) {
+    process.backlog.wait_for_all();
     for (const auto& [location, flags] : elements(access, count))
       process.virtual_memory.set_access(start, bytes, cudart::device_at(process, location), flags);
   });

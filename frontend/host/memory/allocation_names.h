@@ -28,6 +28,8 @@ class AllocationNames {
   std::string add(std::string_view function, const CallStack& stack);
   void note_freed(const std::string& label);
   Provenance provenance_of(const std::string& label);
+  /// The calls that made it.
+  const CallStack& stack_of(const std::string& label) const { return origins_[by_label_.at(label)].stack; }
   void name_eagerly(bool wanted) { names_eagerly_ = wanted; }
 
  private:

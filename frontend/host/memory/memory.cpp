@@ -7,8 +7,6 @@
 namespace warpsim::host {
 namespace {
 
-constexpr std::size_t host_alignment = 256;
-
 bool is_on_device(const Block& block) { return block.kind == MemoryKind::device && !block.access; }
 
 }  // namespace
@@ -23,10 +21,8 @@ void* Memory::allocate(Block block) {
   if (const Pool* pool = block.pool.get(); pool != nullptr && pool->most_bytes != 0)
     require(pool->used.current + block.bytes <= pool->most_bytes, "the pool is full", Error::out_of_memory);
   if (block.kind != MemoryKind::device) {
-    // calloc leaves untouched pages uncommitted. The slack also keeps an overrun out of the next allocation.
-    Storage storage(std::calloc(block.bytes + 2 * host_alignment, 1), std::free);
-    if (!storage) throw std::bad_alloc();
-    const sim::Address start = (address_of(storage.get()) / host_alignment + 1) * host_alignment;
+    HostPages storage(block.bytes);
+    const sim::Address start = address_of(storage.start());
     adopt(pointer_to(start), std::move(block));
     host_storage_.emplace(start, std::move(storage));
     return pointer_to(start);
@@ -61,6 +57,7 @@ void Memory::abandon(const void* start) { erase(blocks_.at(address_of(start))); 
 void Memory::keep(sim::Address start, Block block) {
   block.start = start;
   block.number = ++blocks_made_;
+  if (block.kind != MemoryKind::device) host_blocks_.insert(start);
   blocks_.emplace(start, std::move(block));
 }
 
@@ -87,6 +84,7 @@ void Memory::refuse_free(MemoryKind kind, const void* pointer) {
 }
 
 void Memory::release(Block& block) {
+  on_release(block);
   if (is_on_device(block)) used_bytes_[block.device] -= block.bytes;
   if (!block.pool) return;
   block.pool->give_back(block.bytes);
@@ -103,6 +101,7 @@ void Memory::erase(Block& block) {
   names_.note_freed(label_at(start));
   device_.free(start);
   host_storage_.erase(start);
+  host_blocks_.erase(start);
   blocks_.erase(start);
 }
 

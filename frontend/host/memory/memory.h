@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdlib>
 #include <map>
 #include <memory>
 #include <set>
 
+#include "frontend/host/base/host_pages.h"
 #include "frontend/host/memory/allocation_names.h"
 #include "frontend/host/memory/layout.h"
 #include "frontend/host/memory/pool.h"
@@ -48,6 +48,9 @@ class Memory {
   void free(MemoryKind kind, void* start);
   void free_all_of(const Context& owner);
   std::uint64_t used_bytes(int device) const { return used_bytes_.at(device); }
+  const std::map<sim::Address, Block>& blocks() const { return blocks_; }
+  /// Those that the host can read and write too: pinned, registered and managed ones.
+  const std::set<sim::Address>& host_blocks() const { return host_blocks_; }
   /// Pools give back what they hold beyond their thresholds, as they do whenever the host waits.
   void trim_pools();
 
@@ -72,10 +75,8 @@ class Memory {
   void fill(const Fill& fill);
 
   // For a library's operands, which may be any bytes that kernels reach. These are as those of sim::Device.
-  std::span<const std::byte> read(const void* from, std::size_t bytes) const {
-    return device_.read(address_of(from), bytes);
-  }
-  std::span<std::byte> writable(const void* to, std::size_t bytes) { return device_.writable(address_of(to), bytes); }
+  std::span<const std::byte> read(const void* from, std::size_t bytes) const;
+  std::span<std::byte> writable(const void* to, std::size_t bytes);
   std::span<const std::byte> defined_bits(const void* from, std::size_t bytes) const {
     return device_.defined_bits(address_of(from), bytes);
   }
@@ -85,11 +86,19 @@ class Memory {
   std::string label_at(sim::Address address) const;
   /// From the label that findings have for it.
   Provenance provenance_of(const std::string& label) { return names_.provenance_of(label); }
+  const CallStack& stack_of(const std::string& label) const { return names_.stack_of(label); }
   /// Labels later allocations with their variables' names, for traces and the debugger. It slows each new call site.
   void name_eagerly(bool wanted) { names_.name_eagerly(wanted); }
 
+  /// If set, it hears of each range that a copy, a fill or a library reads or writes.
+  std::function<void(const void* start, std::size_t bytes, bool writes)> on_use;
+  /// It hears of each block that is about to go, or to become dormant.
+  std::function<void(const Block&)> on_release;
+
  private:
-  using Storage = std::unique_ptr<void, decltype(&std::free)>;
+  void note_use(const void* start, std::size_t bytes, bool writes) const {
+    if (on_use) on_use(start, bytes, writes);
+  }
 
   std::string new_label(const char* function);
   void keep(sim::Address start, Block block);
@@ -101,7 +110,8 @@ class Memory {
   sim::Device& device_;
   AllocationNames names_;
   std::map<sim::Address, Block> blocks_;
-  std::map<sim::Address, Storage> host_storage_;
+  std::map<sim::Address, HostPages> host_storage_;
+  std::set<sim::Address> host_blocks_;
   std::array<std::uint64_t, most_devices> used_bytes_{};
   std::set<std::shared_ptr<Pool>> pools_with_slack_;
   std::uint64_t blocks_made_ = 0;

@@ -79,6 +79,8 @@ void Memory::copy(Layout to, Layout from, Extent extent, Direction direction) {
   for_each_row(extent, [&](Position row) {
     const sim::Address target = address_of(to.from(row).start);
     const auto* source = static_cast<const std::byte*>(from.from(row).start);
+    note_use(source, extent.width, false);
+    note_use(pointer_to(target), extent.width, true);
     if (to_device && from_device) {
       device_.copy(target, address_of(source), extent.width);
     } else if (to_device) {
@@ -90,12 +92,22 @@ void Memory::copy(Layout to, Layout from, Extent extent, Direction direction) {
   });
 }
 
+std::span<const std::byte> Memory::read(const void* from, std::size_t bytes) const {
+  note_use(from, bytes, false);
+  return device_.read(address_of(from), bytes);
+}
+
+std::span<std::byte> Memory::writable(const void* to, std::size_t bytes) {
+  note_use(to, bytes, true);
+  return device_.writable(address_of(to), bytes);
+}
+
 void Memory::fill(const Fill& fill) {
   check(fill);
   if (fill.extent.is_empty()) return;
   require_awake(*this, fill.to);
   for_each_row(fill.extent, [&](Position row) {
-    const std::span<std::byte> bytes = device_.writable(address_of(fill.to.from(row).start), fill.extent.width);
+    const std::span<std::byte> bytes = writable(fill.to.from(row).start, fill.extent.width);
     if (fill.element_bytes == 1) {
       std::memset(bytes.data(), static_cast<int>(fill.value), bytes.size());
     } else {

@@ -21,6 +21,7 @@ enum class Topic : std::uint8_t {
   registers,    ///< A RegisterQuestion. It is answered with a number.
   picked,       ///< --kernel and --launch-skip have let a launch through.
   trace,        ///< The next bytes of the process's trace.
+  whole_trace,  ///< What has come of it so far is a whole trace.
   line_counts,  ///< A kernel's name, a line feed, and its --stats table so far.
   note,         ///< Text for the user, such as why a call failed.
   refusal,      ///< A rendered isa::InputError.

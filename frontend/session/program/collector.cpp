@@ -121,7 +121,6 @@ class Collector {
         client.command = body;
         return;
       case Topic::launch:
-        client.trace.end_launch();
         return add_launch(client, report::report_from_json(body));
       case Topic::registers:
         client.channel.send(Topic::registers, std::to_string(count_registers(decode_register_question(body))));
@@ -131,6 +130,8 @@ class Collector {
         return;
       case Topic::trace:
         return client.trace.write(body);
+      case Topic::whole_trace:
+        return client.trace.end_launch();
       case Topic::line_counts:
         client.line_counts[body.substr(0, body.find('\n'))] = body;
         return;
@@ -156,6 +157,7 @@ class Collector {
   }
 
   void add_launch(Client& client, const report::Report& launch) {
+    if (launch.launches() != 0) client.trace.end_launch();
     for (const report::Diagnostic& diagnostic : launch.suppressed()) report_.add_suppressed(diagnostic);
     report_.add(launch.stats(), launch.launches());
     if (launch.interrupted()) report_.mark_interrupted();

@@ -218,6 +218,9 @@ function start() {
   document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   /** @type {PageData} */
   const data = JSON.parse(byId("data").textContent ?? "");
+  showSchedule(data.schedule);
+  document.body.classList.toggle("without-launches", data.launches.length === 0);
+  if (data.launches.length === 0) return;
   const viewer = new Viewer(data);
   connectControls(viewer);
   connectKeys(viewer);

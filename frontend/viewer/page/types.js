@@ -7,6 +7,28 @@
  * @property {boolean} truncated
  * @property {Program[]} programs
  * @property {Launch[]} launches
+ * @property {Schedule} schedule
+ */
+
+/**
+ * What a whole program's streams did, from a trace's `work` and `program_finding` records; see docs/traces.md.
+ * @typedef {object} Schedule
+ * @property {number} workCount In the trace; `work` may hold fewer.
+ * @property {Work[]} work
+ * @property {{finding: ReportedFinding, work: number[]}[]} findings
+ */
+
+/** @typedef {{number: number, stream: string, name: string, place: string, after: number}} Work */
+
+/**
+ * A finding as the JSON report has it.
+ * @typedef {object} ReportedFinding
+ * @property {string} kind
+ * @property {string} severity
+ * @property {string} message
+ * @property {string} hint
+ * @property {string[]} notes
+ * @property {{file: string, line: number, label: string}[]} sites
  */
 
 /**

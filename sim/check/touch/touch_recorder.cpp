@@ -157,8 +157,8 @@ class TouchMonitor final : public Monitor {
     const std::uint64_t line = location != 0 ? location : ThreadPosition{&access.step}.key();
     const TouchRecorder::Key key{allocation.region.base, line, use};
     if (const auto known = marks_.find(key); known != marks_.end()) return known->second;
-    const Touch touch{allocation.region.base, use, has_fence_ || is_volatile, form.element_bytes,
-                      block_.site(access.step, access.threads.first())};
+    const Touch touch{allocation.region.base, use, has_fence_ || is_volatile || form.scope == isa::Scope::system,
+                      form.element_bytes, block_.site(access.step, access.threads.first())};
     return marks_.try_emplace(key, touch, allocation.region.size).first->second;
   }
 
