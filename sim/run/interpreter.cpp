@@ -10,6 +10,16 @@ constexpr std::uint32_t poll_cost = 256;
 constexpr std::uint32_t longest_seeded_run = 12, seeded_gangs_per_switch = 16;
 constexpr std::uint64_t not_ready = ~std::uint64_t{0};
 
+/// Only `activemask` lets code with no race see whether its lanes have rejoined, so other kernels are spared the cost.
+/// A shader's lanes must rejoin.
+bool may_keep_lanes_apart(const LaunchContext& context) {
+  if (!context.options.seed || context.options.model != Model::independent || context.launch.is_shader) return false;
+  bool asks = false;
+  context.program.for_each_step(
+      [&](const Step& step) { asks |= step.instruction != nullptr && step.instruction->is(Op::activemask); });
+  return asks;
+}
+
 }  // namespace
 
 Interpreter::Interpreter(LaunchContext& context)
@@ -19,6 +29,7 @@ Interpreter::Interpreter(LaunchContext& context)
       segments_(context.program.segments),
       counts_steps_(options_.max_steps || options_.profile),
       skips_in_place_(options_.shortcuts && !counts_steps_ && !options_.seed && options_.warp_size == chunk_lanes),
+      keeps_lanes_apart_(may_keep_lanes_apart(context)),
       turns_(block_.warps.size()),
       counts_by_segment_(options_.profile ? segments_.size() : 0) {
   if (options_.observers.empty()) return;
@@ -123,7 +134,10 @@ void Interpreter::enlist_one_warp() {
   const unsigned first = warps_run_alone_ ? 0 : random_.below(count);
   for (unsigned tried = 0; tried < count; ++tried) {
     const unsigned index = (first + tried) % count;
-    if (rank_of(index) != not_ready) return enlist(std::span(&index, 1));
+    if (rank_of(index) == not_ready) continue;
+    // Lanes need not wait at a reconvergence point, so now and then those that do go on alone.
+    if (keeps_lanes_apart_ && !warps_run_alone_ && random_.below(2) == 0) block_.warps[index].yield();
+    return enlist(std::span(&index, 1));
   }
 }
 

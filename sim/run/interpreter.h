@@ -106,7 +106,7 @@ class Interpreter {
   Barriers barriers_;
   const Options& options_;
   const std::vector<Segment>& segments_;
-  const bool counts_steps_, skips_in_place_;
+  const bool counts_steps_, skips_in_place_, keeps_lanes_apart_;
   std::vector<std::unique_ptr<Monitor>> monitors_;
   Observation* observation_ = nullptr;
 
