@@ -47,7 +47,9 @@ bool is_ignored(int signal) {
 
 }  // namespace
 
-ChildWatch::ChildWatch(const Command& command, const Environment& environment) : parent_(getpid()) {
+void ChildWatch::fork_once() {
+  if (parent_ != 0) return;
+  parent_ = getpid();
   const sigset_t watched = watched_signals();
   // If it were inherited as ignored, the program's exit status would be thrown away.
   std::signal(SIGCHLD, SIG_DFL);
@@ -55,12 +57,20 @@ ChildWatch::ChildWatch(const Command& command, const Environment& environment) :
   siginfo_t ignored{};
   const bool has_other_children = waitid(P_ALL, 0, &ignored, WEXITED | WNOHANG | WNOWAIT) == 0;
   adopt_orphans();
-  pthread_sigmask(SIG_BLOCK, &watched, &earlier_mask_);
+  sigset_t earlier;
+  pthread_sigmask(SIG_BLOCK, &watched, &earlier);
   if (const pid_t self = checked(fork(), "start the program"); self != 0) stand_in_for(self, has_other_children);
 
   adopt_orphans();
   // Any watched signal will do: update() sees that the parent has changed.
   prctl(PR_SET_PDEATHSIG, SIGCHLD);
+  pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
+}
+
+ChildWatch::ChildWatch(const Command& command, const Environment& environment) {
+  fork_once();
+  const sigset_t watched = watched_signals();
+  pthread_sigmask(SIG_BLOCK, &watched, &earlier_mask_);
   signals_ = Descriptor(checked(signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK), "watch the program"));
   // The program inherits the mask. It may have ended before that is set again.
   pthread_sigmask(SIG_SETMASK, &earlier_mask_, nullptr);
@@ -102,9 +112,11 @@ void ChildWatch::update() {
 void ChildWatch::take_signals() {
   for (signalfd_siginfo signal{}; read(descriptor(), &signal, sizeof signal) > 0;) {
     const int number = static_cast<int>(signal.ssi_signo);
+    const bool means_stop = number != SIGCHLD && !is_ignored(number);
+    was_told_to_stop_ |= means_stop;
     if (wait_status_) continue;
     if (is_to_pass_on(number, signal.ssi_code)) kill(child_, number);
-    if (number != SIGCHLD && !is_ignored(number)) stop_signal_ = number;
+    if (means_stop) stop_signal_ = number;
   }
 }
 

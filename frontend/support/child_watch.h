@@ -12,11 +12,16 @@ namespace warpsim::support {
 /// SIGHUP go to the program rather than this process, which stays to report. Once such a signal has ended the program,
 /// the processes that it leaves behind get the signal too, and are killed if they do not end soon.
 ///
-/// Nothing can be done in a process that gets SIGKILL, so making a ChildWatch forks. The caller goes on in the child.
+/// Nothing can be done in a process that gets SIGKILL, so the first ChildWatch forks. The caller goes on in the child.
 /// The parent only passes signals down and the exit status up. If either is killed, the other kills the program.
 class ChildWatch {
  public:
-  /// No other thread may be running. Throws isa::InputError.
+  /// Makes that fork now. No other thread may be running.
+  static void fork_once();
+  /// Whether such a signal has come while any program was watched.
+  static bool was_told_to_stop() { return was_told_to_stop_; }
+
+  /// Calls fork_once. Throws isa::InputError.
   ChildWatch(const Command& command, const Environment& environment);
   /// Kills a program that still runs, with all that it has started.
   ~ChildWatch();
@@ -40,8 +45,11 @@ class ChildWatch {
   /// False if this process has no child left.
   bool reap();
 
+  static inline pid_t parent_ = 0;
+  static inline bool was_told_to_stop_ = false;
+
   Descriptor signals_;
-  pid_t parent_ = 0, child_ = 0;
+  pid_t child_ = 0;
   sigset_t earlier_mask_{};
   std::optional<int> wait_status_;
   std::optional<int> stop_signal_;             ///< Until those that the program leaves behind have had it.

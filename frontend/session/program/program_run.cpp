@@ -11,6 +11,7 @@
 #include "frontend/session/channel/scoreboard.h"
 #include "frontend/session/core/exit_status.h"
 #include "frontend/session/program/collector.h"
+#include "frontend/session/program/program_explorer.h"
 #include "frontend/support/errors.h"
 #include "frontend/support/process.h"
 #include "frontend/support/streams.h"
@@ -33,6 +34,7 @@ void explain_signal(int signal) {
 
 ProgramRun::ProgramRun(const Request& request)
     : reporting_(request.reporting),
+      schedules_(request.explore),
       report_files_(request.reporting),
       settings_{.machine = request.machine,
                 .kernel = request.launch.kernel,
@@ -60,9 +62,11 @@ ProgramRun::ProgramRun(const Request& request)
 
 int ProgramRun::run(const Words& command) {
   report::Report report(report::parse_suppressions(reporting_.suppress));
-  const ProgramResult result = run_program(command, settings_, reporting_, report, [&](std::string_view bytes) {
+  const auto record = [&](std::string_view bytes) {
     if (recording_) recording_->write(bytes);
-  });
+  };
+  const ProgramResult result = schedules_ != 0 ? explore_program(command, schedules_, settings_, reporting_, report)
+                                               : run_program(command, settings_, reporting_, report, record);
   if (WIFSIGNALED(result.wait_status)) explain_signal(WTERMSIG(result.wait_status));
   if (reporting_.stats) {
     support::write_stdout(report::render_totals(report.stats(), settings_.machine.warp_size) + result.line_counts);

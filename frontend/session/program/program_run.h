@@ -8,7 +8,7 @@
 
 namespace warpsim::session {
 
-/// One run of a whole CUDA program, with its report, trace and summary.
+/// One run of a whole CUDA program, or the several of `--explore`, with its report, trace and summary.
 class ProgramRun {
  public:
   /// Refuses output files that cannot be written, so make it before anything slow.
@@ -19,6 +19,7 @@ class ProgramRun {
 
  private:
   const ReportOptions& reporting_;
+  std::uint64_t schedules_;  // Of `--explore`.
   ReportFiles report_files_;
   std::optional<RecordingFiles> recording_;
   RuntimeSettings settings_;
