@@ -24,6 +24,8 @@ struct CompilerOptions {
 
   /// `--arch`, such as `sm_86`: the GPU to build CUDA for, and to be. Empty for the default device, which has `sm_80`.
   std::string architecture{};
+  /// For `--check source`: clang puts checks of indices and of signed arithmetic into the device code.
+  bool checks_source = false;
 };
 
 }  // namespace warpsim

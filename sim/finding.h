@@ -94,6 +94,18 @@ enum class Cause : std::uint8_t {
   shuffle_range,   ///< A shader uses what it shuffled from beyond its subgroup.
   arrives_twice,   ///< A warp arrives at a named barrier again before it has opened.
   wrong_geometry,  ///< The instruction's coordinates do not suit the object, which `text` describes.
+  // nan: the instruction that made it from Finding::operands, then the one that let it out. Of a matrix product the
+  // operands are the infinities that it was given, and of a math function that was inlined there are none.
+  nan_stored,
+  nan_printed,
+  // overflow: the check that the compiler put in, with Finding::operands. `text` is their type.
+  sum_overflows,
+  difference_overflows,
+  product_overflows,
+  quotient_overflows,
+  negation_overflows,
+  // out_of_bounds: such a check.
+  declared_bound,  ///< The index in Finding::operands is outside an array of type `text`, with `number` elements.
 };
 
 enum class Action : std::uint8_t { executes, reads, writes, updates_atomically, waits, spins, shuffles };
@@ -168,6 +180,8 @@ struct Finding {
   std::uint64_t stuck_warps = 0;
   /// Of a deadlock: whether the stuck blocks finish from there under the other model; none if that was not settled.
   std::optional<bool> other_model_finishes;
+  /// Numbers in decimal, as Cause says. Of an access whose 32-bit index has wrapped: its exact value, and the one used.
+  std::vector<std::string> operands{};
 };
 
 /// Leaves one finding per kernel, kind and set of chains: the most telling, with the counts added up. Sorts them.

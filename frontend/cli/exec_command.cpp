@@ -3,8 +3,7 @@
 #include "frontend/cli/commands.h"
 #include "frontend/cli/config.h"
 #include "frontend/cli/options.h"
-#include "frontend/session/outputs/paths.h"
-#include "frontend/session/program/program_run.h"
+#include "frontend/session/run.h"
 #include "frontend/support/file_kind.h"
 
 namespace warpsim::cli {
@@ -31,6 +30,7 @@ CommandLine exec_options(Request& request) {
   line.option("kernel", "NAME", "Check and trace only this kernel; the others just run.", request.launch.kernel);
   add_window_options(line, request.checked_launches);
   add_simulation_options(line, request);
+  add_explore_option(line, request.explore);
   add_report_options(line, request.reporting);
   add_recording_options(line, request.recording);
   return line;
@@ -47,8 +47,7 @@ int run_program(const Operands& operands, Request& request) {
     throw isa::InputError(fmt::format("`{}` is source code", command.front()), "`warpsim run` builds and runs it");
   }
   request.launch.files = {command.front()};
-  session::refuse_clashing_paths(request);
-  return session::ProgramRun(request).run(command);
+  return session::exec(request, command);
 }
 
 }  // namespace

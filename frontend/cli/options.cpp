@@ -166,14 +166,14 @@ void add_simulation_options(CommandLine& line, Request& request, bool warp_size_
   line.option("threads", "N", "CPU threads. Default: all cores.",
               [&](const std::string& text) { machine.threads = support::parse_count(text, 1, sim::limits::threads); });
   line.option("check", "LIST",
-              fmt::format("all (default), none, or some of {}. Only on request, as in `all,acquire`: {}. Bounds, "
+              fmt::format("all (default), none, or some of {}. Only on request, as in `all,nan`: {}. Bounds, "
                           "alignment and deadlock are always checked.",
                           support::join(checks_that_are(true), ","), support::join(checks_that_are(false), ",")),
               [&](const std::string& text) { machine.checks = parse_checks(text); });
   Words checks{"all", "none"};
   for (const CheckName& check : check_names) checks.emplace_back(check.name);
   line.choices(checks);
-  line.option("seed", "N", "Shuffle the schedule of blocks, warps and paths, repeatably.",
+  line.option("seed", "N", "Shuffle the schedule of streams, blocks, warps and paths, repeatably.",
               [&](const std::string& text) { machine.seed = support::parse_count(text); });
   line.option("resident-blocks", "N", "Blocks that may be started and unfinished at once. Default: what an H100 holds.",
               [&](const std::string& text) { machine.resident_blocks = support::parse_count(text, 1); });
@@ -181,6 +181,15 @@ void add_simulation_options(CommandLine& line, Request& request, bool warp_size_
               [&](const std::string& text) { machine.max_steps = support::parse_count(text, 1); });
   line.option("no-shortcuts", "", "Turn every optimisation off. It is slower, and should change no answer.",
               [&](const std::string&) { machine.shortcuts = false; });
+}
+
+void add_explore_option(CommandLine& line, std::uint64_t& schedules) {
+  constexpr std::uint64_t most_schedules = 1'000'000;
+  line.option(
+      "explore", "N",
+      "Run N schedules, and report any output that differs: of one kernel its buffers, under both models; of a whole "
+      "program its standard output and exit status.",
+      [&](const std::string& text) { schedules = support::parse_count(text, 1, most_schedules); });
 }
 
 void add_report_options(CommandLine& line, ReportOptions& options) {
@@ -208,7 +217,9 @@ void add_compiler_options(CommandLine& line, CompilerOptions& options) {
   line.option("optimize,O", "LEVEL", "The compiler's -O, from 0 to 3.",
               [&](const std::string& text) { options.optimisation = support::parse_count(text, 0, 3); });
   line.choices({"0", "1", "2", "3"});
-  line.flag("device-debug,G", "Do not optimise device code, so that every access is kept.", options.device_debug);
+  line.flag("device-debug,G",
+            "Do not optimise device code, so that every access is kept. Try it when a run finds nothing.",
+            options.device_debug);
   line.option("compiler-option", "WORD", "Give the compiler one more word: --compiler-option=-std=c++20.",
               options.extra_words);
   line.section("Shaders");

@@ -23,6 +23,7 @@ void add_buffer_options(CommandLine& line, Request& request);
 /// --draw
 void add_drawing_option(CommandLine& line, Words& drawings);
 /// --strict, --suppress, --stats, --verbose, --report, --sarif
+void add_explore_option(CommandLine& line, std::uint64_t& schedules);
 void add_report_options(CommandLine& line, ReportOptions& options);
 /// --trace, --html, and the filters of --trace-block and so on.
 void add_recording_options(CommandLine& line, RecordingOptions& options);

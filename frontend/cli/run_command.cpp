@@ -2,7 +2,6 @@
 #include "frontend/cli/config.h"
 #include "frontend/cli/options.h"
 #include "frontend/session/run.h"
-#include "frontend/support/numbers.h"
 
 namespace warpsim::cli {
 namespace {
@@ -11,6 +10,7 @@ constexpr const char* run_usage = R"(Usage: warpsim run FILE [options] [-- ARGUM
 
 Launches one kernel of a .ptx, .cu, .comp, .glsl, .hlsl, .compute or .spv file, and checks it.
 A .cu file with main() is built and run whole, with ARGUMENTS.
+If a .cu file shows no finding, try -G too: the optimiser may have removed or merged faulty accesses.
 )";
 
 constexpr const char* run_examples = R"(Values:
@@ -32,8 +32,6 @@ Examples:
 Exit status: 0 if no error was found, 1 if one was, 2 if the command or an input is wrong.
 )";
 
-constexpr std::uint64_t most_schedules = 1'000'000;
-
 CommandLine run_options(Request& request) {
   CommandLine line(run_usage, run_examples);
   add_config_option(line, request.config_files);
@@ -44,8 +42,7 @@ CommandLine run_options(Request& request) {
   line.section("Results");
   add_buffer_options(line, request);
   add_drawing_option(line, request.drawings);
-  line.option("explore", "N", "Run under both models and N schedules, and report any output that differs.",
-              [&](const std::string& text) { request.explore = support::parse_count(text, 1, most_schedules); });
+  add_explore_option(line, request.explore);
   add_report_options(line, request.reporting);
   add_recording_options(line, request.recording);
   return line;

@@ -90,6 +90,23 @@ void advise_alignment(Wording& w) {
   }
 }
 
+void word_declared_bound(Wording& w) {
+  const sim::Finding& finding = w.finding;
+  w.headline("index {} is outside an array of type `{}`{}", finding.operands.at(0), finding.text,
+             finding.number == 0 ? "" : ", which has " + support::counted(finding.number, "element"));
+  w.label(0, "indexed by {}", w.who(0));
+  w.note("a GPU would use whatever lies beside the array: another row, member or variable");
+  w.help("keep each index inside its own dimension; to walk through all the rows, declare one flat array");
+}
+
+/// Takes the place of the advice to test the index.
+void explain_wrapped_index(Wording& w) {
+  w.note("a 32-bit index has wrapped round: {} became {}", w.finding.operands.at(0), w.finding.operands.at(1));
+  w.help(w.finding.operands[0].starts_with('-') && !w.finding.operands[1].starts_with('-')
+             ? "keep the index from going below 0, which an unsigned one cannot show"
+             : "compute the index in 64 bits from its first operand on, as in `size_t(row) * width`");
+}
+
 void word_address_cause(Wording& w) {
   const sim::Finding& finding = w.finding;
   const sim::MemoryPlace place = w.place.value_or(sim::MemoryPlace{});
@@ -122,6 +139,8 @@ void word_address_cause(Wording& w) {
       return w.help("see that the object was made without an error, and destroy it only after its last use");
     case Cause::outside_surface:
       return word_surface_overrun(w, *finding.place);
+    case Cause::declared_bound:
+      return word_declared_bound(w);
     case Cause::off_alignment:
       w.headline("{} is {} at an address that is not a multiple of {}", w.element(), done, finding.number);
       if (finding.place)
@@ -165,6 +184,7 @@ void word_out_of_bounds(Wording& w) {
   const bool goes_on = w.finding.severity == sim::Severity::warning;
   w.note_launch(goes_on ? w.times() : "the launch stopped here");
   word_address_cause(w);
+  if (w.finding.cause != Cause::declared_bound && !w.finding.operands.empty()) explain_wrapped_index(w);
   if (!goes_on) return;
   w.note("under `--robust` {}, and the launch went on",
          w.site(0).action == sim::Action::reads ? "the read gave zero" : "the write was dropped");

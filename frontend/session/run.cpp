@@ -15,6 +15,7 @@
 #include "frontend/session/outputs/recording.h"
 #include "frontend/session/outputs/report_files.h"
 #include "frontend/session/program/program_run.h"
+#include "frontend/session/source_check.h"
 #include "frontend/support/errors.h"
 #include "frontend/support/interrupt.h"
 #include "frontend/support/streams.h"
@@ -93,6 +94,7 @@ class KernelSession {
     const lang::LaunchFactory prepare = on_chosen_gpu(language.load(request_.launch, request_.compiler), request_);
     if (request_.launch.grid.volume() > 1 && !debugger_) sim::start_workers(request_.machine.threads);
     run_.prepared = std::make_shared<lang::PreparedLaunch>(prepare(request_.machine));
+    require_source_checks(request_, *run_.prepared->module);
     check_registers(*run_.prepared, request_.compiler.architecture);
     BufferOutputs buffers(request_, *run_.prepared);
     run_.result = request_.explore != 0 ? explore(request_, prepare, *run_.prepared, run_.report) : launch_once();
@@ -162,17 +164,24 @@ class KernelSession {
 }  // namespace
 
 int run(const Request& request) {
-  const lang::ProgramBuilder build = lang::language_of(request.launch.files).whole_program(request);
+  const lang::ProgramBuilder build = lang::language_of(request.launch.files).whole_program(with_source_checks(request));
   if (!build) return run_kernel(request).status;
   refuse_conflicts(request);
-  if (!request.prints.empty() || !request.saves.empty() || !request.drawings.empty() || request.explore != 0) {
-    throw isa::InputError("`--print`, `--save`, `--draw` and `--explore` are for one launch, not for a whole program",
-                          "to launch one kernel of this file, give its `--block` and `--arg`");
+  if (!request.prints.empty() || !request.saves.empty() || !request.drawings.empty() || request.warp_sizes.size() > 1) {
+    throw isa::InputError(
+        "`--print`, `--save`, `--draw` and a list of warp sizes are for one launch, not for a whole program",
+        "to launch one kernel of this file, give its `--block` and `--arg`");
   }
   ProgramRun program(request);
   Words command = request.program_arguments;
   command.insert(command.begin(), build());
   return program.run(command);
+}
+
+int exec(const Request& request, const Words& command) {
+  refuse_conflicts(request);
+  require_source_checks(request, command.front());
+  return ProgramRun(request).run(command);
 }
 
 KernelRun run_kernel(const Request& request) {
@@ -184,7 +193,7 @@ KernelRun run_kernel(const Request& request) {
   }
   if (!request.checked_launches.is_everything())
     throw isa::InputError("`--launch-skip` and `--launch-count` are for a CUDA program with main()");
-  return KernelSession(request).run(language);
+  return KernelSession(with_source_checks(request)).run(language);
 }
 
 }  // namespace warpsim::session

@@ -80,7 +80,9 @@ void Block::run_fixed(const std::vector<Step>& steps) {
 void Block::run_guarded(const Step& step, const ThreadSet& active) {
   const ThreadSet executed = passing(step, active);
   if (watch_steps) notify(&Monitor::before_step, step, active, executed);
-  if (!executed.empty()) step.handler(step, executed, registers(), *this);
+  if (executed.empty()) return;
+  step.handler(step, executed, registers(), *this);
+  if (watch_steps) notify(&Monitor::after_step, step, executed);
 }
 
 void Block::set_result(const Step& step, unsigned position, unsigned thread, std::uint64_t bits) {

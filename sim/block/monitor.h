@@ -71,6 +71,10 @@ class Monitor {
   virtual void after_access(const Access& /*access*/) {}
   /// Only while some monitor wants steps: every step and exit, with the threads that reach it and that pass its guard.
   virtual void before_step(const Step& /*step*/, const ThreadSet& /*active*/, const ThreadSet& /*executed*/) {}
+  /// Only then too, and only if some thread has executed it. No exit but a collective has one.
+  virtual void after_step(const Step& /*step*/, const ThreadSet& /*executed*/) {}
+  /// Only then too: the step has called the math library. `types` are those of the result and the arguments.
+  virtual void on_math_call(const Step& /*step*/, const ThreadSet& /*threads*/, std::span<const isa::Type> /*types*/) {}
   /// Only while some monitor wants steps, or if a thread's source took no part. `sources` is by thread.
   virtual void on_shuffle(const Step& /*step*/, const ThreadSet& /*threads*/, const std::uint32_t* /*sources*/) {}
   virtual void on_print(const Step& /*step*/, unsigned /*thread*/, const Region& /*region*/, std::uint64_t /*offset*/,

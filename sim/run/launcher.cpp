@@ -172,7 +172,9 @@ LaunchResult launch_kernel(const Hardware& gpu, GlobalMemory& memory, const Laun
   const isa::Module& module = launch.module->module();
   validate(launch, options);
   const unsigned chunks = (launch.block.volume() + chunk_lanes - 1) / chunk_lanes;
-  const Decoding decoding = options.shortcuts && options.observers.empty() ? Decoding::optimised : Decoding::literal;
+  // A NaN may be made by any step, also one that the optimiser would hoist out of the monitors' sight.
+  const bool needs_every_step = !options.observers.empty() || options.checks.nan;
+  const Decoding decoding = options.shortcuts && !needs_every_step ? Decoding::optimised : Decoding::literal;
   std::unique_ptr<Program>& decoded = launch.module->program(launch.kernel, chunks, decoding);
   if (!decoded) decoded = decode(*launch.module, launch.kernel, chunks, decoding);
   const Program& program = *decoded;

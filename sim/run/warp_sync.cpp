@@ -9,6 +9,7 @@ namespace {
 void run_unguarded(Block& block, const Step& step, const ThreadSet& threads) {
   if (block.watch_steps) block.notify(&Monitor::before_step, step, threads, threads);
   step.handler(step, threads, block.registers(), block);
+  if (block.watch_steps) block.notify(&Monitor::after_step, step, threads);
 }
 
 using Slots = std::array<Slot, staged_operands>;

@@ -119,7 +119,10 @@ Connection::Outcome Connection::launch(const Job& job) {
   options.progress = &scope.progress;
   options.stack_bytes = stack_bytes;
   // Initialisation is followed through the other kernels too, for the sake of those that are checked.
-  if (!is_picked) options.checks.race = options.checks.sync = launch.wants_touches = false;
+  if (!is_picked) {
+    options.checks.race = options.checks.sync = options.checks.nan = options.checks.source = false;
+    launch.wants_touches = false;
+  }
   session::Audience audience{.held_output = &printed_};
   if (is_picked && recorder_) audience.recorders = {recorder_.get()};
   if (is_debugged) {

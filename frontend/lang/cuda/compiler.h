@@ -2,12 +2,16 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "frontend/compiler_options.h"
 #include "isa/module.h"
 
 namespace warpsim::cuda {
+
+/// What clang's own front end is given for CompilerOptions::checks_source.
+constexpr std::string_view source_check_flag = "-fsanitize=array-bounds,signed-integer-overflow";
 
 /// Refuses files that cannot be read or compiled, in warpsim's words and before a compiler starts.
 void check_sources(const std::vector<std::string>& sources, const CompilerOptions& options);

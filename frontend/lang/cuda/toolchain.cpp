@@ -145,6 +145,11 @@ class Clang final : public Toolchain {
     for (const std::string& folder : options.include_folders) flags_ = flags_ + support::Command{"-I", folder};
     for (const std::string& definition : options.definitions) flags_ = flags_ + support::Command{"-D", definition};
     flags_ = flags_ + options.extra_words;
+    if (options.checks_source) {
+      // Code that goes on after a failed check keeps its own flow of control, and so its lanes rejoin where they did.
+      device_checks_ = {"-Xclang", std::string(source_check_flag), "-Xclang",
+                        "-fsanitize-recover=array-bounds,signed-integer-overflow"};
+    }
     // All device code is linked as PTX, and our runtime is always there.
     take_rdc_option(flags_);
     std::erase_if(flags_, [](const std::string& flag) { return flag == "-lcudart" || flag == "-lcudadevrt"; });
@@ -156,7 +161,7 @@ class Clang final : public Toolchain {
   std::vector<BuildStep> make_ptx(const std::string& source, const std::string& output) const override {
     const std::string ir = output + ".ll";
     const support::Command side{"--cuda-device-only", ptx_version(), device_level_, "-S", "-emit-llvm"};
-    BuildStep front = compile(cuda_mode() + side, source, ir);
+    BuildStep front = compile(cuda_mode() + side + device_checks_, source, ir);
     front.rewrite = mark_inlined_lines;
     BuildStep back{back_end() + support::Command{"-o", output, ir}, output};
     back.rewrite = [ir](std::string_view ptx) { return expand_inlined_lines(ptx, support::read_file(ir)); };
@@ -231,20 +236,25 @@ class Clang final : public Toolchain {
 
   fs::path program_, runtime_ = runtime_folder();
   std::string architecture_, host_level_, device_level_;
-  support::Command flags_;
+  support::Command flags_, device_checks_;
 };
 
 }  // namespace
 
 std::unique_ptr<Toolchain> find_toolchain(const CompilerOptions& options, bool relocatable) {
-  if (options.compiler != Compiler::clang) {
+  if (options.checks_source && options.compiler == Compiler::nvcc) {
+    throw isa::InputError("`--check source` builds with clang, since nvcc cannot put the checks in",
+                          "leave out `--compiler nvcc`");
+  }
+  const bool needs_clang = options.compiler == Compiler::clang || options.checks_source;
+  if (!needs_clang) {
     if (const auto nvcc = support::find_on_path("nvcc")) return std::make_unique<Nvcc>(*nvcc, options, relocatable);
     if (options.compiler) throw isa::InputError("nvcc is not on the PATH", "add it, or use `--compiler clang`");
   }
   for (const std::string_view name : {"clang++-19", "clang++"}) {
     if (const auto clang = support::find_on_path(name)) return std::make_unique<Clang>(*clang, options);
   }
-  throw isa::InputError(options.compiler ? "clang++ is not on the PATH" : "neither nvcc nor clang++ is on the PATH",
+  throw isa::InputError(needs_clang ? "clang++ is not on the PATH" : "neither nvcc nor clang++ is on the PATH",
                         "install clang 19; on Debian and Ubuntu: sudo apt install clang-19");
 }
 

@@ -84,32 +84,20 @@ Taint RegisterTaints::by_arithmetic(const Step& step, unsigned thread) const {
 
 // Whatever moves bits moves their undefinedness alike, so the step's own handler runs on the taints.
 void RegisterTaints::by_running_handler(const Step& step, unsigned chunk, ChunkMask lanes) {
-  constexpr std::uint32_t slot_bytes = chunk_lanes * sizeof(std::uint64_t);
-  const std::vector<ValueInfo>& values = block_.program.values;
   const std::size_t results = step.results.size(),
                     data = step.flow == Flow::product ? step.sources.size() : step.data_sources;
-  std::vector<Slot> slots(results + step.sources.size());
-  for (std::uint32_t index = 0; index < slots.size(); ++index) slots[index].offset = index * slot_bytes;
-  scratch_registers_.assign(slots.size() * chunk_lanes, 0);
-  auto* scratch = reinterpret_cast<std::byte*>(scratch_registers_.data());
-
+  scratch_.start(step);
   const unsigned first = chunk * chunk_lanes;
   Taint of_any_lane;
   for (const unsigned lane : SetBits{lanes}) {
     for (unsigned position = 0; position < step.sources.size(); ++position) {
       const std::uint64_t bits =
           position < data ? source_bits(step, position, first + lane) : block_.source(step, position, first + lane);
-      write_value(slots[results + position], values[step.sources[position]].width, scratch, lane, bits);
+      scratch_.set_source(position, lane, bits);
     }
     absorb(of_any_lane, combined(step, first + lane, 0, data));
   }
-  ThreadSet threads;
-  threads.put(0, lanes);
-  Step copy = step;
-  copy.out = slots.data();
-  copy.in = slots.data() + results;
-  copy.keep_idle_lanes = true;
-  block_.evaluate(copy, threads, scratch);
+  scratch_.run(lanes);
 
   for (const unsigned lane : SetBits{lanes}) {
     const Taint control = combined(step, first + lane, data, step.sources.size());
@@ -117,7 +105,7 @@ void RegisterTaints::by_running_handler(const Step& step, unsigned chunk, ChunkM
     taint.widened |= step.sources.size() == 1 && step.is_main && step.instruction->is(Op::cvt) &&
                      taint.bits == low_bits(isa::bits_of(step.instruction->type()));
     for (unsigned position = 0; position < results; ++position) {
-      taint.bits = read_value(slots[position], values[step.results[position]].width, scratch, lane);
+      taint.bits = scratch_.result(position, lane);
       set(step.results[position], first + lane,
           control.bits != 0            ? wholly_computed(control)
           : step.flow == Flow::product ? wholly_computed(taint)

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "sim/block/block.h"
+#include "sim/block/scratch_step.h"
 
 namespace warpsim::sim {
 
@@ -18,7 +18,7 @@ struct Taint {
 /// Follows undefined bits through a block's registers.
 class RegisterTaints {
  public:
-  explicit RegisterTaints(const Block& block) : block_(block) {}
+  explicit RegisterTaints(const Block& block) : block_(block), scratch_(block) {}
 
   void clear();
   bool is_in_use() const { return !in_use_.empty(); }
@@ -48,7 +48,7 @@ class RegisterTaints {
   const Block& block_;
   std::vector<Taints> by_value_;
   std::vector<Value> in_use_;
-  std::vector<std::uint64_t> scratch_registers_;
+  ScratchStep scratch_;
 };
 
 }  // namespace warpsim::sim

@@ -5,6 +5,7 @@
 #include "sim/exec/libc/device_runtime.h"
 #include "sim/exec/libc/math_library.h"
 #include "sim/exec/libc/printf.h"
+#include "sim/exec/libc/source_checks.h"
 
 namespace warpsim::sim {
 namespace {
@@ -83,6 +84,8 @@ void call_math(const Operands& operands, const ThreadSet& threads, std::byte* /*
     for (unsigned index = 0; index < step.sources.size(); ++index) arguments[index] = block.source(step, index, thread);
     block.set_result(step, 0, thread, function->call(arguments));
   });
+  if (block.watch_steps)
+    block.notify(&Monitor::on_math_call, step, threads, std::span<const isa::Type>(function->types));
 }
 
 }  // namespace
@@ -97,6 +100,7 @@ std::optional<Builtin> find_builtin(std::string_view name) {
   if (name == "free") return Builtin{in_each_thread<release>, 1};
   if (const auto function = find_math_function(name))
     return Builtin{call_math, function->argument_count, Step::Kind::compute};
+  if (const auto handler = find_source_check_handler(name)) return handler;
   return find_device_runtime_function(name);
 }
 

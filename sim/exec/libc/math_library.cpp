@@ -80,6 +80,16 @@ constexpr unsigned arity(Result (*)(Parameters...)) {
   return sizeof...(Parameters);
 }
 
+template <class T>
+constexpr isa::Type type_of = std::is_same_v<T, double>  ? isa::Type::f64
+                              : std::is_same_v<T, float> ? isa::Type::f32
+                                                         : isa::Type::s32;
+
+template <class Real, class Result, class... Parameters>
+constexpr std::array<isa::Type, 5> types_of(Result (*)(Parameters...)) {
+  return {type_of<As<Real, Result>>, type_of<As<Real, Parameters>>...};
+}
+
 template <class Real, class Result, class... Parameters>
 u64 call(Result (*function)(Parameters...), const Arguments& arguments) {
   const auto result = [&]<std::size_t... Index>(std::index_sequence<Index...>) {
@@ -94,7 +104,8 @@ u64 call(Result (*function)(Parameters...), const Arguments& arguments) {
 }
 
 template <class Real, auto Function>
-constexpr MathFunction adapted{arity(Function), [](const Arguments& bits) { return call<Real>(Function, bits); }};
+constexpr MathFunction adapted{arity(Function), [](const Arguments& bits) { return call<Real>(Function, bits); },
+                               types_of<Real>(Function)};
 
 struct Entry {
   std::string_view name;  ///< Of the double function; the float one ends in `f`.

@@ -1,5 +1,7 @@
 #include "sim/exec/memory/access.h"
 
+#include "sim/exec/memory/wrapped_index.h"
+
 namespace warpsim::sim {
 namespace {
 
@@ -7,6 +9,11 @@ namespace {
                                 unsigned bytes) {
   Finding fault = block.finding(FindingKind::out_of_bounds, Cause::wild_address, {block.site(step, thread)});
   fault.number = address;
+  // An index that has wrapped may reach as far as the window of another allocation, live or freed.
+  if (at.region == nullptr || (at.region->space == isa::Space::global && !at.region->holds(at.offset, bytes))) {
+    if (const std::optional<WrappedIndex> index = find_wrapped_index(step, thread, block))
+      fault.operands = {index->exact, index->as_used};
+  }
   if (at.region == nullptr) {
     if (block.memory.local_is_full()) {
       fault.kind = FindingKind::trap;
