@@ -11,14 +11,15 @@ namespace {
 
 constexpr const char* exec_usage = R"(Usage: warpsim exec [options] -- PROGRAM [ARGUMENTS]
 
-Runs a program built by `nvcc -cudart shared -lineinfo`, and simulates and checks its kernels
-and those of every program that it starts.
+Runs a program, a test suite or a build as it is, and simulates and checks the kernels of
+every process that it starts. A process with an error finding ends with a failing status.
 )";
 
 constexpr const char* exec_examples = R"(Examples:
   warpsim exec -- ./app input.txt
   warpsim exec --kernel reduce --html reduce.html -- ./app
   warpsim exec --report report.json -- ctest
+  warpsim exec -- make test
 
 Exit status: 1 if an error was found, 2 if the program needs what is unsupported, or else the program's own.
 )";

@@ -56,11 +56,14 @@ std::string& Linker::complete(Process& process) {
   const auto refuse = [](const std::string& name) {
     throw CallFailure{Error::not_found, fmt::format("nothing that was added defines `{}`", name)};
   };
-  for (const isa::Function& function : image.module->functions) {
-    if (!function.is_defined && !sim::supplies(function.name)) refuse(function.name);
-  }
-  for (const isa::Variable& variable : image.module->variables) {
-    if (variable.is_extern && variable.space != isa::Space::shared) refuse(variable.name);
+  for (const isa::UnitSymbols& unit : image.symbols) {
+    for (const auto& [name, index] : unit.functions) {
+      if (!image.module->functions[index].is_defined && !sim::supplies(name)) refuse(name);
+    }
+    for (const auto& [name, index] : unit.variables) {
+      const isa::Variable& variable = image.module->variables[index];
+      if (variable.is_extern && variable.space != isa::Space::shared) refuse(name);
+    }
   }
   return whole_;
 }

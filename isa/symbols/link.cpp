@@ -127,6 +127,7 @@ void resolve(LinkedModule& linked) {
   }
   renumbering.apply(linked.module);
   for (UnitSymbols& unit : linked.units) {
+    for (auto& [name, index] : unit.functions) index = renumbering.functions[index];
     for (auto& [name, index] : unit.variables) index = renumbering.variables[index];
   }
 }

@@ -12,8 +12,13 @@
 #include "frontend/support/files.h"
 #include "frontend/support/text.h"
 
+// The linker puts these at the start and the end of this library's code.
+extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], __etext[];
+
 namespace warpsim::host {
 namespace {
+
+bool is_ours(const void* code) { return code >= __ehdr_start && code < __etext; }
 
 const link_map* object_of(const void* code) {
   Dl_info symbol;
@@ -43,12 +48,11 @@ bool is_users_function(const CallSite& site) {
 
 // Looks only in the executable or library that called the runtime.
 CallSites::Found CallSites::look_up(const CallStack& stack) const {
-  const link_map* const runtime = object_of(reinterpret_cast<const void*>(&current_call_stack));
   const link_map* caller = nullptr;
   std::vector<std::uintptr_t> addresses;
   for (const void* code : stack) {
     const link_map* const object = object_of(code);
-    if (object == nullptr || object == runtime || is_go_between(*object)) continue;
+    if (object == nullptr || is_go_between(*object)) continue;
     if (caller == nullptr) caller = object;
     // The call itself ends just before the return address.
     if (object == caller) addresses.push_back(reinterpret_cast<std::uintptr_t>(code) - object->l_addr - 1);
@@ -68,7 +72,10 @@ CallStack current_call_stack() {
   std::span<void*> rest(stack);
   const auto note_frame = [](_Unwind_Context* frame, void* state) {
     auto& room = *static_cast<std::span<void*>*>(state);
-    room.front() = reinterpret_cast<void*>(_Unwind_GetIP(frame));
+    void* const code = reinterpret_cast<void*>(_Unwind_GetIP(frame));
+    // Our own calls are deep enough to crowd out the program's.
+    if (is_ours(code)) return _URC_NO_REASON;
+    room.front() = code;
     room = room.subspan(1);
     return room.empty() ? _URC_END_OF_STACK : _URC_NO_REASON;
   };

@@ -10,7 +10,7 @@
 
 namespace warpsim::host {
 
-/// The return addresses of the innermost calls, padded with null. It is deep enough to get out of Thrust.
+/// The return addresses of the program's innermost calls, padded with null. It is deep enough to get out of Thrust.
 using CallStack = std::array<void*, 24>;
 
 CallStack current_call_stack();

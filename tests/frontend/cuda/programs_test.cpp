@@ -1,28 +1,7 @@
-#include "frontend/cli/workspace.h"
-#include "frontend/report/formats/json.h"
+#include "frontend/cuda/programs.h"
 
 namespace warpsim::cli {
 namespace {
-
-/// One for all the tests, so that each program is built once.
-const Workspace& workspace() {
-  static const Workspace shared;
-  static const Outcome copied =
-      shared.shell("cp -R " + support::shell_word(PROJECT_FOLDER "/tests/frontend/cuda/programs") + "/. .");
-  return shared;
-}
-
-Outcome run(const std::string& words) { return workspace().shell("warpsim run --compiler clang " + words); }
-
-struct Checked : Outcome {
-  report::Report report;
-};
-
-Checked with_report(const std::string& command, const std::string& rest) {
-  const Outcome outcome = workspace().shell("rm -f report.json; warpsim " + command + " --report report.json " + rest);
-  INFO(outcome.err);
-  return {outcome, report::report_from_json(workspace().read("report.json"))};
-}
 
 Checked scenario(const std::string& steps, const std::string& options = "") {
   return with_report("run --compiler clang scenarios.cu " + options, "-- " + steps);
@@ -97,9 +76,15 @@ TEST_CASE("findings are merged over launches and processes") {
   CHECK(checked.status == 1);
   REQUIRE(checked.report.findings().size() == 1);
   CHECK(checked.report.findings()[0].count == 4 * once);
-  CHECK(checked.err.find("error[race]") == checked.err.rfind("error[race]"));
+  CHECK(checked.report.findings()[0].processes.size() == 2);  // The child of a fork has the same command line.
   CHECK(checked.err.ends_with("warpsim: 1 error in 4 launches\n"));
   CHECK(with_report("exec --suppress race:scenarios.cu", "-- " + program + " race").status == 0);
+}
+
+TEST_CASE("a process with an error fails, so that a test runner marks that very test") {
+  const std::string each = "-- sh -c 'for step in fill race fill race; do \"$0\" $step; echo $?; done' ";
+  CHECK(with_report("exec", each + scenarios_binary()).out == "0\n1\n0\n1\n");
+  CHECK(with_report("exec --suppress race", each + scenarios_binary()).out == "0\n0\n0\n0\n");
 }
 
 TEST_CASE("the report is written however the program ends") {
@@ -141,16 +126,13 @@ TEST_CASE("the debugger steps through a program's launch, and back") {
 }
 
 TEST_CASE("a runtime function that is missing is named, and ends the program") {
-  const Checked checked = scenario("fill graph print");
+  const Checked checked = scenario("fill opengl print");
   CHECK(checked.status == 2);
   CHECK(checked.out.empty());
-  CHECK(contains(checked.err, "calls `cudaGraphCreate`, which is not supported"));
+  CHECK(contains(checked.err, "calls `cudaGLGetDevices`, which is not supported"));
 }
 
-TEST_CASE("binaries that cannot be simulated get the flag that mends them") {
-  // What a statically linked runtime does first, and what a fat binary without PTX registers.
-  workspace().write("static.c", R"(#include <dlfcn.h>
-      int main(void) { return ((int (*)(void))dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuInit"))(); })");
+TEST_CASE("a binary without PTX gets the flag that mends it") {
   workspace().write("machine_code.cpp", R"(#include <cuda_runtime.h>
       extern "C" void* __cudaRegisterFatBinary(const void*);
       extern "C" void __cudaRegisterFunction(void*, const void*, const char*, const char*);
@@ -160,9 +142,7 @@ TEST_CASE("binaries that cannot be simulated get the flag that mends them") {
         __cudaRegisterFunction(__cudaRegisterFatBinary(&wrapper), container, "k", "k");
         cudaLaunchKernel(container, 1, 1, nullptr);
       })");
-  const Outcome linked_statically = run("static.c"), without_ptx = run("machine_code.cpp");
-  CHECK(linked_statically.status == 2);
-  CHECK(contains(linked_statically.err, "-cudart shared"));
+  const Outcome without_ptx = run("machine_code.cpp");
   CHECK(without_ptx.status == 2);
   CHECK(contains(without_ptx.err, "code=compute_80"));
 }

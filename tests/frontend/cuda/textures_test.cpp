@@ -1,20 +1,11 @@
-#include "frontend/cli/workspace.h"
+#include "frontend/cuda/programs.h"
 #include "frontend/support/process.h"
 
 namespace warpsim::cli {
 namespace {
 
-Outcome run_program(const std::string& words) {
-  static const Workspace workspace;
-  static const Outcome copied =
-      workspace.shell("cp -R " + support::shell_word(PROJECT_FOLDER "/tests/frontend/cuda/programs") + "/. .");
-  return workspace.shell("warpsim run " + words);
-}
-
-Outcome run_textures(const std::string& words) { return run_program("--compiler clang textures.cu " + words); }
-
 TEST_CASE("textures and surfaces work on every kind of resource, with no nvcc") {
-  const Outcome outcome = run_textures("");
+  const Outcome outcome = run("textures.cu");
   INFO(outcome.err);
   CHECK(outcome.out == "done\n");
   CHECK(contains(outcome.err, "cudaErrorInvalidChannelDescriptor: "));
@@ -22,15 +13,12 @@ TEST_CASE("textures and surfaces work on every kind of resource, with no nvcc") 
 }
 
 TEST_CASE("the driver API's textures have the toolkit's layouts" * doctest::skip(!support::find_on_path("nvcc"))) {
-  const Outcome outcome = run_program("driver_textures.cu --compiler-option=-lcuda");
-  INFO(outcome.err);
-  CHECK(outcome.out == "done\n");
-  CHECK(outcome.status == 0);
+  check_is_done(workspace().shell("warpsim run driver_textures.cu --compiler-option=-lcuda"));
 }
 
 TEST_CASE("mistakes with textures and surfaces are findings that say what is wrong") {
   const auto told = [](const std::string& mistake, const std::string& text) {
-    const Outcome outcome = run_textures("-- " + mistake);
+    const Outcome outcome = run("textures.cu -- " + mistake);
     CHECK_MESSAGE(contains(outcome.err, text), outcome.err);
   };
   told("destroyed", "is not a live texture object");

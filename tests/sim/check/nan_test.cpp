@@ -6,12 +6,12 @@ using namespace warpsim::test;
 
 namespace {
 
-const std::string declarations = R"(
-.extern .func (.param .b32 r) __nv_logf(.param .b32 a);
-.extern .func (.param .b32 r) __nv_ilogbf(.param .b32 a);
-.extern .func (.param .b32 r) vprintf(.param .b64 format, .param .b64 arguments);
-.global .b8 as_float[3] = {37, 102};
-)";
+// On one line, so that the body starts at line 1.
+const std::string declarations =
+    ".extern .func (.param .b32 r) __nv_logf(.param .b32 a); "
+    ".extern .func (.param .b32 r) __nv_ilogbf(.param .b32 a); "
+    ".extern .func (.param .b32 r) vprintf(.param .b64 format, .param .b64 arguments); "
+    ".global .b8 as_float[3] = {37, 102};";
 
 /// Every word of the buffer holds `word`.
 Run run_checked(const std::string& body, std::uint32_t word = 0) {

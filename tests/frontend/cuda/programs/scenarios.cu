@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern "C" int cudaGraphCreate(void*, unsigned);
+extern "C" int cudaGLGetDevices(unsigned*, int*, unsigned, int);
 
 __global__ void fill(int* out) { out[threadIdx.x] = threadIdx.x; }
 
@@ -38,7 +38,7 @@ int main(int argc, char** argv) {
     if (is("show")) show<<<1, 1>>>(second + 5);
     if (is("print")) printf("host\n");
     if (is("sync")) cudaDeviceSynchronize();
-    if (is("graph")) cudaGraphCreate(nullptr, 0);
+    if (is("opengl")) cudaGLGetDevices(nullptr, nullptr, 0, 0);
     if (is("crash")) *(volatile int*)first = 1;
     if (is("exit")) _exit(7);
     if (is("fork") && fork() != 0) return wait(nullptr) < 0;
