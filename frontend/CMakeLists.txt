@@ -92,3 +92,6 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/lang/cuda/include ${PROJECT_BINARY_
 install(DIRECTORY lang/cuda/include DESTINATION ${runtime_folder})
 add_subdirectory(host)
 add_subdirectory(manual)
+if(SKBUILD)
+  add_subdirectory(python)
+endif()

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
 #include "frontend/cli/command_line.h"
+#include "frontend/request.h"
 
 namespace warpsim::cli {
 
@@ -20,6 +22,8 @@ std::span<const Command> commands();
 // Each command has a file of its own.
 int run_command(const Words& words);
 Syntax run_syntax();
+/// Gives `body` what the words of `run` ask for. The Python module takes the same options.
+int with_run_request(const Words& words, const std::function<int(const Request&)>& body);
 int exec_command(const Words& words);
 Syntax exec_syntax();
 int debug_command(const Words& words);

@@ -55,13 +55,15 @@ Syntax run_syntax() {
   return run_options(request).syntax();
 }
 
-int run_command(const Words& words) {
+int with_run_request(const Words& words, const std::function<int(const Request&)>& body) {
   Request request;
   return run_with_config("run", run_options(request), words, [&](Operands operands) {
     request.launch.files = std::move(operands.files);
     request.program_arguments = std::move(operands.trailing);
-    return session::run(request);
+    return body(request);
   });
 }
+
+int run_command(const Words& words) { return with_run_request(words, session::run); }
 
 }  // namespace warpsim::cli

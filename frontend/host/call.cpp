@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <mutex>
 
+#include "frontend/host/base/python.h"
 #include "frontend/host/connection/connection.h"
 #include "frontend/report/render.h"
 #include "frontend/support/errors.h"
@@ -76,7 +77,12 @@ Error enter(const Call& call, const Work& work) {
   if (is_in_call) return Error::not_permitted;
   const CallScope scope;
   Process& process = the_process();
-  const std::lock_guard held(process.lock);
+  if (!process.lock.try_lock()) {
+    // The thread that has the lock may need the interpreter, to read its own stack.
+    const python::ReleasedInterpreter released;
+    process.lock.lock();
+  }
+  const std::lock_guard held(process.lock, std::adopt_lock);
   calling_thread = &process.this_thread();
   calling_thread->call = call.name;
   calling_thread->has_own_default_stream = call.has_own_default_stream;

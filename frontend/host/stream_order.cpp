@@ -70,8 +70,8 @@ void StreamOrder::report(const StreamRace& race) {
 }
 
 void StreamOrder::report_repeats() {
-  for (auto& [key, repeats] : races_) {
-    repeats.finding.count = std::exchange(repeats.count, 0);
+  for (auto& [key, repeats] : std::exchange(races_, {})) {
+    repeats.finding.count = repeats.count;
     if (repeats.finding.count != 0) process_.connection().tell_again(repeats.finding);
   }
 }

@@ -27,7 +27,7 @@ class StreamOrder {
   void note_concurrency() { may_overlap_ = true; }
   /// Before the host goes on with its own code.
   void return_to_host();
-  /// When the process ends.
+  /// When the process or a test ends. A race that recurs after this is new again.
   void report_repeats();
 
  private:

@@ -26,6 +26,10 @@ const Vocabulary& vocabulary_of(Language language) {
       Vocabulary{"shader", "invocation", "wave", "workgroup", "groupshared", "buffer",
                  "GroupMemoryBarrierWithGroupSync()", "GroupMemoryBarrierWithGroupSync()", "DeviceMemoryBarrier()",
                  "InterlockedAdd"},
+      Vocabulary{"kernel", "thread", "warp", "block", "shared", "global", "cuda.syncthreads()", "cuda.syncwarp()",
+                 "cuda.threadfence()", "cuda.atomic.add"},
+      Vocabulary{"kernel", "thread", "warp", "program", "shared", "global", "tl.debug_barrier()", "tl.debug_barrier()",
+                 "tl.atomic_xchg(..., sem=\"release\")", "tl.atomic_add"},
   };
   return vocabularies[static_cast<std::size_t>(language)];
 }

@@ -5,7 +5,7 @@
 
 namespace warpsim::report {
 
-enum class Language : std::uint8_t { cuda, ptx, glsl, hlsl };
+enum class Language : std::uint8_t { cuda, ptx, glsl, hlsl, numba, triton };
 
 /// By extension; CUDA if that tells nothing.
 Language language_of(std::string_view file);

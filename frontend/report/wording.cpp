@@ -60,6 +60,10 @@ std::string Wording::translate(std::string_view pattern) const {
   for (const auto& [term, word] : terms) {
     for (std::size_t at = 0; (at = text.find(term, at)) != std::string::npos;) text.replace(at, term.size(), word);
   }
+  // A statement of Python ends with no semicolon.
+  if (language == Language::numba || language == Language::triton) {
+    for (std::size_t at = 0; (at = text.find(";`", at)) != std::string::npos;) text.erase(at, 1);
+  }
   return text;
 }
 

@@ -41,7 +41,11 @@ std::string demangle(std::string_view symbol) {
   if (!symbol.starts_with("_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
                                                      std::free);
-  return plain ? plain.get() : name;
+  if (plain) name = plain.get();
+  // No source has these tags, and Numba's are long.
+  for (std::size_t tag = 0; (tag = name.find("[abi:", tag)) != std::string::npos;)
+    name.erase(tag, name.find(']', tag) - tag + 1);
+  return name;
 }
 
 std::string function_name(std::string_view symbol) {

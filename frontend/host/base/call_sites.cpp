@@ -5,9 +5,12 @@
 #include <link.h>
 #include <unistd.h>
 #include <unwind.h>
+#include <deque>
 #include <filesystem>
+#include <mutex>
 #include <span>
 
+#include "frontend/host/base/python.h"
 #include "frontend/support/file_kind.h"
 #include "frontend/support/files.h"
 #include "frontend/support/text.h"
@@ -44,10 +47,46 @@ bool is_users_function(const CallSite& site) {
   return !name.empty() && !name.starts_with("cuda") && !name.starts_with('_');
 }
 
+/// A line of Python stands in a CallStack as its number here.
+class PythonLines {
+ public:
+  static PythonLines& all() {
+    static PythonLines& lines = *new PythonLines;
+    return lines;
+  }
+
+  void* frame_of(const CallSite& site) {
+    const std::lock_guard held(mutex_);
+    const auto [known, is_new] = numbers_.try_emplace({site.file, site.line}, sites_.size());
+    if (is_new) sites_.push_back(site);
+    return reinterpret_cast<void*>(known->second);
+  }
+  CallSite site_of(const void* frame) {
+    const std::lock_guard held(mutex_);
+    return sites_.at(reinterpret_cast<std::uintptr_t>(frame));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::pair<std::string, unsigned>, std::uintptr_t> numbers_;
+  std::vector<CallSite> sites_{1};
+};
+
+/// It leads a stack of such lines.
+const char python_mark = 0;
+
 }  // namespace
+
+bool is_python(const CallStack& stack) { return stack.front() == &python_mark; }
 
 // Looks only in the executable or library that called the runtime.
 CallSites::Found CallSites::look_up(const CallStack& stack) const {
+  if (is_python(stack)) {
+    Found found;
+    for (const auto* frame = &stack[1]; *frame != nullptr; ++frame)
+      found.lines.push_back(PythonLines::all().site_of(*frame));
+    return found;
+  }
   const link_map* caller = nullptr;
   std::vector<std::uintptr_t> addresses;
   for (const void* code : stack) {
@@ -68,6 +107,11 @@ CallSites::Found CallSites::look_up(const CallStack& stack) const {
 
 CallStack current_call_stack() {
   CallStack stack{};
+  if (const std::vector<CallSite> sites = python::calls(); !sites.empty()) {
+    stack.front() = const_cast<char*>(&python_mark);
+    std::ranges::transform(sites, &stack[1], [](const CallSite& site) { return PythonLines::all().frame_of(site); });
+    return stack;
+  }
   // glibc's `backtrace` would load libgcc_s into the program.
   std::span<void*> rest(stack);
   const auto note_frame = [](_Unwind_Context* frame, void* state) {

@@ -13,7 +13,9 @@ namespace warpsim::host {
 /// The return addresses of the program's innermost calls, padded with null. It is deep enough to get out of Thrust.
 using CallStack = std::array<void*, 24>;
 
+/// If the thread runs Python, the stack holds the user's lines of that in place of addresses.
 CallStack current_call_stack();
+bool is_python(const CallStack& stack);
 
 /// Gives the calls that lead to some work. That is slow, so it is called only when they are needed.
 using StackFinder = std::function<CallStack()>;

@@ -184,13 +184,22 @@ bool Connection::picks(const isa::Function& kernel) {
   return settings_.window.contains(matching_launches_++);
 }
 
-void Connection::report_launch(const sim::LaunchResult& result, const Job& job, const report::LaunchContext& context) {
+void Connection::report_launch(const sim::LaunchResult& result, const Job& job, report::LaunchContext& context) {
   const bool is_quiet = result.findings.empty() && result.end == sim::LaunchResult::End::finished;
   if (is_quiet && !recorder_ && !result.stats.memory) return scoreboard_->count(result.stats);
   report::Report report;
-  session::tell(report, result, {context, job.launch, [&](const sim::Finding& finding) {
-                                   return describe_in_program(finding, job.launch, context, job.memory);
-                                 }});
+  session::Telling telling{context, job.launch};
+  if (!result.findings.empty()) {
+    const KernelNotes notes(job.image, job.launch.kernel);
+    context.language = notes.language;
+    telling.word = [&, notes](const sim::Finding& finding) {
+      return describe_in_program(finding, job.launch, context, job.memory, notes);
+    };
+    telling.is_excused = [notes](const sim::Finding& finding) {
+      return notes.excuses(finding, error_of(finding) != Error::none);
+    };
+  }
+  session::tell(report, result, telling);
   send_report(report);
   if (report.interrupted())
     note("interrupted; the running warps were here:\n" + report::describe_warps(result.running_warps, context));
@@ -202,8 +211,23 @@ void Connection::send_report(const report::Report& report) {
   scoreboard_->shares_stderr = session::identity_of_stderr() == settings_.stderr_identity;
   send(session::Topic::launch, report::to_json(report));
   const std::string verdict = channel_.receive().value_or(session::Message{.body = "0"}).body;
+  if (test_) {
+    test_->fails = verdict.starts_with('1');
+    test_->findings.append(verdict, 1);
+    return;
+  }
   support::write_stderr(std::string_view(verdict).substr(1));
   if (verdict.starts_with('1') && !std::exchange(is_failing_, true)) fail_at_exit();
+}
+
+void Connection::begin_test(std::string_view suppressions) {
+  send(session::Topic::test, fmt::format("1{}", suppressions));
+  test_.emplace();
+}
+
+Connection::TestVerdict Connection::end_test() {
+  send(session::Topic::test, "0");
+  return std::exchange(test_, std::nullopt).value_or(TestVerdict());
 }
 
 void Connection::report_line_counts(const sim::Stats& stats, std::uint32_t kernel,

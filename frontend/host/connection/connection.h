@@ -59,6 +59,15 @@ class Connection {
   /// Writes what kernels have printed. As on a GPU, that waits until the host synchronises.
   void flush_printed();
 
+  struct TestVerdict {
+    bool fails = false;
+    std::string findings;
+  };
+  /// For a test runner inside the process. Each test has its findings anew, and they are kept for the runner to show.
+  /// Each line of `suppressions` holds for this test alone.
+  void begin_test(std::string_view suppressions);
+  TestVerdict end_test();
+
   void note(std::string_view text);
   /// A CallSites::Reader.
   std::vector<CallSite> locate(const std::string& file, const std::vector<std::uintptr_t>& addresses);
@@ -67,7 +76,7 @@ class Connection {
 
  private:
   bool picks(const isa::Function& kernel);
-  void report_launch(const sim::LaunchResult& result, const Job& job, const report::LaunchContext& context);
+  void report_launch(const sim::LaunchResult& result, const Job& job, report::LaunchContext& context);
   void record_line(std::string line);
   void send_report(const report::Report& report);
   void report_line_counts(const sim::Stats& stats, std::uint32_t kernel, const report::LaunchContext& context);
@@ -81,6 +90,7 @@ class Connection {
   session::RuntimeSettings settings_;
   session::Scoreboard::Mapping scoreboard_{nullptr, nullptr};
   bool is_failing_ = false;
+  std::optional<TestVerdict> test_;
   std::optional<LaunchWatch> launch_watch_;  ///< From the first launch on.
   std::uint64_t launches_ = 0, matching_launches_ = 0;
   std::string printed_;

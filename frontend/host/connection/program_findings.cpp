@@ -83,6 +83,34 @@ void word_other_device(report::Diagnostic& diagnostic, const sim::Finding& findi
   diagnostic.help = fmt::format("launch on that device, copy the data across, or call `{}` first", grant);
 }
 
+/// Python knows an array by the kernel's parameter. Of several views of one allocation, that is the last to start at or
+/// before the place.
+bool name_after_parameter(sim::MemoryPlace& place, const sim::Launch& launch, const Memory& memory,
+                          const KernelNotes& notes) {
+  const KernelNotes::Parameter* chosen = nullptr;
+  std::int64_t start = 0;
+  for_each_pointer(launch, [&](std::size_t index, sim::Address word) {
+    const Block* const block = memory.block_at(pointer_to(word));
+    if (index >= notes.parameters.size() || notes.parameters[index].name.empty() || block == nullptr ||
+        memory.label_at(word) != place.name)
+      return;
+    const auto offset = static_cast<std::int64_t>(word - block->start);
+    if (chosen == nullptr || (start > place.offset ? offset < start : offset > start && offset <= place.offset)) {
+      chosen = &notes.parameters[index];
+      start = offset;
+    }
+  });
+  if (chosen == nullptr) return false;
+  place.name = chosen->name;
+  place.offset -= start;
+  place.size -= start;
+  if (chosen->element_bytes != 0) {
+    place.element_bytes = chosen->element_bytes;
+    place.element_is_guessed = false;
+  }
+  return true;
+}
+
 std::string allocation_note(const Provenance& provenance) {
   std::string note = fmt::format("`{}` was allocated at {}", provenance.name, provenance.sites[0].text());
   for (std::size_t level = 1; level < std::min(provenance.sites.size(), most_sites_shown); ++level)
@@ -93,9 +121,13 @@ std::string allocation_note(const Provenance& provenance) {
 }  // namespace
 
 report::Diagnostic describe_in_program(sim::Finding finding, const sim::Launch& launch,
-                                       const report::LaunchContext& context, Memory& memory) {
+                                       const report::LaunchContext& context, Memory& memory, const KernelNotes& notes) {
   blame_host_neighbour(finding, launch, memory);
-  const Provenance provenance = finding.place ? memory.provenance_of(finding.place->name) : Provenance{};
+  Provenance provenance = finding.place ? memory.provenance_of(finding.place->name) : Provenance{};
+  if (finding.place && name_after_parameter(*finding.place, launch, memory, notes)) {
+    provenance.name = finding.place->name;
+    provenance.element_bytes.reset();
+  }
   if (finding.place && finding.place->space == isa::Space::global && finding.place->element_is_guessed) {
     const std::optional<unsigned> bytes = provenance.element_bytes
                                               ? provenance.element_bytes

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/host/connection/kernel_notes.h"
 #include "frontend/host/memory/memory.h"
 #include "frontend/report/diagnostic.h"
 
@@ -22,6 +23,6 @@ void for_each_pointer(const sim::Launch& launch, Visit&& visit) {
 
 /// As report::describe, with what only the host knows: the names of buffers, and which addresses are its own.
 report::Diagnostic describe_in_program(sim::Finding finding, const sim::Launch& launch,
-                                       const report::LaunchContext& context, Memory& memory);
+                                       const report::LaunchContext& context, Memory& memory, const KernelNotes& notes);
 
 }  // namespace warpsim::host

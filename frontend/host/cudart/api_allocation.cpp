@@ -1,4 +1,5 @@
 // Allocating and freeing memory, and asking about it.
+#include "frontend/host/base/python.h"
 #include "frontend/host/cudart/call.h"
 #include "frontend/host/cudart/conversions.h"
 #include "frontend/host/cudart/properties.h"
@@ -116,6 +117,13 @@ cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
 }
 
 cudaError_t cudaFree(void* pointer) {
+  // Our hooks turn off a framework's caching allocator, whose frees would neither have waited nor failed.
+  if (python::is_frameworks_code(__builtin_return_address(0))) {
+    return api_query([&](Process& process) {
+      process.backlog.wait_for_all();
+      if (pointer != nullptr) process.memory.free(MemoryKind::device, pointer);
+    });
+  }
   return api_call([&](Context& context) { context.free(MemoryKind::device, pointer); });
 }
 

@@ -30,7 +30,7 @@ thread_local void* popped_caller = nullptr;
 /// The calls that lead to a launch. For a <<<>>> at `caller`, the frames of its stub are left out.
 CallStack stack_of_launch(void* caller) {
   CallStack stack = current_call_stack();
-  if (caller == nullptr) return stack;
+  if (caller == nullptr || is_python(stack)) return stack;
   const auto own_frame = std::ranges::find(stack, _Unwind_FindEnclosingFunction(caller), _Unwind_FindEnclosingFunction);
   CallStack outward{caller};
   if (own_frame != stack.end()) std::copy(own_frame + 1, stack.end(), outward.begin() + 1);

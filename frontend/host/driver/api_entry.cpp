@@ -126,3 +126,23 @@ WARPSIM_EXPORT cudaError_t cudaGetDriverEntryPoint(const char* name, void** func
 WARPSIM_FORWARD(cudaGetDriverEntryPointByVersion_ptsz, cudaGetDriverEntryPointByVersion, 5,
                 argument3 = argument3 == 0 ? 2 : argument3)
 WARPSIM_FORWARD(cudaGetDriverEntryPoint_ptsz, cudaGetDriverEntryPoint, 4, argument2 = argument2 == 0 ? 2 : argument2)
+
+namespace {
+
+struct LogListener {
+  static constexpr const char* noun = "log callback";
+};
+
+}  // namespace
+
+// warpsim itself tells the user why a call fails, so the driver's log stays empty.
+WARPSIM_EXPORT CUresult cuLogsRegisterCallback(void* callback, void* /*data*/, Handle* listener) {
+  return driver_query([&](Process& process) {
+    require(callback != nullptr, "the callback is null");
+    give_if_wanted(listener, process.objects.add(LogListener{}));
+  });
+}
+
+WARPSIM_EXPORT CUresult cuLogsUnregisterCallback(Handle listener) {
+  return driver_query([&](Process& process) { process.objects.remove<LogListener>(listener); });
+}

@@ -29,7 +29,7 @@ std::string place_of_call(host::Process& process) {
   const std::filesystem::path ours = folder_of(reinterpret_cast<const void*>(&object_at));
   host::CallStack stack = host::current_call_stack();
   for (auto& code : stack) {
-    if (folder_of(code) == ours) code = nullptr;
+    if (!host::is_python(stack) && folder_of(code) == ours) code = nullptr;
   }
   const std::optional<host::CallSite> site = process.sites.locate(stack);
   return site ? fmt::format(" ({})", site->phrase()) : "";

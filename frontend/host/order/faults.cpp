@@ -74,6 +74,7 @@ void install(int signal, struct sigaction& programs_action) {
 
 CallStack Fault::stack() const {
   const CallStack whole = current_call_stack();
+  if (is_python(whole)) return whole;
   // The others are return addresses, which lie just past their calls.
   CallStack outward{static_cast<char*>(instruction) + 1};
   if (const auto* const own = std::ranges::find(whole, instruction); own != whole.end())

@@ -1,5 +1,6 @@
 #include "frontend/lang/cuda/installation.h"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <vector>
 
@@ -11,6 +12,10 @@ namespace warpsim::cuda {
 std::filesystem::path runtime_folder() {
   namespace fs = std::filesystem;
   std::vector<fs::path> programs{fs::read_symlink("/proc/self/exe")};
+  // The Python module lies at the top of its own installation.
+  if (Dl_info object;
+      dladdr(reinterpret_cast<const void*>(&runtime_folder), &object) != 0 && object.dli_fname[0] == '/')
+    programs.emplace_back(object.dli_fname);
   // A program that links the library is no part of the installation.
   if (const auto installed = support::find_on_path("warpsim")) programs.push_back(canonical(*installed));
   for (const fs::path& program : programs) {

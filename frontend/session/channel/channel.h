@@ -18,6 +18,7 @@ enum class Topic : std::uint8_t {
   command,      ///< The process's command line.
   launch,       ///< The JSON report of one launch, which also ends its part of the trace. Findings get a verdict.
   verdict,      ///< From warpsim: `1` if the process is to fail and else `0`, and then the findings for it to show.
+  test,         ///< `1` as a test begins, and then its own suppressions, one a line; `0` as it ends.
   registers,    ///< A RegisterQuestion. It is answered with a number.
   picked,       ///< --kernel and --launch-skip have let a launch through.
   trace,        ///< The next bytes of the process's trace.

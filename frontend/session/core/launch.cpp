@@ -17,7 +17,8 @@ std::vector<report::Diagnostic> tell(report::Report& report, const sim::LaunchRe
   std::vector<report::Diagnostic> diagnostics;
   for (const sim::Finding& finding : result.findings) {
     report::Diagnostic diagnostic = telling.word ? telling.word(finding) : report::describe(finding, telling.context);
-    if (!is_library_look_back(finding, telling.context.module.functions[telling.launch.kernel])) {
+    if (!is_library_look_back(finding, telling.context.module.functions[telling.launch.kernel]) &&
+        !(telling.is_excused && telling.is_excused(finding))) {
       diagnostics.push_back(std::move(diagnostic));
     } else if (!telling.is_rerun) {
       report.add_suppressed(std::move(diagnostic));

@@ -25,6 +25,8 @@ struct Telling {
   std::function<report::Diagnostic(const sim::Finding&)> word{};
   /// Another run of a launch that the report has: it adds only findings that are new, and no counts.
   bool is_rerun = false;
+  /// Whether a finding is only to be counted as suppressed. May be empty.
+  std::function<bool(const sim::Finding&)> is_excused{};
 };
 
 /// Words a launch's findings and adds them to `report`, which suppresses some. Returns those to show, each with its

@@ -40,6 +40,7 @@ struct Client {
   TraceSpool trace;
   std::map<std::string, std::string> line_counts;  ///< By kernel.
   std::map<std::string, LineTables> line_tables;   ///< By file.
+  bool is_in_test = false;
 
   /// Answers Topic::locate.
   std::string locate(const std::string& question) {
@@ -122,6 +123,8 @@ class Collector {
         return;
       case Topic::launch:
         return add_launch(client, report::report_from_json(body));
+      case Topic::test:
+        return switch_test(client, body);
       case Topic::registers:
         client.channel.send(Topic::registers, std::to_string(count_registers(decode_register_question(body))));
         return;
@@ -164,12 +167,26 @@ class Collector {
     if (!launch.findings().empty()) add_findings(client, launch.findings());
   }
 
+  void switch_test(Client& client, std::string_view body) const {
+    client.is_in_test = body.starts_with('1');
+    Words suppressions = reporting_.suppress;
+    for (const std::string_view line : support::split(body.substr(1), '\n')) {
+      if (!line.empty()) suppressions.emplace_back(line);
+    }
+    client.report = report::Report(report::parse_suppressions(suppressions));
+  }
+
   void add_findings(Client& client, std::vector<report::Diagnostic> findings) {
     for (report::Diagnostic& finding : findings) finding.processes = {client.command};
+    std::erase_if(findings, [&](const report::Diagnostic& finding) {
+      const bool is_meant = client.report.is_suppressed(finding);
+      if (is_meant) report_.add_suppressed(finding);
+      return is_meant;
+    });
     const std::string for_all = text_of(report_.add_launch(findings), settings_.colour);
     // A test runner keeps a process's output to itself, and may never show it.
-    const bool shares_stderr = client.scoreboard->shares_stderr;
-    if (!shares_stderr) support::write_stderr(for_all);
+    const bool shares_stderr = client.scoreboard->shares_stderr && !client.is_in_test;
+    if (!shares_stderr && !client.is_in_test) support::write_stderr(for_all);
     const std::string own = text_of(client.report.add_launch(std::move(findings)), settings_.colour && shares_stderr);
     client.channel.send(Topic::verdict, (client.report.fails(reporting_.strict) ? '1' : '0') + own);
   }

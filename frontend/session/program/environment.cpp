@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "frontend/lang/cuda/build_cache.h"
 #include "frontend/lang/cuda/installation.h"
 #include "frontend/session/channel/channel.h"
 #include "frontend/support/text.h"
@@ -26,6 +27,15 @@ std::string with_first(const std::string& path, const char* variable) {
   return list;
 }
 
+/// Python's frameworks keep what they compile. Here that is PTX, which a later run on a GPU must not find.
+void add_python(support::Environment& environment, const std::string& runtime) {
+  const std::string cache = cuda::default_cache_folder() / "python";
+  environment.insert({{"PYTHONPATH", with_first(runtime + "/python", "PYTHONPATH")}, {"WARPSIM_PYTHON_CACHE", cache}});
+  for (const char* const variable : {"CUPY_CACHE_DIR", "NUMBA_CACHE_DIR", "PYTORCH_KERNEL_CACHE_PATH",
+                                     "TORCH_EXTENSIONS_DIR", "TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR"})
+    environment[variable] = fmt::format("{}/" WARPSIM_VERSION "/{}", cache, support::lower_case(variable));
+}
+
 }  // namespace
 
 support::Environment environment_of_program(const std::string& channel_address, const std::string& architecture) {
@@ -41,12 +51,15 @@ support::Environment environment_of_program(const std::string& channel_address, 
     throw isa::InputError(fmt::format("programs cannot load libraries from {}", runtime),
                           "move warpsim to a folder with a shorter path");
   }
-  return {{channel_variable, channel_address},
-          {"LD_AUDIT", with_first(auditor, "LD_AUDIT")},
-          {"LD_LIBRARY_PATH", with_first(runtime, "LD_LIBRARY_PATH")},
-          // The auditor adds to these flags in each process that is nvcc; see host/loader/audit/nvcc.h.
-          {"NVCC_PREPEND_FLAGS", inherited("NVCC_PREPEND_FLAGS")},
-          {"WARPSIM_NATIVE_ARCH", architecture.empty() ? "80" : architecture.substr(architecture.find('_') + 1)}};
+  support::Environment environment{
+      {channel_variable, channel_address},
+      {"LD_AUDIT", with_first(auditor, "LD_AUDIT")},
+      {"LD_LIBRARY_PATH", with_first(runtime, "LD_LIBRARY_PATH")},
+      // The auditor adds to these flags in each process that is nvcc; see host/loader/audit/nvcc.h.
+      {"NVCC_PREPEND_FLAGS", inherited("NVCC_PREPEND_FLAGS")},
+      {"WARPSIM_NATIVE_ARCH", architecture.empty() ? "80" : architecture.substr(architecture.find('_') + 1)}};
+  add_python(environment, runtime);
+  return environment;
 }
 
 }  // namespace warpsim::session
