@@ -30,8 +30,10 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-# Each shared library adds to the start-up of every run.
-set(Boost_USE_STATIC_LIBS ON)
+# Each shared library adds to the start-up of every run, but Debian's archive cannot go into the Python module.
+if(NOT SKBUILD)
+  set(Boost_USE_STATIC_LIBS ON)
+endif()
 find_package(Boost REQUIRED COMPONENTS program_options)
 foreach(package nlohmann_json PkgConfig PNG simdjson spdlog zstd)
   find_package(${package} REQUIRED)

@@ -9,6 +9,10 @@ namespace warpsim::isa {
 namespace {
 
 bool is_header(std::string_view path) {
+  // What Triton and Numba inline from their own libraries is as little the user's.
+  for (const std::string_view package : {"-packages/triton/", "-packages/numba_cuda/"}) {
+    if (path.find(package) != std::string_view::npos) return true;
+  }
   const std::string_view name = path.substr(path.find_last_of("/\\") + 1);
   const std::size_t dot = name.rfind('.');
   constexpr std::array<std::string_view, 8> endings{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc", ".tcc"};

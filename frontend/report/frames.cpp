@@ -21,6 +21,7 @@ constexpr std::size_t deepest_intrinsic = 2;
 
 bool is_installed_header(const std::string& file) {
   const fs::path path = fs::path(file).lexically_normal();
+  if (path.extension() == ".py") return true;
   if (path.string().starts_with("/usr/include/") || path.string().starts_with("/usr/lib/")) return true;
   std::error_code ignored;
   for (fs::path folder = path.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {

@@ -118,10 +118,10 @@ Numbering definitions_of(const std::vector<Item>& items, const std::vector<std::
 void resolve(LinkedModule& linked) {
   const std::vector<std::string_view> lines = split(linked.module.text, '\n');
   // A defined function keeps its own body, since its variables name it as their owner.
-  Renumbering renumbering{
-      definitions_of(linked.module.functions, lines, [](const Function& function) { return !function.is_kernel; }),
-      definitions_of(linked.module.variables, lines,
-                     [](const Variable& variable) { return !variable.owner && variable.space != Space::shared; })};
+  Renumbering renumbering{definitions_of(linked.module.functions, lines, [](const Function&) { return true; }),
+                          definitions_of(linked.module.variables, lines, [](const Variable& variable) {
+                            return !variable.owner && variable.space != Space::shared;
+                          })};
   for (std::uint32_t i = 0; i < linked.module.functions.size(); ++i) {
     if (linked.module.functions[i].is_defined) renumbering.functions[i] = i;
   }

@@ -1,6 +1,7 @@
 #include "isa/symbols/names.h"
 
 #include <cxxabi.h>
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 
@@ -36,6 +37,14 @@ std::string with_template_levels(std::string_view name, int levels) {
 }  // namespace
 
 std::string demangle(std::string_view symbol) {
+  // With relocatable code, nvcc puts a length and the file's identity in front of a static symbol.
+  if (constexpr std::string_view lead = "__nv_static_"; symbol.starts_with(lead)) {
+    std::size_t length = 0;
+    const std::size_t digits =
+        std::from_chars(symbol.data() + lead.size(), symbol.data() + symbol.size(), length).ptr - symbol.data();
+    if (length != 0 && length < symbol.size() && digits + length + 2 < symbol.size())
+      return demangle(symbol.substr(digits + length + 2));
+  }
   std::string name(symbol);
   // Without the prefix, a variable `i` would be read as the type `int`.
   if (!symbol.starts_with("_Z")) return name;

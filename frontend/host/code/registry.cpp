@@ -2,6 +2,7 @@
 
 #include <cerrno>
 
+#include "frontend/host/base/python.h"
 #include "frontend/host/code/fat_binary.h"
 
 namespace warpsim::host {
@@ -30,6 +31,8 @@ Unit& Registry::add_binary(const void* wrapper) {
     image.units.push_back(binary);
   }
   for (const char* const unit : image.units) {
+    // The device need not suit a framework's own kernels, and its compilers would follow it there.
+    if (python::is_frameworks_code(unit)) continue;
     if (const std::optional<unsigned> own = fat_binary::earliest_architecture(fat_binary::at(unit).value_or("")))
       earliest_architecture_ = std::min(*own, earliest_architecture_.value_or(*own));
   }

@@ -123,6 +123,9 @@ report::Diagnostic HostFindings::describe(const StreamRace& race) {
     if (const std::string place = stream != nullptr && stream->creation ? where(*stream->creation) : ""; !place.empty())
       diagnostic.notes.push_back(fmt::format("{} was created{}", stream->text, place));
   }
+  if (first.kind == Item::Kind::device && first.name == "cudaMemcpy")
+    diagnostic.notes.emplace_back(
+        "from pageable or device memory, `cudaMemcpy` may return before its target is written");
   if (lacks_lines) diagnostic.notes.emplace_back(line_tables_note);
   return diagnostic;
 }

@@ -32,6 +32,10 @@ KernelNotes::KernelNotes(const Image& image, std::uint32_t kernel)
 bool KernelNotes::excuses(const sim::Finding& finding, bool stops_launch) const {
   const bool reads_unfilled_array =
       finding.kind == sim::FindingKind::uninitialized && finding.place && finding.place->space == isa::Space::global;
+  // Triton alone manages shared memory, and lets every lane that holds a value store it.
+  if (language == report::Language::triton && finding.cause == sim::Cause::same_value && finding.place &&
+      finding.place->space == isa::Space::shared)
+    return true;
   return is_frameworks_ && !stops_launch && !reads_unfilled_array;
 }
 

@@ -5,9 +5,10 @@ Its wheels hold no PTX for them. Each call still counts as work of the current s
 
 import contextlib
 import functools
+import numbers
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 
 from . import runtime
@@ -101,6 +102,14 @@ def _operator(name: str) -> Foreign:
     return getattr(getattr(torch.ops.aten, packet), overload or "default")
 
 
+def _as_operand(number: object, name: str, arguments: Iterable[object]) -> Foreign:
+    """PyTorch hands us a number for a tensor that it had made of one, but only some operators take that back."""
+    if torch._C._should_allow_numbers_as_tensors(name.removeprefix("aten::").partition(".")[0]):
+        return number
+    beside = next((each for each in arguments if isinstance(each, torch.Tensor)), number)
+    return torch.tensor(number, dtype=torch.result_type(beside, number), device="cpu")
+
+
 def _run_on_cpu(name: str, *arguments: Foreign, **options: Foreign) -> Foreign:
     operator, call = _operator(name), _Call()
     generators = []
@@ -111,6 +120,8 @@ def _run_on_cpu(name: str, *arguments: Foreign, **options: Foreign) -> Foreign:
         if isinstance(value, torch.Generator):
             generators.append(value)
             return None
+        if isinstance(value, numbers.Number) and isinstance(parameter.type, torch.TensorType):
+            return _as_operand(value, name, arguments)
         is_written = parameter.alias_info is not None and parameter.alias_info.is_write
         return _map_tensors(lambda tensor: call.on_cpu(tensor, is_written), value)
 
