@@ -38,14 +38,15 @@ find_package(Boost REQUIRED COMPONENTS program_options)
 foreach(package nlohmann_json PkgConfig PNG simdjson spdlog zstd)
   find_package(${package} REQUIRED)
 endforeach()
-foreach(package libdw libedit liblz4)
+foreach(package libdw libedit libelf liblz4)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 
 warpsim_folder(report/formats USES warpsim.frontend.report PRIVATE nlohmann_json::nlohmann_json)
 warpsim_folder(data USES warpsim.frontend.support PRIVATE PNG::PNG)
+warpsim_folder(dwarf USES warpsim.frontend.support PRIVATE PkgConfig::libdw PkgConfig::libelf)
 add_subdirectory(lang/shader)
-warpsim_folder(lang USES warpsim.frontend.data warpsim.frontend.lang.cuda warpsim.frontend.lang.shader warpsim.frontend.lang.shader.lower)
+warpsim_folder(lang USES warpsim.frontend.dwarf warpsim.frontend.data warpsim.frontend.lang.cuda warpsim.frontend.lang.shader warpsim.frontend.lang.shader.lower)
 warpsim_folder(inspect USES warpsim.frontend.lang)
 
 warpsim_folder(trace USES warpsim.frontend.data warpsim.frontend.report.formats
@@ -62,7 +63,8 @@ set_source_files_properties(trace/diff.cpp trace/listing.cpp trace/perfetto.cpp 
 set_target_properties(warpsim.frontend.trace PROPERTIES UNITY_BUILD_MODE GROUP)
 add_subdirectory(viewer)
 
-warpsim_folder(debugger USES warpsim.frontend.trace PRIVATE ${CMAKE_DL_LIBS})
+warpsim_folder(debugger/model USES warpsim.frontend.trace)
+warpsim_folder(debugger USES warpsim.frontend.debugger.model PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # libedit is opened by its soname, and only for a prompt at a terminal.
 list(GET libedit_LINK_LIBRARIES 0 libedit_file)
 file(REAL_PATH ${libedit_file} libedit_file)
@@ -70,8 +72,8 @@ string(REGEX MATCH "libedit\\.so\\.[0-9]+" libedit_soname ${libedit_file})
 file(CONFIGURE OUTPUT libedit/libedit_soname.h CONTENT "constexpr const char* libedit_soname = \"${libedit_soname}\";\n")
 target_include_directories(warpsim.frontend.debugger PRIVATE ${libedit_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR}/libedit)
 
-warpsim_folder(session/attended USES warpsim.frontend.session.core warpsim.frontend.debugger)
 warpsim_folder(session/channel USES warpsim.frontend warpsim.frontend.session.core PRIVATE nlohmann_json::nlohmann_json)
+warpsim_folder(session/attended USES warpsim.frontend.session.channel warpsim.frontend.debugger)
 warpsim_folder(session/outputs USES warpsim.frontend.lang warpsim.frontend.viewer)
 warpsim_folder(session/program USES warpsim.frontend.session.attended warpsim.frontend.session.channel
                                     warpsim.frontend.session.outputs PRIVATE PkgConfig::libdw)
@@ -84,7 +86,8 @@ target_include_directories(warpsim_session PRIVATE library/include)
 set_target_properties(warpsim_session PROPERTIES EXPORT_NAME session SOVERSION ${PROJECT_VERSION})
 add_library(warpsim::session ALIAS warpsim_session)
 
-warpsim_folder(cli USES warpsim.frontend.session warpsim.frontend.inspect PRIVATE Boost::program_options spdlog::spdlog
+warpsim_folder(dap USES warpsim.frontend.session.channel PRIVATE nlohmann_json::nlohmann_json)
+warpsim_folder(cli USES warpsim.frontend.session warpsim.frontend.inspect warpsim.frontend.dap PRIVATE Boost::program_options spdlog::spdlog
                EXCEPT main.cpp)
 add_executable(warpsim cli/main.cpp)
 target_link_libraries(warpsim PRIVATE warpsim.frontend.cli)
@@ -94,6 +97,7 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/lang/cuda/include ${PROJECT_BINARY_
 install(DIRECTORY lang/cuda/include DESTINATION ${runtime_folder})
 add_subdirectory(host)
 add_subdirectory(manual)
+add_subdirectory(dap/vscode)
 if(SKBUILD)
   add_subdirectory(python)
 endif()

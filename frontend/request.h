@@ -44,6 +44,7 @@ struct RecordingOptions {
 struct DebugOptions {
   Words command_files{};  ///< Run first, in order.
   bool batch = false;     ///< Quit after them, instead of reading standard input.
+  std::string editor{};   ///< If set, the address at which `warpsim dap` passes on an editor's requests.
 };
 
 /// Which launches of a program's process are checked and recorded, among those of the chosen kernel. The rest just run.

@@ -28,6 +28,8 @@ int exec_command(const Words& words);
 Syntax exec_syntax();
 int debug_command(const Words& words);
 Syntax debug_syntax();
+int dap_command(const Words& words);
+Syntax dap_syntax();
 int view_command(const Words& words);
 Syntax view_syntax();
 int inspect_command(const Words& words);

@@ -7,9 +7,11 @@ namespace warpsim::cli {
 namespace {
 
 constexpr const char* debug_usage = R"(Usage: warpsim debug FILE [options] [-- ARGUMENTS]
+       warpsim debug [options] -- PROGRAM [ARGUMENTS]
 
-Launches a kernel as `run` does, and stops before its first instruction. The commands are gdb's where gdb
-has one, and it can go backwards. Type `help` at the prompt.
+Launches a kernel as `run` does, or a program as `exec` does, and stops before the first instruction.
+The commands are gdb's where gdb has one, and it can go backwards. Type `help` at the prompt.
+With -G it knows the source's own variables.
 )";
 
 constexpr const char* debug_examples = R"(Examples:
@@ -24,6 +26,7 @@ CommandLine debug_options(Request& request) {
   line.section("Commands");
   line.option("command,x", "FILE", "Run the commands in FILE first. May be repeated.", debugging.command_files);
   line.flag("batch", "Quit after them, instead of reading standard input.", debugging.batch);
+  line.option("editor", "ADDRESS", "Take requests from there instead. `warpsim dap` gives this.", debugging.editor);
   add_launch_options(line, request.launch);
   add_window_options(line, request.checked_launches);
   add_simulation_options(line, request);
@@ -44,6 +47,10 @@ Syntax debug_syntax() {
 int debug_command(const Words& words) {
   Request request;
   return run_with_config("debug", debug_options(request), words, [&](Operands operands) {
+    if (operands.files.empty() && !operands.trailing.empty()) {
+      request.launch.files = {operands.trailing.front()};
+      return session::exec(request, operands.trailing);
+    }
     request.launch.files = std::move(operands.files);
     request.program_arguments = std::move(operands.trailing);
     return session::run(request);

@@ -218,7 +218,7 @@ void add_compiler_options(CommandLine& line, CompilerOptions& options) {
               [&](const std::string& text) { options.optimisation = support::parse_count(text, 0, 3); });
   line.choices({"0", "1", "2", "3"});
   line.flag("device-debug,G",
-            "Do not optimise device code, so that every access is kept. Try it when a run finds nothing.",
+            "Do not optimise device code, so that every access and variable is kept. Try it when a run finds nothing.",
             options.device_debug);
   line.option("compiler-option", "WORD", "Give the compiler one more word: --compiler-option=-std=c++20.",
               options.extra_words);

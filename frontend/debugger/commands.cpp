@@ -3,16 +3,18 @@
 #include <algorithm>
 #include <array>
 
-#include "frontend/debugger/display.h"
-#include "frontend/debugger/locations.h"
+#include "frontend/debugger/model/display.h"
+#include "frontend/debugger/model/frames.h"
+#include "frontend/debugger/model/locations.h"
+#include "frontend/debugger/model/printing.h"
 #include "frontend/debugger/session.h"
 #include "frontend/support/text.h"
 
 namespace warpsim::debugger {
 namespace {
 
-constexpr std::array<std::string_view, 6> info_topics{"warps",     "stack",     "blocks",
-                                                      "registers", "variables", "breakpoints"};
+constexpr std::array<std::string_view, 8> info_topics{"warps", "stack",     "blocks",    "locals",
+                                                      "args",  "registers", "variables", "breakpoints"};
 
 unsigned number_below(std::string_view text, std::uint64_t limit, std::string_view noun) {
   const std::optional<std::uint64_t> number = trace::parse_number(text);
@@ -37,10 +39,11 @@ const std::vector<Session::Command>& Session::commands() {
   static const std::vector<Command> table{
       {"break", "b", "[LOCATION] [if CONDITION]", "Stop at a LINE, FILE:LINE, *PC, label or function.",
        &Session::add_breakpoint},
-      {"watch", "", "[/TYPE] MEMORY [if CONDITION]", "Stop after a write to NAME, NAME[3] or NAME[3:8].",
-       &Session::add_watchpoint<Trigger::write>},
-      {"rwatch", "", "[/TYPE] MEMORY [if CONDITION]", "Stop after a read.", &Session::add_watchpoint<Trigger::read>},
-      {"awatch", "", "[/TYPE] MEMORY [if CONDITION]", "Stop after either.", &Session::add_watchpoint<Trigger::any>},
+      {"watch", "", "[/TYPE] EXPRESSION [if CONDITION]",
+       "Stop after a write to a variable, to NAME[3] or to NAME[3:8].", &Session::add_watchpoint<Trigger::write>},
+      {"rwatch", "", "[/TYPE] EXPRESSION [if CONDITION]", "Stop after a read.",
+       &Session::add_watchpoint<Trigger::read>},
+      {"awatch", "", "[/TYPE] EXPRESSION [if CONDITION]", "Stop after either.", &Session::add_watchpoint<Trigger::any>},
       {"delete", "d", "[NUMBER...]", "Remove some breakpoints and watchpoints, or all.", &Session::remove_breakpoints},
       {"continue", "c", "[N]", "Run to the next breakpoint, watchpoint or finding.", &Session::resume, true},
       {"stepi", "si", "[N]", "Run one instruction of this warp.", &Session::step<Stride::instruction>, true},
@@ -55,17 +58,23 @@ const std::vector<Session::Command>& Session::commands() {
       {"reverse-continue", "rc", "[N]", "Go back to the latest breakpoint, watchpoint or finding.",
        &Session::reverse_resume, true},
       {"other", "o", "[SIDE]", "Go to the other side of the latest finding.", &Session::other_side, true},
+      {"origin", "", "EXPRESSION", "Go back to the write that gave it its value, in whichever thread.",
+       &Session::origin},
       {"run", "r", "", "Start the launch again, and continue.", &Session::restart},
       {"block", "", "[X[,Y[,Z]]]", "Look at another running block.", &Session::choose_block},
       {"warp", "", "[N]", "Look at another warp of this block.", &Session::choose_warp},
       {"lane", "", "[N]", "Look at another lane of this warp.", &Session::choose_lane},
       {"thread", "t", "[X[,Y[,Z]]]", "Look at a thread of this block.", &Session::choose_thread},
-      {"print", "p", "[/FORMAT] NAME", "Show a register across lanes, or memory. Formats: x d u f, or a type.",
+      {"frame", "", "[N]", "Look at one of this lane's calls.", &Session::choose_frame},
+      {"up", "", "[N]", "Look at the caller.", &Session::move_frame<1>, true},
+      {"down", "", "[N]", "Look at the call that this one has made.", &Session::move_frame<-1>, true},
+      {"print", "p", "[/FORMAT] EXPRESSION", "Show a value across lanes, or memory. Formats: x d u f, or a type.",
        &Session::print_value},
       {"list", "l", "[LINE]", "Show the source.", &Session::list, true},
       {"disassemble", "", "", "Show the instructions around this one.", &Session::disassemble},
       {"backtrace", "bt", "", "Show this lane's calls.", &Session::backtrace},
-      {"info", "i", "TOPIC", "Show warps, stack, blocks, registers, variables or breakpoints.", &Session::info},
+      {"info", "i", "TOPIC", "Show warps, stack, blocks, locals, args, registers, variables or breakpoints.",
+       &Session::info},
       {"help", "h", "[COMMAND]", "Show this.", &Session::help},
       {"quit", "q", "", "Leave.", &Session::quit},
   };
@@ -79,6 +88,8 @@ std::vector<std::string> Session::completions(bool is_command) const {
     return words;
   }
   if (scene_.blocks.contains(scene_.focus.block)) words = memory_names(scene_);
+  for (const isa::debug::Variable* variable : variables_of(scene_, chosen_frame(scene_).value_or(Frame())))
+    words.push_back(variable->name);
   words.insert(words.end(), info_topics.begin(), info_topics.end());
   for (const trace::CodeFunction& function : scene_.program().functions) words.push_back(function.name);
   for (const trace::CodeLine& code : scene_.program().code) {
@@ -130,6 +141,18 @@ void Session::choose_thread(Arguments arguments) {
   choose({scene_.focus.block, thread / scene_.warp_size(), thread % scene_.warp_size()});
 }
 
+void Session::choose_frame(Arguments arguments) {
+  const std::size_t count = frames_of(scene_, scene_.block(), scene_.focus.warp, scene_.focus.lane).size();
+  if (count == 0) throw CommandError(fmt::format("lane {} has exited", scene_.focus.lane));
+  if (!arguments.text.empty()) scene_.focus.frame = number_below(arguments.text, count, "frame");
+  say(show_chosen_frame(scene_));
+}
+
+void Session::move_frame_by(int direction, Arguments arguments) {
+  const std::int64_t distance = arguments.text.empty() ? 1 : number_below(arguments.text, INT32_MAX, "count");
+  choose_frame({std::to_string(scene_.focus.frame + direction * distance)});
+}
+
 void Session::print_value(Arguments arguments) { say(print(scene_, arguments.text, arguments.format)); }
 
 void Session::list(Arguments arguments) {
@@ -158,6 +181,7 @@ void Session::info(Arguments arguments) {
   if (asks_for("stack")) return say(show_stack(scene_));
   if (asks_for("breakpoints") || asks_for("watchpoints")) return say(workspace_.breakpoints.list());
   if (asks_for("blocks")) return say(show_blocks(scene_));
+  if (asks_for("locals") || asks_for("args")) return say(list_variables(scene_, asks_for("args")));
   if (asks_for("registers")) return say(list_registers(scene_));
   if (asks_for("variables")) return say(support::join(memory_names(scene_), "  ") + "\n");
   throw CommandError("`info` shows " + support::join({info_topics.begin(), info_topics.end()}, ", "));
@@ -172,7 +196,7 @@ void Session::help(Arguments arguments) {
     say(fmt::format("  {:<38} {}\n", fmt::format("{} {}", names, command.usage), command.summary));
   }
   if (only != nullptr && only->usage.find("CONDITION") == std::string_view::npos) return;
-  say("A CONDITION compares thread, lane, warp, block, threadIdx.x, blockIdx.x or a register with a number:\n"
+  say("A CONDITION is an expression of variables, registers, thread, lane, warp, block, threadIdx.x and the like:\n"
       "  break 12 if thread == 5 && %r3 > 0\n");
 }
 

@@ -10,11 +10,6 @@
 
 namespace warpsim::debugger {
 
-/// A command cannot be carried out. The session goes on.
-class CommandError : public std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 /// Where commands come from and answers go.
 class Console {
  public:
@@ -26,6 +21,12 @@ class Console {
   void say(std::string_view text) const;
   void say_finding(const report::Diagnostic& diagnostic) const;
   void complain(std::string_view message);
+
+  /// All that is said from now on goes there.
+  void divert(std::function<void(std::string_view)> write) {
+    write_ = std::move(write);
+    colour_ = false;
+  }
 
   bool script_failed() const { return script_failed_; }
 

@@ -4,7 +4,11 @@
 
 namespace warpsim::debugger {
 
-Debugger::Debugger(const Settings& settings) : workspace_(new Workspace{Console(settings), settings.more_launches}) {}
+Debugger::Debugger(const Settings& settings) : workspace_(new Workspace{Console(settings), settings.more_launches}) {
+  if (!settings.editor) return;
+  workspace_->adapter = std::make_unique<Adapter>(*settings.editor);
+  workspace_->console.divert([this](std::string_view text) { workspace_->adapter->say(text); });
+}
 
 Debugger::~Debugger() = default;
 

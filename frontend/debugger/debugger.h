@@ -6,31 +6,16 @@
 #include <string_view>
 #include <vector>
 
-#include "frontend/report/diagnostic.h"
-#include "sim/device.h"
+#include "frontend/debugger/model/target.h"
 
 namespace warpsim::debugger {
 
 struct Workspace;
 
-/// A name and an element type for some device memory.
-struct Buffer {
-  std::string name;
-  isa::Type type = isa::Type::u32;
-  sim::Address address = 0;
-  std::uint64_t count = 0;
-};
-
-/// One launch to debug.
-struct Target {
-  sim::Launch launch;  ///< Its `module` is not used.
-  /// Its `print` gets each printf once. Setting `progress->interrupt` stops at the prompt, which clears it.
-  sim::Options options;
-  report::LaunchContext context;
-  /// Puts memory back as it was before the launch, and launches with these options. Exceptions must pass through.
-  std::function<sim::LaunchResult(const sim::Options&)> run_from_start;
-  /// Optional: without, pointer arguments are known as `arg0`, `arg1` and so on, and by their allocations' labels.
-  std::vector<Buffer> buffers;
+/// Carries messages of the Debug Adapter Protocol.
+struct EditorLink {
+  std::function<void(std::string_view)> send;
+  std::function<std::optional<std::string>()> receive;  ///< None once the editor has gone.
 };
 
 struct Settings {
@@ -39,6 +24,7 @@ struct Settings {
   /// A program goes on after the launch: `continue` at its end returns from debug(), instead of staying there.
   bool more_launches = false;
   std::function<void(std::string_view)> write;  ///< Default: standard output.
+  std::optional<EditorLink> editor{};           ///< With one, it takes the place of the prompt.
 };
 
 /// The interactive debugger. It stops before the first instruction of the first launch, and keeps its breakpoints

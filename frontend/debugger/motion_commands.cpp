@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
-#include "frontend/debugger/display.h"
+#include "frontend/debugger/model/display.h"
+#include "frontend/debugger/model/evaluate.h"
 #include "frontend/debugger/session.h"
 
 namespace warpsim::debugger {
@@ -63,6 +64,12 @@ void Session::other_side(Arguments arguments) {
     return choose({scene_.index_of(site.block), site.warp, site.lane});
   go_backwards(goals::site_of(found_->finding, side, found_->tick));
   purpose_ = Purpose::side;
+}
+
+void Session::origin(Arguments arguments) {
+  go_backwards(
+      goals::origin_of(scene_, evaluate(Expression::parse(arguments.text), viewpoint_of_focus(scene_)), origin_lane_));
+  purpose_ = Purpose::origin;
 }
 
 void Session::restart(Arguments /*arguments*/) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/debugger/display.h"
+#include "frontend/debugger/model/display.h"
 #include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 
@@ -27,8 +27,13 @@ sim::LaunchResult Session::run() {
 }
 
 void Session::stop(const Moment& moment, Timeline::Arrival arrival) {
+  scene_.focus.frame = 0;
   announce(moment, arrival);
   next_listed_line_ = 0;
+  if (workspace_.adapter) {
+    return workspace_.adapter->serve(*this,
+                                     {moment, arrival, moment.finding != nullptr ? &found_->diagnostic : nullptr});
+  }
   for (is_moving_ = false; !is_moving_;) {
     const auto line =
         workspace_.console.read_command(workspace_.repeat, [this](bool is_command) { return completions(is_command); });
@@ -56,11 +61,12 @@ void Session::announce_finding(const sim::Finding& finding, std::uint64_t tick) 
 
 void Session::announce(const Moment& moment, Timeline::Arrival arrival) {
   using Arrival = Timeline::Arrival;
-  if (moment.tick == 1 && arrival == Arrival::forwards) {
+  if (moment.tick == 1 && arrival == Arrival::forwards && !workspace_.adapter) {
     const sim::Launch& launch = scene_.target().launch;
     say(fmt::format("Kernel {}, grid {}, block {}. Type `help` for the commands.\n", scene_.program().functions[0].name,
                     support::coordinates(launch.grid), support::coordinates(launch.block)));
   }
+  if (arrival == Arrival::start && purpose_ == Purpose::origin) say("Nothing in this launch has written it.\n");
   if (arrival == Arrival::start) say("Reached the start of the launch.\n");
   if (arrival == Arrival::interrupted) say("Interrupted.\n");
   if (arrival == Arrival::dead_end) return say("The launch cannot go on from here. Go back, `run` or `quit`.\n");
@@ -78,14 +84,18 @@ void Session::announce(const Moment& moment, Timeline::Arrival arrival) {
     say(fmt::format("Side {} of the {}: {}\n", found_->side + 1, found_->diagnostic.kind,
                     found_->diagnostic.labels[found_->side].text));
   }
+  if (purpose_ == Purpose::origin && arrival == Arrival::backwards) {
+    scene_.focus.lane = origin_lane_;
+    say("This instruction is about to write it:\n");
+  }
   for (const Hit& hit : moment.hits) {
-    if (purpose_ == Purpose::side || (keeps_warp && (hit.focus.block != before.block || hit.focus.warp != before.warp)))
+    if (purpose_ >= Purpose::side || (keeps_warp && (hit.focus.block != before.block || hit.focus.warp != before.warp)))
       continue;
     say(hit.text);
     if (!keeps_warp) scene_.focus = hit.focus;
   }
   if (moment.finding != nullptr) announce_finding(*moment.finding, moment.tick);
-  if (!moment.is_end()) return say(show_position(scene_));
+  if (!moment.is_end()) return say(workspace_.adapter ? "" : show_position(scene_));
   if (!scene_.blocks.contains(scene_.focus.block)) scene_.focus = {scene_.blocks.begin()->first};
   say("The launch has ended. Memory can still be printed.\n");
 }
@@ -104,7 +114,8 @@ const Session::Command& Session::find_command(std::string_view name) {
   throw CommandError(fmt::format("`{}` could be {}", name, support::join(candidates, ", ")));
 }
 
-void Session::execute(const std::string& line) {
+bool Session::execute(const std::string& line) {
+  is_moving_ = false;
   workspace_.repeat.clear();
   const std::string_view whole = line, name = whole.substr(0, whole.find_first_of(" \t/", 1));
   Arguments arguments{support::trim(whole.substr(name.size()))};
@@ -118,6 +129,7 @@ void Session::execute(const std::string& line) {
   }
   (this->*command.run)(arguments);
   if (command.repeats) workspace_.repeat = command.name == "list" ? "list" : line;
+  return is_moving_;
 }
 
 }  // namespace warpsim::debugger

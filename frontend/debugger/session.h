@@ -5,8 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "frontend/debugger/adapter.h"
 #include "frontend/debugger/console.h"
-#include "frontend/debugger/goals.h"
+#include "frontend/debugger/model/goals.h"
 
 namespace warpsim::debugger {
 
@@ -17,7 +18,8 @@ struct Workspace {
   Breakpoints breakpoints;
   bool is_continuing = false;  ///< The latest motion was `continue`, so a new launch does not stop at its start.
   bool has_quit = false;
-  std::string repeat;  ///< What an empty line does.
+  std::string repeat;                  ///< What an empty line does.
+  std::unique_ptr<Adapter> adapter{};  ///< For an editor, in place of the prompt.
 };
 
 /// The debugging of one launch: its prompt and its commands.
@@ -25,6 +27,11 @@ class Session {
  public:
   Session(Workspace& workspace, const Target& target);
   sim::LaunchResult run();
+
+  /// Carries out a command. True if the launch is then to move. Throws CommandError.
+  bool execute(const std::string& line);
+  Scene& scene() { return scene_; }
+  Breakpoints& breakpoints() { return workspace_.breakpoints; }
 
  private:
   struct Arguments {
@@ -42,7 +49,6 @@ class Session {
   void stop(const Moment& moment, Timeline::Arrival arrival);
   void announce(const Moment& moment, Timeline::Arrival arrival);
   void announce_finding(const sim::Finding& finding, std::uint64_t tick);
-  void execute(const std::string& line);
   std::vector<std::string> completions(bool is_command) const;
   void say(std::string_view text) const { workspace_.console.say(text); }
 
@@ -60,6 +66,7 @@ class Session {
   void reverse_step_by(goals::Stride stride, Arguments arguments);
   void reverse_resume(Arguments arguments);
   void other_side(Arguments arguments);
+  void origin(Arguments arguments);
   void restart(Arguments arguments);
   void quit(Arguments arguments);
   void go_forwards(MomentTest goal);
@@ -77,6 +84,12 @@ class Session {
   void choose_lane(Arguments arguments);
   void choose_thread(Arguments arguments);
   void choose(Focus focus);
+  void choose_frame(Arguments arguments);
+  template <int direction>
+  void move_frame(Arguments arguments) {
+    move_frame_by(direction, arguments);
+  }
+  void move_frame_by(int direction, Arguments arguments);
   void print_value(Arguments arguments);
   void list(Arguments arguments);
   void disassemble(Arguments arguments);
@@ -96,7 +109,13 @@ class Session {
   Scene scene_;
   Timeline timeline_;
   std::optional<Found> found_;
-  enum class Purpose : std::uint8_t { any_warp, focused_warp, side } purpose_ = Purpose::any_warp;  ///< Of the motion.
+  enum class Purpose : std::uint8_t {
+    any_warp,
+    focused_warp,
+    side,
+    origin
+  } purpose_ = Purpose::any_warp;  ///< Of the motion.
+  unsigned origin_lane_ = 0;
   bool is_moving_ = false;
   std::uint32_t next_listed_line_ = 0;
 };

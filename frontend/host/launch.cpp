@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "frontend/host/base/python.h"
 #include "frontend/host/connection/connection.h"
 #include "frontend/host/graph.h"
 #include "frontend/host/occupancy.h"
@@ -166,6 +167,13 @@ void submit_launch(Context& context, const void* function,
     if (!failure.cause.empty())
       process.refused_launches.add(process.this_thread(), *failure.stack, kernel, failure.cause, is_returned);
     throw;
+  } catch (const isa::InputError& error) {
+    if (symbol == nullptr || !python::is_frameworks_code(function)) throw;
+    const std::optional<CallSite> site = process.sites.locate(stack());
+    throw isa::InputError(
+        fmt::format("a framework launches its own kernel `{}`{}, which cannot be simulated",
+                    isa::shortened(isa::function_name(symbol->name)), site ? ' ' + site->phrase() : ""),
+        fmt::format("{}; do that step on the CPU", error.what()));
   }
 }
 

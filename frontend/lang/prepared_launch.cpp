@@ -6,6 +6,7 @@
 
 #include "frontend/data/elements.h"
 #include "frontend/data/values.h"
+#include "frontend/dwarf/dwarf.h"
 #include "frontend/report/kernels.h"
 #include "frontend/support/errors.h"
 #include "frontend/support/text.h"
@@ -153,7 +154,10 @@ void bind_globals(PreparedLaunch& prepared, const std::vector<Assignment>& globa
 }  // namespace
 
 PreparedLaunch::PreparedLaunch(std::shared_ptr<const isa::Module> code)
-    : module(std::move(code)), device(std::make_unique<sim::Device>()), sources(*module) {
+    : module(std::move(code)),
+      device(std::make_unique<sim::Device>()),
+      sources(*module),
+      debug_info(isa::debug::once([code = module] { return dwarf::read_or_warn(*code); })) {
   launch.module = &device->load(module);
 }
 
@@ -178,6 +182,12 @@ PreparedLaunch prepare_kernel(std::shared_ptr<const isa::Module> module, const L
   launch.cooperative = sim::uses_grid_workspace(*prepared.module, kernel);
   bind_arguments(prepared, request.arguments);
   bind_globals(prepared, request.globals);
+  prepared.name_place = [info = prepared.debug_info, kernel,
+                         arguments = request.arguments](const sim::MemoryPlace& place) {
+    const std::size_t index = std::ranges::find(arguments, place.name, &Assignment::name) - arguments.begin();
+    return place.space == isa::Space::global ? report::name_through_parameter(info(), kernel, index, place)
+                                             : std::nullopt;
+  };
   return prepared;
 }
 

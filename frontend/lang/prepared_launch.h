@@ -19,7 +19,9 @@ struct PreparedLaunch {
 
   /// By name or alias. Throws isa::InputError, which lists the names.
   const data::Buffer& buffer(const std::string& name) const;
-  report::LaunchContext context(sim::Model model) { return {*module, sources, model, language, name_place}; }
+  report::LaunchContext context(sim::Model model) {
+    return {*module, sources, model, language, name_place, {}, {}, debug_info};
+  }
 
   std::shared_ptr<const isa::Module> module;
   std::unique_ptr<sim::Device> device;
@@ -28,6 +30,7 @@ struct PreparedLaunch {
   std::optional<report::Language> language;  ///< Default: by the extension of a finding's file.
   report::PlaceNamer name_place;
   report::SourceFiles sources;
+  isa::debug::Source debug_info;
 };
 
 /// Each call gives the same launch in its first state, without compiling again.

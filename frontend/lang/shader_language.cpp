@@ -59,12 +59,13 @@ void print_warnings(const shader::Lowered& lowered) {
   }
 }
 
-shader::Lowered lower(const shader::Compiled& compiled, const LaunchRequest& request, unsigned warp_size, bool robust) {
+shader::Lowered lower(const shader::Compiled& compiled, const LaunchRequest& request, unsigned warp_size,
+                      const CompilerOptions& options) {
   check_wave_size(compiled, warp_size);
   const auto specialise = [&](const shader::SpecConstant& constant) {
     return specialisation(constant, request.arguments);
   };
-  return shader::lower(compiled, {warp_size, specialise, robust});
+  return shader::lower(compiled, {warp_size, specialise, options.robust, options.device_debug});
 }
 
 PreparedLaunch prepare(const shader::Compiled& compiled, const shader::Lowered& lowered, const LaunchRequest& request) {
@@ -80,6 +81,7 @@ PreparedLaunch prepare(const shader::Compiled& compiled, const shader::Lowered& 
   prepared.launch.grid = request.grid;
   prepared.launch.block = block;
   prepared.launch.is_shader = true;
+  prepared.debug_info = isa::debug::once([info = lowered.debug_info] { return info; });
   bind_resources(prepared, lowered, request.arguments);
   return prepared;
 }
@@ -90,16 +92,17 @@ class Shader final : public Language {
 
   Code compile(const LaunchRequest& request, const CompilerOptions& options) const override {
     const shader::Compiled compiled = to_spirv(request, options);
-    const shader::Lowered lowered = shader::lower(compiled, {.robust = options.robust});
+    const shader::Lowered lowered =
+        shader::lower(compiled, {.robust = options.robust, .keeps_variables = options.device_debug});
     return {.module = module_of(lowered, compiled), .resources = shader::describe(lowered)};
   }
 
   /// The PTX depends on the warp size and on specialisation constants, so each launch lowers the shader again.
   LaunchFactory load(const LaunchRequest& request, const CompilerOptions& options) const override {
     refuse_kernel_options(request);
-    return [request, robust = options.robust, compiled = to_spirv(request, options),
+    return [request, options, compiled = to_spirv(request, options),
             warned = std::make_shared<std::once_flag>()](const sim::Options& machine) {
-      const shader::Lowered lowered = lower(compiled, request, machine.warp_size, robust);
+      const shader::Lowered lowered = lower(compiled, request, machine.warp_size, options);
       std::call_once(*warned, print_warnings, lowered);
       return prepare(compiled, lowered, request);
     };

@@ -62,6 +62,16 @@ std::vector<Diagnostic> describe(const std::vector<sim::Finding>& findings, cons
   return diagnostics;
 }
 
+std::optional<std::string> name_through_parameter(const isa::debug::Info& info, std::uint32_t kernel,
+                                                  std::size_t parameter, const sim::MemoryPlace& place) {
+  using Kind = isa::debug::Type::Kind;
+  const isa::debug::Variable* const variable = info.parameter(kernel, parameter);
+  if (variable == nullptr || info.types[variable->type].kind != Kind::pointer) return std::nullopt;
+  const isa::debug::TypeId element = info.types[variable->type].element;
+  if (info.types[element].kind < Kind::array || info.types[element].bytes == 0) return std::nullopt;
+  return info.name_element(place.name, element, info.types[element].bytes, place.offset, place.access_bytes);
+}
+
 std::string element_name(const sim::MemoryPlace& place) {
   std::string name = isa::variable_name(place.name);
   const std::int64_t width = std::max(place.element_bytes, 1U);

@@ -10,6 +10,7 @@
 #include "frontend/report/source_files.h"
 #include "frontend/report/sync_lines.h"
 #include "frontend/report/vocabulary.h"
+#include "isa/symbols/debug_info.h"
 #include "sim/finding.h"
 
 namespace warpsim::report {
@@ -61,7 +62,13 @@ struct LaunchContext {
   /// By function, found when first needed. So a launch's findings should share one context.
   mutable std::map<std::uint32_t, SyncLines> sync_lines;
   std::optional<HostLaunch> launch{};  ///< Of a whole program.
+  isa::debug::Source debug_info = isa::debug::nothing;
+  std::function<bool(const Diagnostic&)> is_suppressed{};  ///< For recorders to mark. May be empty.
 };
+
+/// Names bytes of a buffer that a kernel's parameter points to, if its elements are structs or arrays.
+std::optional<std::string> name_through_parameter(const isa::debug::Info& info, std::uint32_t kernel,
+                                                  std::size_t parameter, const sim::MemoryPlace& place);
 
 Diagnostic describe(const sim::Finding& finding, const LaunchContext& context);
 std::vector<Diagnostic> describe(const std::vector<sim::Finding>& findings, const LaunchContext& context);

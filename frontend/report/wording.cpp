@@ -93,14 +93,16 @@ std::string Wording::who(std::size_t index) const {
 
 std::string Wording::element() const {
   if (!place) return "memory";
-  if (is_stack_frame(*place)) return say("byte {} of the {thread}'s local variables", place->offset);
+  std::optional<std::string> name = context.name_place ? context.name_place(*place) : std::nullopt;
+  if (!name && language == Language::cuda)
+    name = context.debug_info().name_place(place->name, place->offset, place->access_bytes);
+  if (!name && is_stack_frame(*place)) return say("byte {} of the {thread}'s local variables", place->offset);
   const Vocabulary& words = vocabulary_of(language);
   const std::string_view space = place->space == isa::Space::shared     ? words.shared
                                  : place->space == isa::Space::global   ? words.global
                                  : place->space == isa::Space::constant ? "constant"
                                  : place->space == isa::Space::param    ? "parameter"
                                                                         : "local";
-  const std::optional<std::string> name = context.name_place ? context.name_place(*place) : std::nullopt;
   if (!name && place->element_bytes == 0)
     return fmt::format("byte {} of {} `{}`", place->offset, space, isa::variable_name(place->name));
   return fmt::format("{} `{}`", space, name.value_or(element_name(*place)));

@@ -4,6 +4,7 @@
 
 #include "frontend/lang/language.h"
 #include "frontend/report/statistics.h"
+#include "frontend/session/attended/editor.h"
 #include "frontend/session/attended/launch.h"
 #include "frontend/session/core/exit_status.h"
 #include "frontend/session/core/launch.h"
@@ -80,7 +81,9 @@ class KernelSession {
     request_.machine.profile |= request.reporting.stats;
     run_.report = report::Report(report::parse_suppressions(request.reporting.suppress));
     if (request.debugging)
-      debugger_.emplace(debugger::Settings{request.debugging->command_files, request.debugging->batch});
+      debugger_.emplace(debugger::Settings{.command_files = request.debugging->command_files,
+                                           .batch = request.debugging->batch,
+                                           .editor = connect_to_editor(request.debugging->editor)});
     if (request.recording.wanted()) {
       RecordingFiles& files = recording_.emplace(request.recording);
       audience_.recorders.push_back(&recorder_.emplace([&files](std::string_view bytes) { files.write(bytes); },
@@ -106,7 +109,8 @@ class KernelSession {
  private:
   sim::LaunchResult launch_once() {
     lang::PreparedLaunch& prepared = *run_.prepared;
-    const report::LaunchContext context = prepared.context(request_.machine.model);
+    report::LaunchContext context = prepared.context(request_.machine.model);
+    context.is_suppressed = [&](const report::Diagnostic& finding) { return run_.report.is_suppressed(finding); };
     if (debugger_) audience_ = {.debugger = &*debugger_, .buffers = buffers_to_debug(prepared)};
     sim::LaunchResult result = launch_for(audience_, *prepared.device, prepared.launch, request_.machine, context);
     const std::vector<report::Diagnostic> news = tell(run_.report, result, {context, prepared.launch});

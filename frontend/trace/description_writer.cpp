@@ -31,6 +31,9 @@ Json json_of(const CodeLine& code) {
   if (!code.label.empty()) json["label"] = code.label;
   if (code.is_branch) json["branch"] = true;
   for (const Result& result : code.results) json["results"][result.name] = isa::name_of(result.type);
+  for (const Result& result : code.results) {
+    if (!result.variable.empty()) json["variables"][result.name] = result.variable;
+  }
   return json;
 }
 
@@ -44,6 +47,17 @@ Json json_of(const Site& site) {
   return {{"block", site.block}, {"warp", site.warp}, {"lane", site.lane}, {"pc", site.pc}};
 }
 
+Json json_of(const std::map<std::string, Layout>& layouts) {
+  Json json = Json::object();
+  for (const auto& [name, layout] : layouts) {
+    Json members = Json::array();
+    for (const Layout::Member& member : layout.members)
+      members.push_back({{"name", member.name}, {"offset", member.offset}, {"bytes", member.bytes}});
+    json[name] = {{"shape", layout.shape}, {"element", layout.element_bytes}, {"members", std::move(members)}};
+  }
+  return json;
+}
+
 template <class Item>
 Json json_of(const std::vector<Item>& items) {
   Json array = Json::array();
@@ -54,6 +68,7 @@ Json json_of(const std::vector<Item>& items) {
 void add_finding(Json& json, const Finding& finding) {
   json["finding"] = Json::parse(report::to_json(finding.diagnostic));
   json["at"] = json_of(finding.sites);
+  if (finding.is_suppressed) json["suppressed"] = true;
   if (finding.name.empty()) return;
   json["name"] = finding.name;
   json["offset"] = finding.offset;
@@ -75,7 +90,8 @@ std::string program_line(const Program& program, std::uint64_t id) {
                   {"files", json_of(program.files)},
                   {"functions", json_of(program.functions)},
                   {"code", json_of(program.code)},
-                  {"blocks", json_of(program.blocks)}});
+                  {"blocks", json_of(program.blocks)},
+                  {"layouts", json_of(program.layouts)}});
 }
 
 std::string launch_line(const Launch& launch, std::uint64_t program_id) {

@@ -41,8 +41,9 @@ struct Access {
   sim::Address base = 0;
   std::uint32_t element_bytes = 1, bytes = 1;
   sim::LaneMask lanes = 0;
-  std::uint32_t part = 0;  ///< Of an instruction that goes to memory several times, such as `wmma.load`.
-  LaneBits offsets;        ///< From `base`; only those of `lanes` are set.
+  std::uint32_t part = 0;          ///< Of an instruction that goes to memory several times, such as `wmma.load`.
+  LaneBits offsets;                ///< From `base`; only those of `lanes` are set.
+  const Layout* layout = nullptr;  ///< The program's, if it has one of this name.
 };
 
 struct StackEntry {
@@ -69,6 +70,7 @@ struct Finding {
   std::vector<Site> sites;  ///< One per label of the diagnostic.
   std::string name;         ///< Of the variable or buffer in question, as in Access; empty if there is none.
   std::int64_t offset = 0;
+  bool is_suppressed = false;
 };
 
 enum class Kind : std::uint8_t {

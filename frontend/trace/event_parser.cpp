@@ -111,6 +111,11 @@ CodeLine read_code_line(Element json, const Program& program) {
       code.results.push_back({std::string(name), *type});
     }
   }
+  if (const auto variables = optional_field(json, "variables")) {
+    for (Result& result : code.results) {
+      if (optional_field(*variables, result.name.c_str())) result.variable = text(*variables, result.name.c_str());
+    }
+  }
   return code;
 }
 
@@ -125,8 +130,21 @@ Run& add_run(Element json, std::vector<Run>& runs, Pc code_size) {
   return run;
 }
 
+Layout read_layout(Element json) {
+  Layout layout{.element_bytes = field<std::uint64_t>(json, "element")};
+  if (layout.element_bytes == 0) refuse("element");
+  for (const std::uint64_t length : field<Array>(json, "shape")) layout.shape.push_back(length);
+  for (const Element member : field<Array>(json, "members"))
+    layout.members.push_back(
+        {text(member, "name"), field<std::uint64_t>(member, "offset"), field<std::uint64_t>(member, "bytes")});
+  return layout;
+}
+
 std::shared_ptr<const Program> read_program(Element json) {
   Program program;
+  if (const auto layouts = optional_field(json, "layouts")) {
+    for (const auto [name, layout] : Object(*layouts)) program.layouts.emplace(name, read_layout(layout));
+  }
   for (const Element file : field<Array>(json, "files")) {
     program.files.push_back({text(file, "name")});
     if (optional_field(file, "text")) program.files.back().text = text(file, "text");
@@ -229,6 +247,7 @@ Finding read_finding(Element json, const Launch& launch) {
     site.pc = below(at, "pc", launch.program->code.size());
   }
   if (finding.sites.size() != finding.diagnostic.labels.size()) refuse("at");
+  finding.is_suppressed = optional_field(json, "suppressed") && field<bool>(json, "suppressed");
   if (optional_field(json, "name")) {
     finding.name = text(json, "name");
     finding.offset = field<std::int64_t>(json, "offset");
@@ -261,6 +280,10 @@ void read_event(Element json, const Launch& launch, Event& event) {
   event.depth = below(json, "depth", any_32_bits);
   if (event.is_instruction()) {
     read_instruction(json, launch, event);
+    for (Access& access : event.accesses) {
+      const auto layout = launch.program->layouts.find(access.name);
+      access.layout = layout == launch.program->layouts.end() ? nullptr : &layout->second;
+    }
   } else {
     event.entry = read_entry(json, launch);
   }

@@ -70,6 +70,7 @@ std::string draw_lanes(sim::LaneMask active, sim::LaneMask executed, unsigned wa
 std::string element_at(const Access& access, unsigned lane) {
   const std::uint64_t offset = access.offsets[lane], inside = offset % access.element_bytes;
   if (access.name.empty()) return fmt::format("{:#x}", access.base + offset);
+  if (access.layout != nullptr) return access.layout->name_part(access.name, offset, access.bytes);
   const std::string element = fmt::format("{}[{}]", access.name, offset / access.element_bytes);
   return inside == 0 ? element : fmt::format("{}+{}", element, inside);
 }

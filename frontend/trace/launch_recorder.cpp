@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/report/elements.h"
 #include "frontend/support/text.h"
 #include "frontend/trace/lanes.h"
 #include "isa/symbols/names.h"
@@ -16,7 +17,8 @@ bool continues(const StackEntry& before, const StackEntry& now) {
 }
 
 /// Splits an access by the variables and buffers that its lanes touch.
-void add_accesses(const sim::WarpEvent& event, std::uint32_t part, std::vector<Access>& accesses) {
+void add_accesses(const sim::WarpEvent& event, std::uint32_t part, std::vector<Access>& accesses,
+                  const std::function<unsigned(const sim::MemoryPlace&)>& declared_bytes) {
   const sim::BlockView& block = event.block;
   const sim::LaneAccesses& touched = event.accesses[part];
   const bool is_of_mbarrier =
@@ -32,7 +34,8 @@ void add_accesses(const sim::WarpEvent& event, std::uint32_t part, std::vector<A
     access.name = isa::variable_name(place.name);
     access.base = first - place.offset;
     access.bytes = touched.bytes;
-    access.element_bytes = place.element_bytes > 1 ? place.element_bytes : touched.bytes;
+    access.element_bytes = place.element_bytes > 1 ? place.element_bytes : declared_bytes(place);
+    if (access.element_bytes == 0) access.element_bytes = touched.bytes;
     for (const unsigned lane : lanes_of(left)) {
       access.offsets[lane] = touched.addresses[lane] - access.base;
       if (access.offsets[lane] < place.size || touched.addresses[lane] == first) access.lanes |= lane_bit(lane);
@@ -129,6 +132,19 @@ void LaunchRecorder::read_values(const sim::WarpEvent& event, Event& into) const
   }
 }
 
+unsigned LaunchRecorder::declared_bytes(const sim::MemoryPlace& place, isa::CodePoint code) {
+  const auto [known, is_new] = element_bytes_.try_emplace(place.name);
+  if (is_new && place.space == isa::Space::shared && !context_.module.files.empty()) {
+    const sim::Site site{.code = code,
+                         .source = isa::source_line(context_.module, code, code.function),
+                         .frames = isa::inlined_frames(context_.module, code, code.function)};
+    sim::MemoryPlace unknown = place;
+    unknown.element_bytes = 0;
+    known->second = report::element_bytes_of(unknown, {site}, context_);
+  }
+  return known->second;
+}
+
 void LaunchRecorder::on_instruction(const sim::WarpEvent& event) {
   Warp& warp = *std::exchange(running_, nullptr);
   ++time_;
@@ -143,7 +159,9 @@ void LaunchRecorder::on_instruction(const sim::WarpEvent& event) {
         read_values(event, step_);
       }
     }
-    for (std::uint32_t part = 0; part < event.accesses.size(); ++part) add_accesses(event, part, step_.accesses);
+    for (std::uint32_t part = 0; part < event.accesses.size(); ++part)
+      add_accesses(event, part, step_.accesses,
+                   [&](const sim::MemoryPlace& place) { return declared_bytes(place, event.code); });
     emit(step_);
   }
   emit_findings();
@@ -185,6 +203,7 @@ Finding LaunchRecorder::described(const sim::Finding& finding) const {
   for (const sim::Site& site : finding.sites) {
     result.sites.push_back({linear_index(site.block, launch_.grid), site.warp, site.lane, index_.pc_of(site.code)});
   }
+  result.is_suppressed = context_.is_suppressed && context_.is_suppressed(result.diagnostic);
   if (finding.place) {
     result.name = isa::variable_name(finding.place->name);
     result.offset = finding.place->offset;

@@ -46,6 +46,8 @@ class LaunchRecorder final : public sim::Observer {
   void emit_findings();
   void emit_awaited(const sim::WarpEvent& event, Warp& warp);
   void read_values(const sim::WarpEvent& event, Event& into) const;
+  /// The size of an element as the source declares it; 0 if that is not known.
+  unsigned declared_bytes(const sim::MemoryPlace& place, isa::CodePoint code);
   bool may_wait(const sim::WarpEvent& event, const Warp& warp) const;
   Finding described(const sim::Finding& finding) const;
   std::uint64_t index_of(const sim::BlockView& block) const { return linear_index(block.index(), launch_.grid); }
@@ -60,7 +62,8 @@ class LaunchRecorder final : public sim::Observer {
   Event step_;
   Warp* running_ = nullptr;  ///< The warp of `step_`, from before_instruction to on_instruction.
   std::uint64_t time_ = 0;
-  std::vector<Finding> held_findings_;  ///< They follow the instruction that caused them.
+  std::vector<Finding> held_findings_;             ///< They follow the instruction that caused them.
+  std::map<std::string, unsigned> element_bytes_;  ///< By variable.
 };
 
 }  // namespace warpsim::trace

@@ -135,7 +135,11 @@ class Listing {
     if (!effects.empty()) add_note({event.block, event.warp}, origin + support::join(effects, "; "));
   }
 
-  std::string place(Pc pc) const { return fmt::format("pc {} (line {})", pc, launch_.program->code[pc].line); }
+  std::string place(Pc pc) const {
+    const Program& program = *launch_.program;
+    if (program.code[pc].file != program.code[0].file) return fmt::format("pc {} ({})", pc, describe_line(program, pc));
+    return fmt::format("pc {} (line {})", pc, program.code[pc].line);
+  }
 
   void add_stack_change(const Event& event) {
     const StackEntry& entry = event.entry;

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "frontend/support/text.h"
+#include "frontend/trace/source_terms.h"
 #include "isa/analysis/call_graph.h"
 #include "isa/analysis/control_flow.h"
 #include "isa/ptx/printer.h"
@@ -43,6 +45,24 @@ std::uint32_t file_index(Program& program, const isa::SourceLine& source, report
   return file - program.files.begin();
 }
 
+/// A compiler may sink part of an early line to where paths rejoin, and "after the loop" would then be a line above it.
+/// That part takes the line that it serves.
+void move_sunk_lines(std::span<CodeLine> code, const isa::Function& function, Pc begin, Pc end) {
+  if (begin == 0) return;
+  const CodeLine& before = code[begin - 1];
+  const auto is_sunk = [&](Pc pc) {
+    const isa::Instruction& instruction = function.body[pc];
+    return code[pc].file == before.file && code[pc].line < before.line &&
+           (instruction.category() == isa::Category::compute || instruction.category() == isa::Category::leave ||
+            instruction.space() == isa::Space::param);
+  };
+  Pc served = begin;
+  while (served < end && is_sunk(served)) ++served;
+  const bool only_returns = served == end && function.body[end - 1].category() == isa::Category::leave;
+  if (!only_returns && (served == end || code[served].file != before.file || code[served].line < before.line)) return;
+  for (Pc pc = begin; pc < served; ++pc) code[pc].line = only_returns ? before.line : code[served].line;
+}
+
 void add_blocks(Program& program, const isa::Function& function, Pc first) {
   const isa::ControlFlowGraph graph(function);
   for (const isa::BasicBlock& block : graph.blocks) {
@@ -54,6 +74,12 @@ void add_blocks(Program& program, const isa::Function& function, Pc first) {
       added.reconvergence = first + graph.blocks[*block.reconvergence].begin;
     }
     program.blocks.push_back(std::move(added));
+  }
+  for (const isa::BasicBlock& block : graph.blocks) {
+    if (block.successors.size() > 1 && block.reconvergence) {
+      const isa::BasicBlock& join = graph.blocks[*block.reconvergence];
+      move_sunk_lines(std::span(program.code).subspan(first), function, join.begin, join.end);
+    }
   }
 }
 
@@ -67,8 +93,26 @@ isa::Type shown_type(const isa::Operand& operand, const isa::Register& declared)
   return bits == 64 ? Type::s64 : bits == 32 ? Type::s32 : Type::s16;
 }
 
-ProgramIndex::ProgramIndex(const isa::Module& module, std::uint32_t kernel, report::SourceFiles& sources)
-    : first_pc(module.functions.size()) {
+std::string Layout::name_part(const std::string& name, std::uint64_t offset, std::uint64_t bytes) const {
+  std::string indices;
+  std::uint64_t index = offset / element_bytes;
+  for (std::size_t dimension = shape.size(); dimension-- > 0;) {
+    const std::uint64_t length = dimension == 0 ? index + 1 : std::max<std::uint64_t>(shape[dimension], 1);
+    indices.insert(0, fmt::format("[{}]", index % length));
+    index /= length;
+  }
+  const std::uint64_t inside = offset % element_bytes;
+  for (const Member& member : members) {
+    if (inside >= member.offset && inside + bytes <= member.offset + member.bytes)
+      return member.name.starts_with('.') ? name + indices + member.name : member.name;
+  }
+  return name + indices;
+}
+
+ProgramIndex::ProgramIndex(const report::LaunchContext& context, std::uint32_t kernel)
+    : first_pc(context.module.functions.size()) {
+  const isa::Module& module = context.module;
+  report::SourceFiles& sources = context.sources;
   std::vector<std::uint32_t> functions = isa::CallGraph(module, kernel).functions;
   std::ranges::reverse(functions);
   for (const std::uint32_t index : functions) {
@@ -92,6 +136,7 @@ ProgramIndex::ProgramIndex(const isa::Module& module, std::uint32_t kernel, repo
     program.functions.push_back(
         {isa::shortened(isa::function_name(function.name)), first, static_cast<Pc>(program.code.size())});
     add_blocks(program, function, first);
+    add_source_terms(*this, context, index);
   }
 }
 

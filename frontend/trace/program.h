@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "frontend/report/source_files.h"
+#include "frontend/report/diagnostic.h"
 #include "isa/module.h"
 
 namespace warpsim::trace {
@@ -17,6 +17,7 @@ using Pc = std::uint32_t;
 struct Result {
   std::string name;
   isa::Type type = isa::Type::b32;
+  std::string variable{};  ///< Of the source, if the register then holds one.
 
   bool is_stored() const { return name.starts_with('['); }
 };
@@ -46,17 +47,34 @@ struct CodeFunction {
   Pc begin = 0, end = 0;
 };
 
+/// How the source divides a variable's bytes: an array of this shape, whose elements may have members.
+/// A function's local memory is one element, and its variables are the members.
+struct Layout {
+  struct Member {
+    std::string name;
+    std::uint64_t offset = 0, bytes = 0;
+  };
+
+  std::vector<std::uint64_t> shape;
+  std::uint64_t element_bytes = 1;
+  std::vector<Member> members{};
+
+  /// `tile[2][5]`, `pairs[3].high`, or `count` for a local variable.
+  std::string name_part(const std::string& name, std::uint64_t offset, std::uint64_t bytes) const;
+};
+
 /// A kernel and the functions that it may call, as plain data that needs no PTX parser. The kernel is first.
 struct Program {
   std::vector<SourceFile> files;
   std::vector<CodeFunction> functions;
   std::vector<CodeLine> code;
   std::vector<CodeBlock> blocks;
+  std::map<std::string, Layout> layouts;  ///< By Access::name.
 };
 
 /// A Program with the way back to the module that it describes.
 struct ProgramIndex {
-  ProgramIndex(const isa::Module& module, std::uint32_t kernel, report::SourceFiles& sources);
+  ProgramIndex(const report::LaunchContext& context, std::uint32_t kernel);
 
   Pc pc_of(isa::CodePoint point) const { return first_pc[point.function] + point.instruction; }
 

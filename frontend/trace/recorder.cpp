@@ -14,7 +14,7 @@ sim::Observer& Recorder::begin_launch(const sim::Launch& launch, const sim::Opti
                                       const report::LaunchContext& context) {
   KnownProgram& known = programs_[{&context.module, launch.kernel}];
   if (!known.index) {
-    known.index = std::make_shared<const ProgramIndex>(context.module, launch.kernel, context.sources);
+    known.index = std::make_shared<const ProgramIndex>(context, launch.kernel);
     known.id = programs_.size() - 1;
   }
   const Launch described{.program = {known.index, &known.index->program},

@@ -28,7 +28,9 @@ std::string describe_line(const Program& program, Pc pc) {
 }
 
 std::string describe_result(const Result& result, const std::string& value) {
-  return result.is_stored() ? "stores " + value : result.name + " = " + value;
+  if (result.is_stored()) return "stores " + value;
+  return result.variable.empty() ? fmt::format("{} = {}", result.name, value)
+                                 : fmt::format("{} ({}) = {}", result.variable, result.name, value);
 }
 
 SourceText::SourceText(const Program& program) : program_(program) {

@@ -46,10 +46,11 @@ std::string values_json(const Event& event, const trace::Program& program) {
 std::string access_json(const trace::Access& access) {
   constexpr unsigned bytes_across_banks = 128;
   return fmt::format(
-      R"({{"action":"{}","space":"{}","name":{},"skew":{},"element":{},"bytes":{},"mask":"{:x}","offsets":{}}})",
+      R"({{"action":"{}","space":"{}","name":{},"skew":{},"element":{},"bytes":{},"part":{},"mask":"{:x}","offsets":{}}})",
       trace::word_for(trace::action_names, access.action), trace::word_for(trace::space_names, access.space),
       trace::json_string(access.name), access.base % bytes_across_banks, access.element_bytes, access.bytes,
-      access.lanes, lane_texts(access.offsets, access.lanes, [](std::uint64_t at) { return std::to_string(at); }));
+      access.part, access.lanes,
+      lane_texts(access.offsets, access.lanes, [](std::uint64_t at) { return std::to_string(at); }));
 }
 
 /// The running path's pc is that of the step, and is left out so that many steps share one stack.
@@ -134,38 +135,62 @@ std::string WarpExcerpt::finish() && {
 
 void BarrierChart::add(const Event& event, const std::vector<trace::WarpState>& warps) {
   rows_.resize(warps.size());
-  complete_ = complete_ && (event.kind != Kind::barrier || releases_.size() < most_releases_);
   if (!complete_) return;
-  if (event.kind == Kind::barrier) {
-    std::uint64_t now = 0;
-    for (std::size_t warp = 0; warp < warps.size(); ++warp) {
-      if (event.released[warp] == 0) continue;
-      Row& row = rows_[warp];
-      now = warps[warp].clock;
-      row.spans.push_back(fmt::format("[{},{},{}]", row.start, row.end, now));
-      row.start = row.end = now;
-    }
-    const auto first = std::ranges::find_if(event.released, [](sim::LaneMask lanes) { return lanes != 0; });
-    if (first == event.released.end()) return;
-    releases_.push_back(fmt::format(R"({{"clock":{},"barrier":{},"pc":{}}})", now, event.barrier,
-                                    rows_[first - event.released.begin()].pc));
-  } else if (event.is_instruction() || event.is_stack_change()) {
-    Row& row = rows_[event.warp];
-    const std::vector<trace::StackEntry>& stack = warps[event.warp].stack;
-    row.end = warps[event.warp].clock;
-    if (event.kind == Kind::step) row.pc = event.pc;
-    const bool waits = std::ranges::count(stack, sim::Waiting::barrier, &trace::StackEntry::waiting) != 0;
-    row.state = stack.empty() ? "exited" : waits ? "waiting" : "running";
+  if (event.kind == Kind::barrier) return add_release(event, warps);
+  Row& row = rows_[event.warp];
+  const std::vector<trace::StackEntry>& stack = warps[event.warp].stack;
+  row.end = warps[event.warp].clock;
+  if (event.kind == Kind::step) {
+    constexpr std::size_t most_exits = 4;
+    time_ = event.time;
+    row.pc = event.pc;
+    sim::LaneMask lanes = event.active;
+    for (const trace::StackEntry& entry : stack) lanes |= entry.mask;
+    if (const sim::LaneMask gone = std::exchange(row.lanes, lanes) & ~lanes; gone != 0 && row.exits.size() < most_exits)
+      row.exits.push_back(fmt::format(R"({{"clock":{},"mask":"{:x}"}})", row.end - 1, gone));
   }
+  const auto waiting = std::ranges::find(stack, sim::Waiting::barrier, &trace::StackEntry::waiting);
+  row.state = stack.empty() ? "exited" : waiting != stack.end() ? "waiting" : "running";
+  if (waiting != stack.end()) row.barrier = waiting->barrier;
+}
+
+void BarrierChart::add_release(const Event& event, const std::vector<trace::WarpState>& warps) {
+  const auto first = std::ranges::find_if(event.released, [](sim::LaneMask lanes) { return lanes != 0; });
+  if (first == event.released.end()) return;
+  if (releases_.size() >= most_releases_) {
+    complete_ = focus_ && time_ <= *focus_ && !releases_.empty();
+    if (!complete_) return;
+    start_ = releases_.front().first;
+    releases_.pop_front();
+    ++skipped_;
+  }
+  std::uint64_t now = 0;
+  for (std::size_t warp = 0; warp < warps.size(); ++warp) {
+    Row& row = rows_[warp];
+    while (!row.spans.empty() && row.spans.front()[2] <= start_) row.spans.pop_front();
+    if (event.released[warp] == 0) continue;
+    now = warps[warp].clock;
+    row.spans.push_back({row.start, row.end, now});
+    row.start = row.end = now;
+  }
+  const std::size_t warp = first - event.released.begin();
+  releases_.emplace_back(now,
+                         fmt::format(R"({{"clock":{},"barrier":{},"pc":{}}})", now, event.barrier, rows_[warp].pc));
 }
 
 std::string BarrierChart::finish() && {
-  std::vector<std::string> rows;
+  std::vector<std::string> rows, releases;
   for (Row& row : rows_) {
-    row.spans.push_back(fmt::format("[{0},{1},{1}]", row.start, row.end));
-    rows.push_back(fmt::format(R"({{"spans":{},"state":"{}","pc":{}}})", json_list(row.spans), row.state, row.pc));
+    row.spans.push_back({row.start, row.end, row.end});
+    std::vector<std::string> spans;
+    for (const auto& [start, arrival, release] : row.spans)
+      spans.push_back(fmt::format("[{},{},{}]", start, arrival, release));
+    rows.push_back(fmt::format(R"({{"spans":{},"state":"{}","pc":{},"barrier":{},"exits":{}}})", json_list(spans),
+                               row.state, row.pc, row.barrier, json_list(row.exits)));
   }
-  return fmt::format(R"("releases":{},"warps":{},"complete":{})", json_list(releases_), json_list(rows), complete_);
+  for (auto& [clock, json] : releases_) releases.push_back(std::move(json));
+  return fmt::format(R"("releases":{},"warps":{},"skipped":{},"start":{},"complete":{})", json_list(releases),
+                     json_list(rows), skipped_, start_, complete_);
 }
 
 }  // namespace warpsim::viewer

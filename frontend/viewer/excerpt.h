@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -47,11 +48,13 @@ class WarpExcerpt {
 /// When each warp of one block worked and waited at barriers, on the clocks of trace::WarpState.
 class BarrierChart {
  public:
-  explicit BarrierChart(std::size_t most_releases) : most_releases_(most_releases) {}
+  /// Of more barriers than that it keeps the first, or those that lead up to the instruction at `focus`.
+  BarrierChart(std::size_t most_releases, std::optional<std::uint64_t> focus)
+      : most_releases_(most_releases), focus_(focus) {}
 
   /// Takes each of the block's events, with its warps after that event.
   void add(const trace::Event& event, const std::vector<trace::WarpState>& warps);
-  /// The members `releases`, `warps` and `complete` of a JSON object.
+  /// The members `releases`, `warps`, `skipped`, `start` and `complete` of a JSON object.
   std::string finish() &&;
 
  private:
@@ -59,12 +62,19 @@ class BarrierChart {
     std::uint64_t start = 0, end = 0;  ///< Of the work since its latest barrier.
     trace::Pc pc = 0;
     std::string_view state = "unrecorded";
-    std::vector<std::string> spans;
+    std::deque<std::array<std::uint64_t, 3>> spans;
+    sim::LaneMask lanes = 0;         ///< That have not exited.
+    std::uint32_t barrier = 0;       ///< That it waits at.
+    std::vector<std::string> exits;  ///< Of some lanes, before the others.
   };
 
+  void add_release(const trace::Event& event, const std::vector<trace::WarpState>& warps);
+
   std::size_t most_releases_;
+  std::optional<std::uint64_t> focus_;
   std::vector<Row> rows_;
-  std::vector<std::string> releases_;
+  std::deque<std::pair<std::uint64_t, std::string>> releases_;  // With their clocks.
+  std::uint64_t time_ = 0, skipped_ = 0, start_ = 0;
   bool complete_ = true;
 };
 

@@ -50,6 +50,15 @@ std::set<std::uint64_t> anchors_of(const LaunchSurvey& launch, const WarpTally& 
   return anchors;
 }
 
+/// Of the first one that cites the block.
+std::optional<std::uint64_t> time_of_finding(const LaunchSurvey& launch, std::uint64_t block) {
+  for (const PlacedFinding& placed : launch.findings) {
+    if (std::ranges::count(placed.finding.sites, block, &trace::Site::block) != 0)
+      return placed.time.value_or(UINT64_MAX);
+  }
+  return std::nullopt;
+}
+
 std::map<std::uint64_t, Gathered> share_out(const Survey& survey, std::size_t bytes) {
   std::vector<std::uint64_t> issued;
   std::size_t chart_rows = 1;
@@ -69,7 +78,8 @@ std::map<std::uint64_t, Gathered> share_out(const Survey& survey, std::size_t by
     Gathered& into = gathered[number];
     for (const auto& [id, warp] : launch.chosen) {
       into.warps.try_emplace(id, anchors_of(launch, warp), warp.issued, bytes * std::min(warp.issued, fair) / claimed);
-      into.blocks.try_emplace(id.block, std::min(most_releases, barrier_chart_spans / chart_rows));
+      into.blocks.try_emplace(id.block, std::min(most_releases, barrier_chart_spans / chart_rows),
+                              time_of_finding(launch, id.block));
     }
   }
   return gathered;
@@ -123,14 +133,14 @@ std::string launch_json(std::uint64_t number, const LaunchSurvey& survey, Gather
     blocks.push_back(fmt::format(R"({{"block":"{}",{}}})", block_name(block), std::move(chart).finish()));
   }
   for (const PlacedFinding& placed : survey.findings) findings.push_back(finding_json(placed, launch));
-  return fmt::format(R"({{"number":{},"kernel":{},"grid":"{}","block":"{}","warpSize":{},"model":"{}","filtered":{},)"
-                     R"("outcome":{},"program":{},"warpCount":{},"findingsLeftOut":{},"counts":{},"warps":{},)"
-                     R"("blocks":{},"findings":{}}})",
-                     number, json_string(launch.kernel), support::coordinates(launch.grid),
-                     support::coordinates(launch.block), launch.warp_size,
-                     trace::word_for(trace::model_names, launch.model), launch.filtered, json_string(survey.outcome),
-                     program, survey.warp_count, survey.findings_left_out, json_list(counts), json_list(warps),
-                     json_list(blocks), json_list(findings));
+  return fmt::format(
+      R"({{"number":{},"kernel":{},"grid":"{}","block":"{}","warpSize":{},"model":"{}","filtered":{},)"
+      R"("outcome":{},"program":{},"warpCount":{},"findingsLeftOut":{},"suppressed":{},"threads":{},"counts":{},"warps":{},)"
+      R"("blocks":{},"findings":{}}})",
+      number, json_string(launch.kernel), support::coordinates(launch.grid), support::coordinates(launch.block),
+      launch.warp_size, trace::word_for(trace::model_names, launch.model), launch.filtered, json_string(survey.outcome),
+      program, survey.warp_count, survey.findings_left_out, survey.suppressed, launch.block.volume(), json_list(counts),
+      json_list(warps), json_list(blocks), json_list(findings));
 }
 
 std::string schedule_json(const trace::Schedule& schedule) {
@@ -173,10 +183,12 @@ Page page_of(const trace::Selection& selection) {
 
   constexpr std::string_view marker = "{{data}}";
   std::string html(page_template());
-  html.replace(html.find(marker), marker.size(),
-               fmt::format(R"({{"launchCount":{},"truncated":{},"programs":{},"launches":{},"schedule":{}}})",
-                           survey.launch_count, survey.truncated, json_list(programs), json_list(launches),
-                           embeddable(schedule_json(survey.schedule))));
+  html.replace(
+      html.find(marker), marker.size(),
+      fmt::format(
+          R"({{"launchCount":{},"findingsLeftOut":{},"truncated":{},"programs":{},"launches":{},"schedule":{}}})",
+          survey.launch_count, survey.findings_left_out, survey.truncated, json_list(programs), json_list(launches),
+          embeddable(schedule_json(survey.schedule))));
   return {std::move(html), survey.truncated};
 }
 

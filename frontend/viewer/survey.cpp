@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 #include <span>
 
 #include "frontend/trace/counts.h"
@@ -13,8 +14,25 @@ namespace {
 using trace::Event;
 using trace::Kind;
 
-constexpr std::size_t most_clean_launches = 8, most_faulty_launches = 8, most_findings = 24, most_sites = 8;
+constexpr std::size_t most_plain_launches = 8, most_faulty_launches = 16, most_findings = 24, most_sites = 8;
 constexpr std::size_t most_warps_shown_whole = 32, first_warps = 4, most_divergent_warps = 12;
+
+/// What has stopped the launch comes first, and warnings last.
+int rank_of(const PlacedFinding& placed) {
+  constexpr std::array stopping{"out-of-bounds", "misaligned", "trap", "deadlock", "step-limit"};
+  const report::Diagnostic& found = placed.finding.diagnostic;
+  return found.severity != sim::Severity::error ? 2 : std::ranges::count(stopping, found.kind) != 0 ? 0 : 1;
+}
+
+/// The same in each launch that repeats it.
+std::string identity_of(const PlacedFinding& placed) {
+  const report::Diagnostic& found = placed.finding.diagnostic;
+  std::set<std::pair<std::string, std::uint32_t>> lines;
+  for (const report::Label& label : found.labels) lines.emplace(label.site.source.file, label.site.source.line);
+  std::string identity = found.kind + ' ' + found.kernel;
+  for (const auto& [file, line] : lines) identity += ' ' + file + ':' + std::to_string(line);
+  return identity;
+}
 
 /// Counts one launch, and keeps the warps that are worth showing.
 class LaunchCounter {
@@ -43,7 +61,10 @@ class LaunchCounter {
     if (survey_.warp_count > most_warps_shown_whole) first_.resize(first_warps);
     for (const WarpTally& warp : first_) survey_.chosen[warp.id] = warp;
     for (const WarpTally& warp : divergent_) survey_.chosen[warp.id] = warp;
+    survey_.suppressed =
+        std::erase_if(survey_.findings, [](const PlacedFinding& placed) { return placed.finding.is_suppressed; });
     if (survey_.findings.size() > most_findings) {
+      std::ranges::stable_sort(survey_.findings, {}, rank_of);
       survey_.findings_left_out = survey_.findings.size() - most_findings;
       survey_.findings.resize(most_findings);
     }
@@ -145,12 +166,17 @@ Survey survey_of(const trace::Selection& selection) {
   Survey survey;
   std::optional<LaunchCounter> counter;
   std::uint64_t number = 0;
-  std::size_t clean = 0, faulty = 0;
+  std::size_t plain = 0, faulty = 0;  // Only a launch with a new finding counts as faulty.
+  std::set<std::string> known;
   const auto end_launch = [&] {
     if (!counter) return;
     LaunchSurvey launch = std::move(*counter).finish();
-    if (launch.findings.empty() ? clean++ < most_clean_launches : faulty++ < most_faulty_launches) {
+    std::uint64_t news = 0;
+    for (const PlacedFinding& placed : launch.findings) news += known.insert(identity_of(placed)).second ? 1 : 0;
+    if (news == 0 ? plain++ < most_plain_launches : faulty++ < most_faulty_launches) {
       survey.launches.emplace(number, std::move(launch));
+    } else {
+      survey.findings_left_out += news;
     }
   };
   const auto count = [&](const Event& event, const trace::Reader& reader) {

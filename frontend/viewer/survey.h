@@ -38,12 +38,13 @@ struct LaunchSurvey {
   std::uint64_t warp_count = 0;
   std::map<WarpId, WarpTally> chosen;  ///< The warps that the page shows.
   std::vector<PlacedFinding> findings;
-  std::uint64_t findings_left_out = 0;
+  std::uint64_t findings_left_out = 0, suppressed = 0;
 };
 
 struct Survey {
   std::map<std::uint64_t, LaunchSurvey> launches;  ///< Those that the page shows, by number.
   std::uint64_t launch_count = 0;
+  std::uint64_t findings_left_out = 0;  ///< Distinct ones, of the launches that it does not show.
   bool truncated = false;
   trace::Schedule schedule;
 };

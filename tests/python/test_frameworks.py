@@ -96,7 +96,7 @@ def test_pytest_fails_the_test_with_the_bug(execute, workers):
         def test_misspelt(): pass
         def test_right(): assert add(1)[5] == 5
     """
-    run = execute(script, "-m", "pytest", "--strict-markers", *workers)
+    run = execute(script, "-m", "pytest", "--strict-markers", "-o", "python_files=*.py", *workers)
     assert "3 failed, 2 passed, 2 errors" in run.out
     assert "error[out-of-bounds]" in run.out
     assert "test_meant" not in run.out

@@ -91,8 +91,8 @@ bool is_frameworks(std::string_view path) {
   const std::size_t at = path.rfind(packages);
   if (at == std::string_view::npos) return path.find("/lib/python3.") != std::string_view::npos;
   const std::string_view rest = path.substr(at + packages.size());
-  constexpr std::array names{"_pytest",    "cuda",  "cupy",   "cupy_backends", "cupyx", "execnet", "numba",
-                             "numba_cuda", "numpy", "pluggy", "pytest",        "torch", "triton",  "xdist"};
+  constexpr std::array names{"_pytest", "cuda",   "cupy",   "cupy_backends", "cupyx", "execnet", "numba", "numba_cuda",
+                             "numpy",   "nvidia", "pluggy", "pytest",        "torch", "triton",  "xdist"};
   return std::ranges::find(names, rest.substr(0, rest.find('/'))) != names.end();
 }
 

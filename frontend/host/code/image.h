@@ -7,6 +7,7 @@
 
 #include "frontend/host/base/objects.h"
 #include "frontend/report/source_files.h"
+#include "isa/symbols/debug_info.h"
 #include "isa/symbols/link.h"
 
 namespace warpsim::host {
@@ -39,8 +40,9 @@ struct Image {
   std::shared_ptr<const isa::Module> module{};
   std::vector<isa::UnitSymbols> symbols{};
   report::SourceFiles sources{};
-  unsigned most_registers = 0;  ///< From `-maxrregcount`; 0 without it.
-  unsigned contexts = 0;        ///< How many have it loaded.
+  std::optional<isa::debug::Info> debug_info{};  ///< Once something has wanted it.
+  unsigned most_registers = 0;                   ///< From `-maxrregcount`; 0 without it.
+  unsigned contexts = 0;                         ///< How many have it loaded.
 };
 
 /// The PTX of what the driver API is given, which may be text or a fat binary. Throws isa::InputError for machine code.

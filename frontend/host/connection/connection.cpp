@@ -14,6 +14,7 @@
 #include "frontend/report/kernels.h"
 #include "frontend/report/render.h"
 #include "frontend/report/statistics.h"
+#include "frontend/session/attended/editor.h"
 #include "frontend/session/attended/launch.h"
 #include "frontend/session/core/launch.h"
 #include "frontend/support/streams.h"
@@ -96,10 +97,11 @@ Connection::Connection() : process_(getpid()), channel_(connect()) {
         trace::Filter::of(settings_.trace_filter));
   }
   if (settings_.debugging) {
-    debugger_ =
-        std::make_unique<debugger::Debugger>(debugger::Settings{.command_files = settings_.debugging->command_files,
-                                                                .batch = settings_.debugging->batch,
-                                                                .more_launches = true});
+    debugger_ = std::make_unique<debugger::Debugger>(
+        debugger::Settings{.command_files = settings_.debugging->command_files,
+                           .batch = settings_.debugging->batch,
+                           .more_launches = true,
+                           .editor = session::connect_to_editor(settings_.debugging->editor)});
   }
 }
 
@@ -115,6 +117,11 @@ Connection::Outcome Connection::launch(const Job& job) {
   if (recorder_ || debugger_ || settings_.machine.profile) watched_modules_.insert(image.module);
   report::LaunchContext context{*image.module, image.sources, settings_.machine.model, report::Language::cuda};
   context.launch = report::HostLaunch{.number = ++launches_};
+  context.debug_info = [&]() -> const isa::debug::Info& { return debug_info_of(job.image); };
+  if (recorder_) {
+    context.is_suppressed = [report = report::Report(report::parse_suppressions(settings_.suppress))](
+                                const report::Diagnostic& finding) { return report.is_suppressed(finding); };
+  }
   sim::Options options = settings_.machine;
   options.progress = &scope.progress;
   options.stack_bytes = stack_bytes;
@@ -127,6 +134,9 @@ Connection::Outcome Connection::launch(const Job& job) {
   if (is_picked && recorder_) audience.recorders = {recorder_.get()};
   if (is_debugged) {
     audience.debugger = debugger_.get();
+    audience.shares_memory = std::ranges::any_of(memory.blocks(), [](const auto& entry) {
+      return entry.second.access || entry.second.kind == MemoryKind::registered;
+    });
     place(*context.launch, find_site());
     flush_printed();
   }
@@ -174,6 +184,14 @@ unsigned Connection::count_registers(const Image& image, std::uint32_t kernel) {
        encode(session::RegisterQuestion{isa::print_ptx(module), module.functions[kernel].name, settings_.architecture,
                                         image.most_registers}));
   return std::stoul(channel_.receive().value_or(session::Message{.body = "0"}).body);
+}
+
+const isa::debug::Info& Connection::debug_info_of(Image& image) {
+  if (image.debug_info) return *image.debug_info;
+  if (!isa::debug::has_dwarf(*image.module)) return image.debug_info.emplace();
+  send(session::Topic::debug_info, image.module->text);
+  const std::optional<session::Message> answer = channel_.receive();
+  return image.debug_info.emplace(answer ? session::decode_debug_info(answer->body) : isa::debug::Info());
 }
 
 bool Connection::picks(const isa::Function& kernel) {

@@ -75,6 +75,7 @@ class Connection {
   [[noreturn]] void give_up(const support::Failure& failure);
 
  private:
+  const isa::debug::Info& debug_info_of(Image& image);
   bool picks(const isa::Function& kernel);
   void report_launch(const sim::LaunchResult& result, const Job& job, report::LaunchContext& context);
   void record_line(std::string line);

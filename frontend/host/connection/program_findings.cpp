@@ -135,8 +135,19 @@ report::Diagnostic describe_in_program(sim::Finding finding, const sim::Launch& 
     if (bytes) finding.place->element_bytes = *bytes;
     finding.place->element_is_guessed = !bytes;
   }
+  const std::string label = finding.place ? finding.place->name : "";
   if (finding.place && !provenance.sites.empty()) finding.place->name = provenance.name;
-  report::Diagnostic diagnostic = report::describe(finding, context);
+  report::LaunchContext naming = context;
+  naming.name_place = [&](const sim::MemoryPlace& place) {
+    std::optional<std::string> name;
+    for_each_pointer(launch, [&](std::size_t index, sim::Address word) {
+      const Block* const block = memory.block_at(pointer_to(word));
+      if (!name && block != nullptr && block->start == word && memory.label_at(word) == label)
+        name = report::name_through_parameter(context.debug_info(), launch.kernel, index, place);
+    });
+    return name;
+  };
+  report::Diagnostic diagnostic = report::describe(finding, naming);
   if (finding.cause == sim::Cause::wild_address) {
     if (const Block* const block = memory.block_at(pointer_to(finding.number))) {
       word_other_device(diagnostic, finding, *block, memory);

@@ -147,9 +147,10 @@ class Clang final : public Toolchain {
     flags_ = flags_ + options.extra_words;
     if (options.checks_source) {
       // Code that goes on after a failed check keeps its own flow of control, and so its lanes rejoin where they did.
-      device_checks_ = {"-Xclang", std::string(source_check_flag), "-Xclang",
-                        "-fsanitize-recover=array-bounds,signed-integer-overflow"};
+      device_flags_ = {"-Xclang", std::string(source_check_flag), "-Xclang",
+                       "-fsanitize-recover=array-bounds,signed-integer-overflow"};
     }
+    if (options.device_debug) device_flags_.emplace_back("-g");
     // All device code is linked as PTX, and our runtime is always there.
     take_rdc_option(flags_);
     std::erase_if(flags_, [](const std::string& flag) { return flag == "-lcudart" || flag == "-lcudadevrt"; });
@@ -161,7 +162,8 @@ class Clang final : public Toolchain {
   std::vector<BuildStep> make_ptx(const std::string& source, const std::string& output) const override {
     const std::string ir = output + ".ll";
     const support::Command side{"--cuda-device-only", ptx_version(), device_level_, "-S", "-emit-llvm"};
-    BuildStep front = compile(cuda_mode() + side + device_checks_, source, ir);
+    BuildStep front = compile(cuda_mode() + side, source, ir);
+    front.command = front.command + device_flags_;
     front.rewrite = mark_inlined_lines;
     BuildStep back{back_end() + support::Command{"-o", output, ir}, output};
     back.rewrite = [ir](std::string_view ptx) { return expand_inlined_lines(ptx, support::read_file(ir)); };
@@ -236,7 +238,7 @@ class Clang final : public Toolchain {
 
   fs::path program_, runtime_ = runtime_folder();
   std::string architecture_, host_level_, device_level_;
-  support::Command flags_, device_checks_;
+  support::Command flags_, device_flags_;
 };
 
 }  // namespace

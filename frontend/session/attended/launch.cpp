@@ -28,7 +28,7 @@ sim::LaunchResult debug(const Audience& audience, sim::Device& device, const sim
                         const report::LaunchContext& context) {
   if (!options.print) options.print = support::write_stdout;
   return session::launch(device, launch, options, [&](const Replay& replay) {
-    return audience.debugger->debug({launch, options, context, replay, audience.buffers});
+    return audience.debugger->debug({launch, options, context, replay, audience.buffers, audience.shares_memory});
   });
 }
 

@@ -16,6 +16,7 @@ struct Audience {
   std::string remark{};                     ///< In front of the kernel's name, beside the progress bar.
   /// Gathers the kernel's printf, which is then written only when there is much of it.
   std::string* held_output = nullptr;
+  bool shares_memory = false;  ///< As in debugger::Target.
 };
 
 /// Runs a launch for a person: under the debugger, or with a progress bar and recorders. Unless `options` say

@@ -91,6 +91,13 @@ support::Descriptor Channel::receive_file() const {
   return support::Descriptor(file);
 }
 
+pid_t Channel::peer() const {
+  ucred credentials{};
+  socklen_t size = sizeof credentials;
+  support::checked(getsockopt(socket_.number(), SOL_SOCKET, SO_PEERCRED, &credentials, &size), "ask who has connected");
+  return credentials.pid;
+}
+
 Listener::Listener() : socket_(open_socket()) {
   // Given no name, Linux picks an unused abstract one.
   const sockaddr_un place{.sun_family = AF_UNIX};

@@ -20,6 +20,7 @@ enum class Topic : std::uint8_t {
   verdict,      ///< From warpsim: `1` if the process is to fail and else `0`, and then the findings for it to show.
   test,         ///< `1` as a test begins, and then its own suppressions, one a line; `0` as it ends.
   registers,    ///< A RegisterQuestion. It is answered with a number.
+  debug_info,   ///< The text of a module. It is answered with what its DWARF says, so the program needs no libdw.
   picked,       ///< --kernel and --launch-skip have let a launch through.
   trace,        ///< The next bytes of the process's trace.
   whole_trace,  ///< What has come of it so far is a whole trace.
@@ -28,6 +29,7 @@ enum class Topic : std::uint8_t {
   refusal,      ///< A rendered isa::InputError.
   bug,          ///< The same, for a bug of ours.
   locate,  ///< Addresses with a space after each, a line feed, and a file. It is answered with a `LINE FILE` a line.
+  editor,  ///< In either direction, between a debugger and `warpsim dap`: a message of the Debug Adapter Protocol.
   echo,    ///< Sent back once all before it has been shown.
 };
 
@@ -51,6 +53,8 @@ class Channel {
   bool send_file(int file) const;
   support::Descriptor receive_file() const;
   int descriptor() const { return socket_.number(); }
+  /// The process at the other side.
+  pid_t peer() const;
 
  private:
   support::Descriptor socket_;

@@ -27,8 +27,8 @@ auto fields_of(sim::Options& options) {
 }
 
 auto fields_of(DebugOptions& options) {
-  auto& [command_files, batch] = options;
-  return std::tie(command_files, batch);
+  auto& [command_files, batch, editor] = options;
+  return std::tie(command_files, batch, editor);
 }
 
 auto fields_of(LaunchWindow& window) {
@@ -38,14 +38,54 @@ auto fields_of(LaunchWindow& window) {
 
 auto fields_of(RuntimeSettings& settings) {
   auto& [machine, kernel, window, colour, trace, compress_trace, trace_filter, debugging, architecture, devices,
-         stderr_identity] = settings;
+         stderr_identity, suppress] = settings;
   return std::tie(machine, kernel, window, colour, trace, compress_trace, trace_filter, debugging, architecture,
-                  devices, stderr_identity);
+                  devices, stderr_identity, suppress);
 }
 
 auto fields_of(RegisterQuestion& question) {
   auto& [ptx, kernel, architecture, most_registers] = question;
   return std::tie(ptx, kernel, architecture, most_registers);
+}
+
+auto fields_of(isa::SourceLine& value) {
+  auto& [file, line, column, in_user_code] = value;
+  return std::tie(file, line, column, in_user_code);
+}
+
+auto fields_of(isa::debug::Member& value) {
+  auto& [name, type, offset, first_bit, bits] = value;
+  return std::tie(name, type, offset, first_bit, bits);
+}
+
+auto fields_of(isa::debug::Type& value) {
+  auto& [kind, name, bytes, element, count, stride, members, enumerators] = value;
+  return std::tie(kind, name, bytes, element, count, stride, members, enumerators);
+}
+
+auto fields_of(isa::debug::Range& value) {
+  auto& [function, begin, end] = value;
+  return std::tie(function, begin, end);
+}
+
+auto fields_of(isa::debug::Home& value) {
+  auto& [kind, name, offset, range] = value;
+  return std::tie(kind, name, offset, range);
+}
+
+auto fields_of(isa::debug::Variable& value) {
+  auto& [name, type, is_parameter, homes] = value;
+  return std::tie(name, type, is_parameter, homes);
+}
+
+auto fields_of(isa::debug::Scope& value) {
+  auto& [parent, function, ranges, call, variables] = value;
+  return std::tie(parent, function, ranges, call, variables);
+}
+
+auto fields_of(isa::debug::Info& value) {
+  auto& [types, scopes] = value;
+  return std::tie(types, scopes);
 }
 
 template <class Value>
@@ -54,6 +94,10 @@ Json pack(Value value) {
     return std::apply([](auto&... fields) { return Json::array({pack(fields)...}); }, fields_of(value));
   } else if constexpr (requires { value.has_value(); }) {
     return value ? pack(*value) : Json();
+  } else if constexpr (requires { fields_of(value.front()); }) {
+    Json items = Json::array();
+    for (auto& item : value) items.push_back(pack(std::move(item)));
+    return items;
   } else {
     return value;
   }
@@ -66,6 +110,9 @@ void unpack(const Json& json, Value& value) {
     std::apply([&](auto&... fields) { (unpack(*next++, fields), ...); }, fields_of(value));
   } else if constexpr (requires { value.has_value(); }) {
     if (!json.is_null()) unpack(json, value.emplace());
+  } else if constexpr (requires { fields_of(value.front()); }) {
+    value.clear();
+    for (const Json& item : json) unpack(item, value.emplace_back());
   } else {
     json.get_to(value);
   }
@@ -90,6 +137,8 @@ Value from_bytes(std::string_view bytes) {
 
 std::string encode(const RuntimeSettings& settings) { return to_bytes(settings); }
 RuntimeSettings decode_settings(std::string_view bytes) { return from_bytes<RuntimeSettings>(bytes); }
+std::string encode(const isa::debug::Info& info) { return to_bytes(info); }
+isa::debug::Info decode_debug_info(std::string_view bytes) { return from_bytes<isa::debug::Info>(bytes); }
 std::string encode(const RegisterQuestion& question) { return to_bytes(question); }
 RegisterQuestion decode_register_question(std::string_view bytes) { return from_bytes<RegisterQuestion>(bytes); }
 

@@ -6,6 +6,7 @@
 
 #include "frontend/request.h"
 #include "frontend/session/core/registers.h"
+#include "isa/symbols/debug_info.h"
 
 namespace warpsim::session {
 
@@ -21,11 +22,14 @@ struct RuntimeSettings {
   std::string architecture{};
   unsigned devices = 1;
   std::string stderr_identity{};  ///< Of warpsim's own.
+  Words suppress{};               ///< For a trace to mark.
 };
 
 // The two sides are always of one build, so the encoding is free to change.
 std::string encode(const RuntimeSettings& settings);
 RuntimeSettings decode_settings(std::string_view bytes);
+std::string encode(const isa::debug::Info& info);
+isa::debug::Info decode_debug_info(std::string_view bytes);
 std::string encode(const RegisterQuestion& question);
 RegisterQuestion decode_register_question(std::string_view bytes);
 

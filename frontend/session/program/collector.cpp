@@ -8,6 +8,7 @@
 #include <set>
 #include <sstream>
 
+#include "frontend/dwarf/dwarf.h"
 #include "frontend/report/formats/json.h"
 #include "frontend/report/render.h"
 #include "frontend/session/channel/channel.h"
@@ -19,6 +20,7 @@
 #include "frontend/support/process.h"
 #include "frontend/support/streams.h"
 #include "frontend/support/text.h"
+#include "isa/symbols/link.h"
 #include "isa/symbols/names.h"
 
 namespace warpsim::session {
@@ -30,6 +32,17 @@ std::string text_of(const std::vector<report::Diagnostic>& findings, bool colour
   std::string text;
   for (const report::Diagnostic& finding : findings) text += report::render(finding, colour) + '\n';
   return text;
+}
+
+/// Linking the module's files again numbers its functions as the process has.
+isa::debug::Info read_debug_info(const std::string& text) {
+  std::vector<std::string> units(1);
+  bool has_version = false;
+  for (const std::string_view line : support::split(text, '\n')) {
+    if (support::trim(line).starts_with(".version") && std::exchange(has_version, true)) units.emplace_back();
+    units.back().append(line).push_back('\n');
+  }
+  return dwarf::read_or_warn(isa::link_ptx(units, "the program").module);
 }
 
 struct Client {
@@ -128,6 +141,9 @@ class Collector {
       case Topic::registers:
         client.channel.send(Topic::registers, std::to_string(count_registers(decode_register_question(body))));
         return;
+      case Topic::debug_info:
+        client.channel.send(Topic::debug_info, encode(read_debug_info(body)));
+        return;
       case Topic::picked:
         result_.picked = true;
         return;
@@ -153,6 +169,7 @@ class Collector {
       case Topic::echo:
         client.channel.send(Topic::echo);
         return;
+      case Topic::editor:
       case Topic::settings:
       case Topic::verdict:
         return;

@@ -43,7 +43,8 @@ ProgramRun::ProgramRun(const Request& request)
                 .debugging = request.debugging,
                 .architecture = request.compiler.architecture,
                 .devices = request.devices,
-                .stderr_identity = identity_of_stderr()} {
+                .stderr_identity = identity_of_stderr(),
+                .suppress = request.reporting.suppress} {
   settings_.machine.profile = reporting_.stats;
   // The program was built for a GPU whose lanes all make progress, and its libraries rely on that.
   if (!request.model_is_named) {

@@ -1,17 +1,39 @@
 // The warps of a block against its barriers, as if all warps ran at one speed.
 
-const BARRIERS = { left: 62, right: 136, top: 20 };
+const BARRIERS = { left: 62, right: 150, top: 20 };
 
 /**
  * @param {Program} program
  * @param {BarrierChart} chart
- * @param {BarrierChart["warps"][number]} row
+ * @param {BarrierRow} row
  */
 function describeEnd(program, chart, row) {
   if (!chart.complete) return "…";
   if (row.state === "unrecorded") return "not recorded";
   if (row.state === "exited") return "exits";
   return `${row.state === "waiting" ? "waits on" : "stops at"} ${nameLine(program, row.pc)}`;
+}
+
+/**
+ * What the picture cannot say: who waits for what in the end, and which lanes have left before a barrier.
+ * @param {Program} program
+ * @param {BarrierChart} chart
+ */
+function describeChart(program, { warps, releases, skipped, complete }) {
+  const stuck = warps.flatMap(({ state, barrier, pc }, warp) =>
+    complete && state === "waiting" ? [`Warp ${warp} still waits at barrier ${barrier}, on ${nameLine(program, pc)}.`] : [],
+  );
+  const missing = warps.flatMap(({ exits }, warp) =>
+    exits
+      .filter((exit) => releases.some(({ clock }) => clock > exit.clock))
+      .map(({ mask }) => `In warp ${warp}, ${lanesDo(lanesOf(mask), "exit")} (×) before a barrier.`),
+  );
+  const key = releases.length > 0 ? "Bars are work and dashes are waiting. Each upright line is a barrier." : "";
+  return [
+    ...[...stuck, ...missing].slice(0, 6),
+    key || (stuck.length > 0 ? "No barrier opens." : "No barrier is passed, so any warp may run ahead of the others."),
+    skipped > 0 || !complete ? `Only barriers ${skipped + 1} to ${skipped + releases.length} are shown.` : "",
+  ].join(" ");
 }
 
 /**
@@ -44,7 +66,7 @@ function showBarriers(view, controls) {
   const pitch = Math.min(Math.max(Math.floor(200 / chart.warps.length), 14), 30);
   const bottom = BARRIERS.top + chart.warps.length * pitch;
   const duration = Math.max(1, ...chart.warps.map(({ spans }) => spans[spans.length - 1][2]));
-  const xOf = (/** @type {number} */ clock) => BARRIERS.left + (Math.min(clock, duration) / duration) * width;
+  const xOf = (/** @type {number} */ clock) => BARRIERS.left + (Math.max(Math.min(clock, duration) - chart.start, 0) / Math.max(duration - chart.start, 1)) * width;
 
   const rows = chart.warps.map((row, number) => {
     const y = BARRIERS.top + number * pitch;
@@ -56,11 +78,12 @@ function showBarriers(view, controls) {
     const group = svg("g", { class: number === warp.warp ? "chosen" : "" }, [
       svgText(BARRIERS.left - 6, y + pitch / 2 + 2, `warp ${number}`, "end"),
       ...row.spans.flatMap(([start, arrival, release]) => [bar(start, arrival), wait(arrival, release)]),
+      ...row.exits.map(({ clock }) => svgText(xOf(clock), y + pitch / 2 + 3, "×", "middle mark error")),
       isStuck ? wait(row.spans[row.spans.length - 1][1], duration) : "",
       svgText(xOf(duration) + 8, y + pitch / 2 + 2, describeEnd(program, chart, row), isStuck ? "error" : "muted"),
     ]);
     const embedded = launch.warps.find((other) => other.block === warp.block && other.warp === number);
-    return embedded ? clickable(group, () => controls.goToWarp(embedded)) : group;
+    return embedded ? clickable(group, () => controls.switchWarp(embedded)) : group;
   });
 
   let labelEnd = 0;
@@ -71,7 +94,7 @@ function showBarriers(view, controls) {
     labelEnd = x + 56;
     return [line, svgText(x, 12, nameLine(program, pc), "middle")];
   });
-  const now = svgText(xOf(step.clock + 0.5), bottom + 10, "▲ now", step.clock > duration ? "hidden" : "now");
+  const now = svgText(xOf(step.clock + 0.5), bottom + 10, "▲ now", step.clock > duration || step.clock < chart.start ? "hidden" : "now");
   byId("barriers-block").textContent = `block ${warp.block}`;
   panel.replaceChildren(
     svg("svg", { width: BARRIERS.left + width + BARRIERS.right - 4, height: bottom + 14 }, [
@@ -80,10 +103,7 @@ function showBarriers(view, controls) {
       ...drawSites(view, xOf, pitch),
       now,
     ]),
-    remark(
-      chart.releases.length === 0
-        ? "No barrier is passed, so any warp may run ahead of the others."
-        : `Bars are work and dashes are waiting. Each upright line is a barrier.${chart.complete ? "" : ` Only the first ${chart.releases.length} are shown.`}`,
-    ),
+    remark(describeChart(program, chart)),
   );
+  reveal(panel, panel.querySelector(".chosen"), 8);
 }

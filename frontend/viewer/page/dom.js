@@ -67,12 +67,13 @@ function remark(text) {
  * Scrolls a panel, and never the page, so that an element in it is seen.
  * @param {HTMLElement} panel
  * @param {Element | null | undefined} element
+ * @param {number} margin
  */
-function reveal(panel, element) {
+function reveal(panel, element, margin = 48) {
   if (!element) return;
   const outer = panel.getBoundingClientRect();
   const inner = element.getBoundingClientRect();
-  const margin = 64;
   if (inner.top >= outer.top + margin && inner.bottom <= outer.bottom - margin) return;
-  panel.scrollTop += inner.top + inner.height / 2 - (outer.top + outer.height / 2);
+  // Of one that is taller than the panel, the start is shown.
+  panel.scrollTop += inner.top - outer.top - Math.max((outer.height - inner.height) / 2, 0);
 }

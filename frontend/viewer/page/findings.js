@@ -17,15 +17,25 @@ function isBetweenWarps({ sites }) {
 }
 
 /**
- * The index of the step that a site stands for. Lanes that are stuck at their site are shown in the warp's last state.
+ * The index of the step that a site stands for, or -1. Lanes that are stuck are shown in the warp's last state.
  * @param {Warp} warp
  * @param {Finding} finding
  * @param {Site} site
  */
 function stepOfSite(warp, finding, site) {
   const last = warp.steps.length - 1;
-  const isStuckThere = finding.kind === "deadlock" && warp.steps[last].pc === site.pc;
-  return isStuckThere || site.step === null ? last : warp.steps.findIndex((step) => step.n === site.step);
+  const isStuck = warp.steps[last].state === "left" && (site.step === null || warp.steps[last].pc === site.pc);
+  return isStuck && ["deadlock", "step-limit"].includes(finding.kind) ? last : warp.steps.findIndex((step) => step.n === site.step);
+}
+
+/**
+ * Whether the page holds the site. A filter may have left it out.
+ * @param {Launch} launch
+ * @param {Finding} finding
+ * @param {Site} site
+ */
+function isReachable(launch, finding, site) {
+  return launch.warps.some((warp) => isSiteOf(warp, site) && stepOfSite(warp, finding, site) >= 0);
 }
 
 /**
@@ -40,7 +50,7 @@ function showFindings(launch, program, controls) {
         html("b", { class: "side" }, [`${order + 1}`]),
         ` ${nameLine(program, site.pc)} · ${site.text}`,
       ]);
-      button.toggleAttribute("disabled", !launch.warps.some((warp) => isSiteOf(warp, site)));
+      button.toggleAttribute("disabled", !isReachable(launch, finding, site));
       return clickable(button, () => controls.goToSite(finding, site));
     });
     // Of a deadlock between warps, the notes alone show all of them at once.
@@ -50,7 +60,7 @@ function showFindings(launch, program, controls) {
       html("div", { class: "sites" }, sides),
       html("details", showsNotes ? { open: "" } : {}, [
         html("summary", {}, ["Why?"]),
-        ...finding.notes.map((note) => html("pre", {}, [note])),
+        ...finding.notes.map((note) => html("p", { class: "note" }, withCode(note))),
       ]),
       finding.help ? html("p", {}, [html("b", {}, ["Fix: "]), ...withCode(finding.help)]) : "",
     ]);
@@ -91,7 +101,8 @@ function showNotices(data, launch, warp) {
     launch.outcome === "interrupted" && "The launch was interrupted.",
     launch.filtered && "A filter left some of the launch out.",
     data.launches.length < data.launchCount &&
-      `This page holds ${data.launches.length} of ${data.launchCount} launches: the first, and those with findings.`,
+      `This page holds ${data.launches.length} of ${data.launchCount} launches: the first, and those with a new finding.`,
+    data.findingsLeftOut > 0 && `${counted(data.findingsLeftOut, "finding")} of other launches did not fit.`,
     !warp && "No instruction of this launch was recorded.",
     launch.warps.length < launch.warpCount &&
       `This page holds ${launch.warps.length} of ${counted(launch.warpCount, "warp")}: the first, the most divergent, and those in findings. Percentages count them all.`,
@@ -99,6 +110,7 @@ function showNotices(data, launch, warp) {
       embedded < warp.issued &&
       `This page holds ${embedded.toLocaleString("en")} of this warp's ${counted(warp.issued, "step")}: the start, the end, and those around findings.`,
     launch.findingsLeftOut > 0 && `${counted(launch.findingsLeftOut, "more finding")} did not fit.`,
+    launch.suppressed > 0 && `${counted(launch.suppressed, "finding")} of this launch ${launch.suppressed === 1 ? "is" : "are"} suppressed.`,
   ].filter(Boolean);
   byId("notices").replaceChildren(notices.length > 0 ? html("p", { class: "notice" }, [notices.join(" ")]) : "");
 }

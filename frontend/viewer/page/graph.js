@@ -30,10 +30,11 @@ function assignTracks(edges) {
 function nameBlock(program, block) {
   const { file } = program.code[block.end - 1];
   const lines = program.code
-    .slice(tellingPc(program, block.begin), block.end)
+    .slice(block.begin, block.end)
     .flatMap((code) => (code.line && code.file === file ? [code.line] : []));
   const [first, last] = [lines.reduce((a, b) => Math.min(a, b), Infinity), lines.reduce((a, b) => Math.max(a, b), 0)];
   if (lines.length === 0) return "no line";
+  if (file !== program.code[0].file) return `${baseName(program.files[file].name).slice(0, 10)}:${first}`;
   return first === last ? `line ${first}` : `lines ${first}–${last}`;
 }
 

@@ -40,12 +40,15 @@ function counted(count, noun) {
 }
 
 /**
- * "lanes 0–3, 8", or "16 lanes" where the list would be long.
+ * "lanes 0–3, 8", "lanes 1, 3, …, 31", or "16 lanes (0, 1, 5, 9, …)".
  * @param {number[]} lanes
  */
 function nameLanes(lanes) {
   const runs = runsOf(lanes).map(([first, last]) => (first === last ? `${first}` : `${first}–${last}`));
-  return runs.length > 3 ? counted(lanes.length, "lane") : `lane${lanes.length === 1 ? "" : "s"} ${runs.join(", ")}`;
+  if (runs.length <= 4) return `lane${lanes.length === 1 ? "" : "s"} ${runs.join(", ")}`;
+  const isRegular = lanes.every((lane, order) => lane - lanes[0] === order * (lanes[1] - lanes[0]));
+  if (isRegular) return `lanes ${lanes[0]}, ${lanes[1]}, …, ${lanes.at(-1)}`;
+  return `${counted(lanes.length, "lane")} (${runs.slice(0, 8).join(", ")}${runs.length > 8 ? ", …" : ""})`;
 }
 
 /**
@@ -113,7 +116,13 @@ function pathColours(warp) {
  * @param {Step} step
  */
 function splitsLanes(program, step) {
-  return Boolean(program.code[step.pc].branch) && step.executed !== undefined && step.executed !== "0";
+  const code = program.code[step.pc];
+  return (code.branch || isExit(code)) && step.executed !== undefined && step.executed !== "0";
+}
+
+/** @param {CodeLine} code */
+function isExit(code) {
+  return /^(@\S+ )?(ret|exit)\b/.test(code.text);
 }
 
 /** @param {CodeLine} code */
@@ -121,28 +130,20 @@ function isBarrier(code) {
   return /^(@\S+ )?bar(rier)?\.(?!warp)/.test(code.text);
 }
 
-/**
- * "line 7", or "pc 12" where the compiler gave no line.
- * @param {Program} program
- * @param {number} pc
- */
-function nameLine(program, pc) {
-  const { line } = program.code[pc];
-  return line === 0 ? `pc ${pc}` : `line ${line}`;
+/** @param {string} path */
+function baseName(path) {
+  return path.split(/[/\\]/).at(-1) ?? path;
 }
 
 /**
- * The instruction whose line best says where lanes stand that wait at `pc`. A compiler may put part of an early line
- * at the start of a later block, and "after the loop" should not be shown as a line above it.
+ * "line 7"; "util.h:7" outside the kernel's own file; or "pc 12" where the compiler gave no line.
  * @param {Program} program
  * @param {number} pc
  */
-function tellingPc({ code, blocks }, pc) {
-  const block = blocks.find(({ begin }) => begin === pc);
-  const before = code[pc - 1];
-  if (!block || !before || before.file !== code[pc].file) return pc;
-  const later = code.slice(pc, block.end).findIndex(({ file, line }) => file === before.file && line >= before.line);
-  return pc + Math.max(later, 0);
+function nameLine({ code, files }, pc) {
+  const { file, line } = code[pc];
+  if (line === 0) return `pc ${pc}`;
+  return file === code[0].file ? `line ${line}` : `${baseName(files[file].name)}:${line}`;
 }
 
 /**
@@ -151,8 +152,7 @@ function tellingPc({ code, blocks }, pc) {
  * @param {number} pc
  */
 function namePlace(program, pc) {
-  const shown = tellingPc(program, pc);
-  return program.code[shown].line === 0 ? `pc ${pc}` : `${nameLine(program, shown)} (pc ${pc})`;
+  return program.code[pc].line === 0 ? `pc ${pc}` : `${nameLine(program, pc)} (pc ${pc})`;
 }
 
 /** @param {Launch} launch */

@@ -63,9 +63,8 @@ class Listing {
    * Marks where the warp's lanes stand, and the sites of the chosen finding.
    * @param {View} view
    * @param {(pc: number) => number} rowOf
-   * @param {(pc: number) => number} waitingRowOf
    */
-  markPaths({ warp, step, colours, finding }, rowOf, waitingRowOf) {
+  markPaths({ warp, step, colours, finding }, rowOf) {
     const tag = (/** @type {string} */ mask, /** @type {number} */ lanes, /** @type {string} */ state) =>
       html("span", { class: `tag ${state} ${colours.get(mask)}` }, [`${lanes}`, html("span", {}, [` ${state}`])]);
     const paths = standingPaths(warp, step);
@@ -73,7 +72,7 @@ class Listing {
     this.mark(rowOf(step.pc), "current", tag(step.active, lanesOf(step.active).length, isHeld ? "waiting" : "running"));
     for (const path of paths.slice(1)) {
       if (path.lanes.length > 0)
-        this.mark(waitingRowOf(path.pc), "waiting", tag(path.mask, path.lanes.length, "waiting"));
+        this.mark(rowOf(path.pc), "waiting", tag(path.mask, path.lanes.length, "waiting"));
     }
     finding?.sites.forEach((site, order) => {
       this.mark(rowOf(site.pc), "cited", html("b", { class: "side", title: site.text }, [`${order + 1}`]));
@@ -100,7 +99,12 @@ class SourceListing extends Listing {
     if (!staysInUserFile && (launch !== this.launch || file !== this.file)) this.build(view, file);
     this.unmark();
     const rowOf = (/** @type {number} */ pc) => (program.code[pc].file === this.file ? program.code[pc].line : 0);
-    this.markPaths(view, rowOf, (pc) => rowOf(tellingPc(program, pc)));
+    this.markPaths(view, rowOf);
+    const elsewhere = standingPaths(view.warp, step)
+      .filter((path) => path.lanes.length > 0 && program.code[path.pc].file !== this.file)
+      .map((path) => `${nameLanes(path.lanes)} at ${baseName(program.files[program.code[path.pc].file].name)}:${program.code[path.pc].line}`);
+    byId("source-caption").textContent =
+      elsewhere.length > 0 ? `In other files: ${elsewhere.join("; ")}` : "with the share of lanes at work, over all warps";
   }
 
   /**
@@ -110,7 +114,7 @@ class SourceListing extends Listing {
   build({ launch, program }, file) {
     Object.assign(this, { launch, file, rows: new Map() });
     const { name, text } = program.files[file];
-    byId("source-name").textContent = name.split(/[/\\]/).at(-1) ?? name;
+    byId("source-name").textContent = baseName(name);
     /** @type {Map<number, Counts>} */
     const counts = new Map();
     program.code.forEach((code, pc) => {
@@ -153,11 +157,7 @@ class CodeListing extends Listing {
     program.code.forEach((code, pc) => {
       if (code.line === here.line && code.file === here.file && code.line !== 0) this.mark(pc, "same-line");
     });
-    this.markPaths(
-      view,
-      (pc) => pc,
-      (pc) => pc,
-    );
+    this.markPaths(view, (pc) => pc);
   }
 
   /** @param {View} view */

@@ -15,7 +15,7 @@ class Viewer {
     this.launchChoice = /** @type {HTMLSelectElement} */ (byId("launch"));
     this.warpChoice = /** @type {HTMLSelectElement} */ (byId("warp"));
     this.scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
-    this.launchChoice.append(...data.launches.map(({ number, kernel }) => new Option(`${number}: ${kernel}`)));
+    this.launchChoice.append(...data.launches.map((launch) => new Option(describeLaunch(launch))));
     byId("launch-choice").hidden = data.launches.length === 1;
   }
 
@@ -32,12 +32,40 @@ class Viewer {
     showNotices(this.data, launch, undefined);
     this.warpChoice.replaceChildren(...launch.warps.map((warp) => new Option(describeWarp(launch, warp))));
     document.body.classList.toggle("empty", launch.warps.length === 0);
-    document.body.classList.toggle("between-warps", launch.findings.some(isBetweenWarps));
     if (launch.warps.length === 0) return;
     const idle = (/** @type {Warp} */ warp) => warp.issued * lanesOf(warp.steps[0].active).length - warp.lanes;
     this.goToWarp(launch.warps.reduce((most, warp) => (idle(warp) > idle(most) ? warp : most)));
     const [finding] = launch.findings;
-    if (finding?.sites.length) this.goToSite(finding, finding.sites[0]);
+    const site = finding?.sites.find((candidate) => isReachable(launch, finding, candidate));
+    if (site) this.goToSite(finding, site);
+  }
+
+  /**
+   * Goes as far as the page has the place. With none, it opens the first launch that has findings.
+   * @param {Partial<Place>} place
+   */
+  goToPlace({ launch, block, warp, step, theme }) {
+    const { launches } = this.data;
+    if (theme === "dark" || theme === "light") document.documentElement.dataset.theme = theme;
+    const faulty = launches.find(({ findings }) => findings.length > 0);
+    this.goToLaunch(launches.find(({ number }) => number === launch) ?? faulty ?? launches[0]);
+    const wanted = this.launch.warps.find((candidate) => candidate.block === block && candidate.warp === warp);
+    if (!wanted) return;
+    this.goToWarp(wanted);
+    this.goToStep(wanted.steps.filter(({ n }) => n < (step ?? 1)).length - 1);
+  }
+
+  /**
+   * Goes to the same run of the same instruction in another warp, or else to the same time.
+   * @param {Warp} warp
+   */
+  switchWarp(warp) {
+    if (!this.view) return;
+    const { step, index } = this.view;
+    const earlier = this.view.warp.steps.slice(0, index).filter(({ pc }) => pc === step.pc).length;
+    const runs = warp.steps.flatMap(({ pc }, at) => (pc === step.pc ? [at] : []));
+    this.goToWarp(warp);
+    this.goToStep(runs[earlier] ?? runs.at(-1) ?? warp.steps.filter(({ clock }) => clock <= step.clock).length - 1);
   }
 
   /** @param {Warp} warp */
@@ -45,7 +73,8 @@ class Viewer {
     const { launch } = this;
     const { finding, site } = this.view ?? { finding: null, site: null };
     const program = this.data.programs[launch.program];
-    this.view = { launch, program, warp, colours: pathColours(warp), index: 0, step: warp.steps[0], finding, site };
+    const laneCount = Math.min(launch.warpSize, launch.threads - warp.warp * launch.warpSize);
+    this.view = { launch, program, warp, laneCount, colours: pathColours(warp), index: 0, step: warp.steps[0], finding, site };
     this.warpChoice.selectedIndex = launch.warps.indexOf(warp);
     this.scrubber.max = `${warp.steps.length - 1}`;
     showNotices(this.data, launch, warp);
@@ -104,7 +133,7 @@ class Viewer {
 
   goToNextWarp() {
     const { warps } = this.launch;
-    if (this.view) this.goToWarp(warps[(warps.indexOf(this.view.warp) + 1) % warps.length]);
+    if (this.view) this.switchWarp(warps[(warps.indexOf(this.view.warp) + 1) % warps.length]);
   }
 
   togglePlay() {
@@ -136,6 +165,8 @@ class Viewer {
     showBarriers(view, this);
     showMemory(view);
     markChosenSite(view.launch, view.site);
+    const theme = document.documentElement.dataset.theme ?? "";
+    writePlace({ launch: view.launch.number, block: warp.block, warp: warp.warp, step: step.n + 1, theme });
   }
 }
 
@@ -156,11 +187,23 @@ function describeWarp(launch, warp) {
   return `block ${warp.block}, warp ${warp.warp}: ${efficiencyText(launch, warp.issued, warp.lanes)} of lanes at work`;
 }
 
+/** @param {string} name */
+function shortName(name) {
+  const longest = 48;
+  return name.length > longest ? `${name.slice(0, longest - 1)}…` : name;
+}
+
+/** @param {Launch} launch */
+function describeLaunch({ number, kernel, findings }) {
+  return `${number}: ${shortName(kernel)}${findings.length > 0 ? ` ⚠ ${counted(findings.length, "finding")}` : ""}`;
+}
+
 /** @param {Launch} launch */
 function showHeading(launch) {
   const [issued, lanes] = [0, 1].map((kind) => launch.counts.reduce((sum, counts) => sum + counts[kind], 0));
   document.title = `${launch.kernel} · warpsim`;
-  byId("kernel").textContent = launch.kernel;
+  byId("kernel").textContent = shortName(launch.kernel);
+  byId("kernel").title = launch.kernel;
   byId("stuck-key").hidden = !isDeadlocked(launch);
   byId("facts").textContent = [
     `grid ${launch.grid}`,
@@ -170,9 +213,11 @@ function showHeading(launch) {
   ].join(" · ");
 }
 
-function toggleTheme() {
+/** @param {Viewer} viewer */
+function toggleTheme(viewer) {
   const { dataset } = document.documentElement;
   dataset.theme = dataset.theme === "dark" ? "light" : "dark";
+  viewer.show();
 }
 
 /** @param {Viewer} viewer */
@@ -182,12 +227,18 @@ function connectControls(viewer) {
   clickable(byId("play"), () => viewer.togglePlay());
   clickable(byId("forward"), () => viewer.move(1));
   clickable(byId("next-change"), () => viewer.goToChange(1));
-  clickable(byId("theme"), toggleTheme);
+  clickable(byId("previous-change"), () => viewer.goToChange(-1));
+  clickable(byId("theme"), () => toggleTheme(viewer));
   const { scrubber, warpChoice, launchChoice } = viewer;
   scrubber.addEventListener("input", () => viewer.goToStep(scrubber.valueAsNumber));
-  warpChoice.addEventListener("change", () => viewer.goToWarp(viewer.launch.warps[warpChoice.selectedIndex]));
+  warpChoice.addEventListener("change", () => viewer.switchWarp(viewer.launch.warps[warpChoice.selectedIndex]));
   launchChoice.addEventListener("change", () => viewer.goToLaunch(viewer.data.launches[launchChoice.selectedIndex]));
   window.addEventListener("resize", () => viewer.show());
+  window.addEventListener("hashchange", () => viewer.goToPlace(readPlace()));
+  // After a click Space is to play, and not to press that button again. One that the keyboard has reached keeps it.
+  document.addEventListener("click", ({ target, detail }) => {
+    if (detail > 0 && target instanceof Element) /** @type {HTMLElement | null} */ (target.closest("button, summary"))?.blur();
+  });
 }
 
 /** @param {Viewer} viewer */
@@ -202,12 +253,12 @@ function connectKeys(viewer) {
     n: () => viewer.goToChange(1),
     p: () => viewer.goToChange(-1),
     w: () => viewer.goToNextWarp(),
-    t: toggleTheme,
+    t: () => toggleTheme(viewer),
   };
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key.toLowerCase()];
     const pressesControl =
-      event.key === " " && document.activeElement?.matches("button:focus-visible, summary, select");
+      event.key === " " && document.activeElement?.matches("button, summary, select");
     if (!action || pressesControl || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action(event.shiftKey ? 10 : 1);
@@ -224,7 +275,7 @@ function start() {
   const viewer = new Viewer(data);
   connectControls(viewer);
   connectKeys(viewer);
-  viewer.goToLaunch(data.launches.find((launch) => launch.findings.length > 0) ?? data.launches[0]);
+  viewer.goToPlace(readPlace());
 }
 
 start();

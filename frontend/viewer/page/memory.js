@@ -10,20 +10,35 @@ function offsetsOf(access) {
 }
 
 /**
+ * "tile[71]", or where the source's types are known "tile[2][5]" and "pairs[3].high".
+ * @param {Program} program
  * @param {Access} access
  * @param {number} offset
  */
-function nameElement(access, offset) {
-  return `${access.name}[${Math.floor(offset / access.element)}]`;
+function nameElement({ layouts }, { name, element, bytes }, offset) {
+  if (!Object.hasOwn(layouts, name)) return `${name}[${Math.floor(offset / element)}]`;
+  const layout = layouts[name];
+  let rest = Math.floor(offset / layout.element);
+  const indices = layout.shape.reduceRight((inner, length, dimension) => {
+    const index = dimension === 0 ? rest : rest % length;
+    rest = Math.floor(rest / length);
+    return `[${index}]${inner}`;
+  }, "");
+  const inside = offset % layout.element;
+  const member = layout.members.find((each) => inside >= each.offset && inside + bytes <= each.offset + each.bytes);
+  return !member || member.name.startsWith(".") ? `${name}${indices}${member?.name ?? ""}` : member.name;
 }
 
 /**
  * "reads shared tile[0] to tile[31]"
+ * @param {Program} program
  * @param {Access} access
  */
-function describeAccess(access) {
+function describeAccess(program, access) {
   const offsets = offsetsOf(access).map(({ offset }) => offset);
-  const [first, last] = [Math.min(...offsets), Math.max(...offsets)].map((offset) => nameElement(access, offset));
+  const element = Object.hasOwn(program.layouts, access.name) ? program.layouts[access.name].element : access.element;
+  const ends = [Math.min(...offsets), Math.max(...offsets) + Math.max(access.bytes - element, 0)];
+  const [first, last] = ends.map((offset) => nameElement(program, access, offset));
   const verb = { read: "reads", write: "writes", atomic: "atomically updates" }[access.action];
   if (access.space === "param") return `${verb} a parameter`;
   return `${verb} ${access.space} ${first === last ? first : `${first} to ${last}`}`;
@@ -69,6 +84,22 @@ function bankPasses(access) {
     return ofGroup;
   });
   return { passes, fewest: groups.length };
+}
+
+/**
+ * One access for each request. Its variables are set far apart, each with its own place among the banks.
+ * @param {Access[]} accesses
+ */
+function requestsOf(accesses) {
+  const keys = new Set(accesses.map(({ space, part }) => `${space} ${part}`));
+  return [...keys].map((key) => {
+    const parts = accesses.filter(({ space, part }) => `${space} ${part}` === key);
+    const lanes = parts
+      .flatMap((part, order) => offsetsOf(part).map(({ lane, offset }) => [lane, order * 2 ** 40 + part.skew + offset]))
+      .sort(([a], [b]) => a - b);
+    const mask = parts.reduce((all, part) => all | BigInt(`0x${part.mask}`), 0n).toString(16);
+    return { ...parts[0], skew: 0, mask, offsets: lanes.map(([, address]) => address).join(" ") };
+  });
 }
 
 /** @param {Access} access */
@@ -117,17 +148,18 @@ function drawSectors(access) {
  */
 function showMemory({ program, warp, index }) {
   const isDrawn = (/** @type {Access} */ access) => access.space === "shared" || access.space === "global";
+  const followsGap = (/** @type {number} */ at) => warp.steps[at].n !== (warp.steps[at - 1]?.n ?? -1) + 1;
   let at = index;
-  while (at >= 0 && !warp.steps[at].accesses?.some(isDrawn)) at--;
-  if (at < 0) return byId("memory").replaceChildren(remark("The warp has not touched shared or global memory yet."));
+  while (at > 0 && !warp.steps[at].accesses?.some(isDrawn) && !followsGap(at)) at--;
   const step = warp.steps[at];
+  const accesses = (step.accesses ?? []).filter(isDrawn);
   const when = at === index ? "This step" : `Step ${step.n + 1}, on ${nameLine(program, step.pc)},`;
+  const lack = followsGap(at)
+    ? `The warp has touched no shared or global memory since step ${step.n + 1}. Before that is a gap in this page.`
+    : "The warp has not touched shared or global memory yet.";
   byId("memory").replaceChildren(
-    ...(step.accesses ?? [])
-      .filter(isDrawn)
-      .flatMap((access) => [
-        html("p", {}, [`${when} ${describeAccess(access)}.`]),
-        ...(access.space === "shared" ? drawBanks(access) : drawSectors(access)),
-      ]),
+    ...accesses.map((access) => html("p", {}, [`${when} ${describeAccess(program, access)}.`])),
+    ...requestsOf(accesses).flatMap((request) => (request.space === "shared" ? drawBanks(request) : drawSectors(request))),
+    accesses.length === 0 ? remark(lack) : "",
   );
 }

@@ -34,11 +34,14 @@ function narrateArrival({ warp, index, step }) {
 /** @param {View} view */
 function narrateBranch({ program, step }) {
   const block = program.blocks.find((candidate) => candidate.end === step.pc + 1);
-  const target = namePlace(program, block?.successors.at(-1) ?? step.pc);
+  const targetPc = block?.successors.at(-1) ?? step.pc;
+  const target = namePlace(program, targetPc);
   const taken = executedLanes(step);
   const staying = without(lanesOf(step.active), taken);
   if (staying.length === 0) return [`no divergence: every active lane jumps to ${target}`];
   if (taken.length === 0) return ["no divergence: no active lane takes this branch"];
+  if (isExit(program.code[targetPc]) && !program.code[targetPc].text.startsWith("@") && block?.reconvergence === undefined)
+    return [`${lanesDo(taken, "return")} early at ${nameLine(program, step.pc)}, and ${lanesDo(staying, "continue")}`];
   const rejoin = block?.reconvergence;
   return [
     `the branch diverges: ${lanesDo(taken, "jump")} to ${target} and ${lanesDo(staying, "fall")} through`,
@@ -49,16 +52,20 @@ function narrateBranch({ program, step }) {
 }
 
 /** @param {View} view */
-function narrateWork({ launch, program, warp, step }) {
+function narrateWork({ laneCount, program, warp, step }) {
   const executed = executedLanes(step);
   const guarded = without(lanesOf(step.active), executed);
+  if (isExit(program.code[step.pc]) && splitsLanes(program, step)) {
+    const verb = step.pc < program.functions[0].end ? "exit" : "return";
+    return [`${lanesDo(executed, verb)} at ${nameLine(program, step.pc)}, and ${lanesDo(guarded, "continue")}`];
+  }
   const waiting = standingPaths(warp, step)
     .slice(1)
     .flatMap((path) => path.lanes)
     .sort((a, b) => a - b);
   const who =
-    executed.length === launch.warpSize && executed.length > 1
-      ? `all ${launch.warpSize} lanes run`
+    executed.length === laneCount && executed.length > 1
+      ? `all ${laneCount} lanes run`
       : lanesDo(executed, "run");
   const work =
     executed.length === 0 ? "no lane's guard holds, so nothing happens" : `${who} ${nameLine(program, step.pc)}`;
@@ -68,7 +75,7 @@ function narrateWork({ launch, program, warp, step }) {
       ? [`the guard turns off ${nameLanes(guarded)} without a branch`]
       : []),
     ...(isBarrier(program.code[step.pc]) ? ["this is a barrier between the warps of the block"] : []),
-    ...(step.accesses ?? []).slice(0, 1).map((access) => `it ${describeAccess(access)}`),
+    ...(step.accesses ?? []).slice(0, 1).map((access) => `it ${describeAccess(program, access)}`),
   ];
 }
 
@@ -77,7 +84,7 @@ function narrateLastState({ launch, program, warp }) {
   const isDeadlock = isDeadlocked(launch);
   const paths = standingPaths(warp, warp.steps[warp.steps.length - 1]).filter((path) => path.lanes.length > 0);
   const clauses = paths.slice(0, 3).map((path, order) => {
-    const where = nameLine(program, path.waiting === "reconvergence" ? tellingPc(program, path.pc) : path.pc);
+    const where = nameLine(program, path.pc);
     if (path.waiting === "barrier") return `${lanesDo(path.lanes, "wait")} at barrier ${path.barrier} on ${where}`;
     if (path.waiting === "lanes") return `${lanesDo(path.lanes, "wait")} on ${where} for other lanes`;
     if (order > 0) return `${lanesDo(path.lanes, "wait")} at ${where} for the path above to end`;
@@ -103,7 +110,7 @@ function narrateRace({ program, step }, finding, site) {
   const where = other.block === site.block ? `warp ${other.warp}` : `block ${other.block}, warp ${other.warp}`;
   const order = finding.kind === "race" ? "no synchronisation" : "only running in lockstep";
   return [
-    `side ${side + 1} of the race: lane ${site.lane} of warp ${site.warp} ${describeAccess(own)}`,
+    `side ${side + 1} of the race: lane ${site.lane} of warp ${site.warp} ${describeAccess(program, own)}`,
     `${order} orders this against lane ${other.lane} of ${where} on ${nameLine(program, other.pc)}`,
   ];
 }

@@ -2,7 +2,7 @@
 
 const MOST_REGISTERS = 48;
 
-/** @typedef {{values: Map<number, string>, fresh: number[]}} RegisterRow */
+/** @typedef {{values: Map<number, string>, fresh: number[], variable?: string}} RegisterRow */
 
 /**
  * Looks back from the chosen step, as far as the steps have no gap.
@@ -22,7 +22,7 @@ function registersAt({ program, warp, index, step: chosen }) {
     Object.keys(program.code[step.pc].results ?? {}).forEach((name, result) => {
       if (name.startsWith("[") && at !== index) return;
       if (writes.length > 0 && !rows.has(name) && rows.size < MOST_REGISTERS)
-        rows.set(name, { values: new Map(), fresh: [] });
+        rows.set(name, { values: new Map(), fresh: [], variable: program.code[step.pc].variables?.[name] });
       const row = rows.get(name);
       if (!row || row.values.size >= lanesOf(warp.steps[0].active).length) return;
       for (const [lane, value] of writes.flatMap(({ mask, values }) => [...byLane(mask, values[result])])) {
@@ -31,7 +31,10 @@ function registersAt({ program, warp, index, step: chosen }) {
       }
     });
   }
-  return { rows, reachesStart: at < 0 };
+  // The order of the code keeps each row in its place from step to step.
+  const order = [...new Set(program.code.slice(begin, end).flatMap((code) => Object.keys(code.results ?? {})))];
+  const place = (/** @type {string} */ name) => (name.startsWith("[") ? order.length : order.indexOf(name));
+  return { rows: [...rows].sort(([a], [b]) => place(a) - place(b)), reachesStart: at < 0 };
 }
 
 /**
@@ -40,7 +43,7 @@ function registersAt({ program, warp, index, step: chosen }) {
  */
 function shortened(value) {
   if (value.startsWith("0x")) return value.length > 6 ? `…${value.slice(-3)}` : value;
-  return value.length > 7 && /[.e]/.test(value) ? Number(value).toPrecision(4) : value;
+  return value.length > 9 && /[.e]/.test(value) ? `≈${Number(value).toPrecision(4)}` : value;
 }
 
 /**
@@ -66,13 +69,13 @@ function showRegisters(view) {
   const active = lanesOf(view.step.active);
   const cited = view.site && isSiteOf(view.warp, view.site) ? view.site.lane : -1;
   const laneStates = Array.from(
-    { length: view.launch.warpSize },
+    { length: view.laneCount },
     (_, lane) => `${active.includes(lane) ? "active" : "idle"} ${lane === cited ? "cited" : ""}`,
   );
   const heading = laneStates.map((state, lane) => html("th", { class: state }, [`${lane}`]));
-  const body = [...rows].map(([name, row]) =>
+  const body = rows.map(([name, row]) =>
     html("tr", { "data-register": name }, [
-      html("th", {}, [name.startsWith("[") ? "stored" : name]),
+      html("th", {}, row.variable ? [`${row.variable} `, html("small", {}, [name])] : [name.startsWith("[") ? "stored" : name]),
       ...registerCells(row, laneStates),
     ]),
   );
@@ -83,6 +86,7 @@ function showRegisters(view) {
     ]),
     reachesStart ? "" : remark("Values that were written before the gap in the steps are not shown."),
   );
+  reveal(byId("registers"), byId("registers").querySelector("td.fresh"), 24);
   const citedHeading = byId("registers").querySelector("th.cited");
   if (citedHeading instanceof HTMLElement)
     byId("registers").scrollLeft = citedHeading.offsetLeft - byId("registers").clientWidth / 2;

@@ -5,9 +5,9 @@
  * @param {string} mask
  * @param {number[]} standing The lanes that are at this entry now; its others are in entries above.
  */
-function drawMask({ launch }, mask, standing) {
+function drawMask({ laneCount }, mask, standing) {
   const lanes = lanesOf(mask);
-  const cells = Array.from({ length: launch.warpSize }, (_, lane) => {
+  const cells = Array.from({ length: laneCount }, (_, lane) => {
     const state = standing.includes(lane) ? "on" : lanes.includes(lane) ? "due" : "";
     return html("i", { class: state, title: `lane ${lane}` });
   });
@@ -32,6 +32,19 @@ function describeEntry({ program }, paths, order) {
   return `waits to rejoin at ${place}: ${arrived}`;
 }
 
+/**
+ * The two sides that the lanes part into at this step. The stack has them only at the next.
+ * @param {View} view
+ */
+function drawSplit(view) {
+  const { program, step, colours } = view;
+  const taken = step.executed ?? step.active;
+  const staying = (BigInt(`0x${step.active}`) & ~BigInt(`0x${taken}`)).toString(16);
+  const side = (/** @type {string} */ mask, /** @type {string} */ verb) =>
+    html("div", { class: colours.get(mask) ?? "path-all" }, [drawMask(view, mask, lanesOf(mask)), lanesDo(lanesOf(mask), verb)]);
+  return html("div", { class: "split" }, [side(taken, program.code[step.pc].branch ? "jump" : "leave"), side(staying, "continue")]);
+}
+
 /** @param {View} view */
 function showStack(view) {
   byId("stack-title").textContent = view.launch.model === "stack" ? "Reconvergence stack" : "Paths of the warp";
@@ -44,6 +57,7 @@ function showStack(view) {
   );
   const hasLanesAbove = paths.some((path) => path.lanes.length < lanesOf(path.mask).length);
   byId("stack").replaceChildren(
+    splitsLanes(view.program, view.step) ? drawSplit(view) : "",
     entries.length > 0 ? html("ol", {}, entries) : remark("The trace does not hold the stack."),
     hasLanesAbove ? remark("Lane 0 is leftmost. Hollow lanes are in an entry above.") : "",
   );

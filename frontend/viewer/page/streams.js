@@ -41,7 +41,7 @@ function programFindingCard(finding, mark) {
   return html("article", { class: finding.severity }, [
     html("h2", {}, [html("b", {}, [`${finding.severity}: ${finding.kind}`]), " ", ...withCode(finding.message)]),
     html("div", { class: "sites" }, sides),
-    html("details", {}, [html("summary", {}, ["Why?"]), ...finding.notes.map((note) => html("pre", {}, [note]))]),
+    html("details", {}, [html("summary", {}, ["Why?"]), ...finding.notes.map((note) => html("p", { class: "note" }, withCode(note)))]),
     html("p", {}, [html("b", {}, ["Fix: "]), ...withCode(finding.hint)]),
   ]);
 }

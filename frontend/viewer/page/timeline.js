@@ -1,6 +1,6 @@
 // The lanes-by-time picture of a warp.
 
-const TIMELINE = { left: 58, top: 34, lanesHeight: 224, overview: 26, narrowest: 5, scrolling: 8, widest: 30 };
+const TIMELINE = { left: 58, top: 34, lanesHeight: 160, overview: 22, narrowest: 5, scrolling: 8, widest: 30, touchSlack: 20 };
 
 /** The picture, which keeps its stretch of steps still for as long as the chosen step is inside it. */
 class Timeline {
@@ -17,17 +17,25 @@ class Timeline {
     this.overview = svg("g");
     let inOverview = false;
     const scrub = (/** @type {PointerEvent} */ event) => {
-      if (!this.warp || !this.panel.hasPointerCapture(event.pointerId)) return;
+      if (!this.warp) return;
       const x = event.clientX - this.panel.getBoundingClientRect().left - TIMELINE.left;
-      const column = Math.min(Math.max(Math.floor(x / this.columnWidth), -1), this.columns);
+      // Past the edge the picture would move, and each twitch of the pointer would go a page further.
+      const column = Math.min(Math.max(Math.floor(x / this.columnWidth), 0), this.columns - 1);
       controls.goToStep(inOverview ? Math.floor((x / this.width) * this.warp.steps.length) : this.first + column);
     };
-    this.panel.addEventListener("pointermove", scrub);
+    // A finger may be about to scroll the page. The browser then takes the pointer away, and it never comes up here.
+    let touch = { x: 0, isDrag: true };
     this.panel.addEventListener("pointerdown", (event) => {
       inOverview = event.clientY - this.panel.getBoundingClientRect().top > TIMELINE.top + TIMELINE.lanesHeight + 4;
+      touch = { x: event.clientX, isDrag: event.pointerType !== "touch" };
       this.panel.setPointerCapture(event.pointerId);
-      scrub(event);
+      if (touch.isDrag) scrub(event);
     });
+    this.panel.addEventListener("pointermove", (event) => {
+      touch.isDrag ||= Math.abs(event.clientX - touch.x) > TIMELINE.touchSlack;
+      if (touch.isDrag && this.panel.hasPointerCapture(event.pointerId)) scrub(event);
+    });
+    this.panel.addEventListener("pointerup", (event) => touch.isDrag || scrub(event));
   }
 
   /** @param {View} view */
@@ -58,10 +66,10 @@ class Timeline {
   }
 
   /** @param {View} view */
-  drawLaneNumbers({ launch }) {
-    const rowHeight = TIMELINE.lanesHeight / launch.warpSize;
+  drawLaneNumbers({ laneCount }) {
+    const rowHeight = TIMELINE.lanesHeight / laneCount;
     const labels = [svgText(TIMELINE.left - 6, 12, "line", "end muted")];
-    for (let lane = 0; lane < launch.warpSize; lane += Math.max(launch.warpSize / 8, 1)) {
+    for (let lane = 0; lane < laneCount; lane += Math.ceil(laneCount / 8)) {
       const y = TIMELINE.top + (lane + 0.5) * rowHeight + 4;
       labels.push(svgText(TIMELINE.left - 6, y, lane === 0 ? "lane 0" : `${lane}`, "end muted"));
     }
@@ -80,7 +88,9 @@ class Timeline {
       const step = warp.steps[index];
       const before = warp.steps[index - 1];
       const x = this.xOf(index);
-      const { line } = program.code[step.pc];
+      const { file } = program.code[step.pc];
+      // A bare number would be taken for a line of the kernel's own file.
+      const line = file === program.code[0].file ? program.code[step.pc].line : 0;
       parts.push(this.drawCells(view, step, x));
       if (before && before.n !== step.n - 1) {
         parts.push(svg("path", { class: "gap", d: `M${x} 0V${TIMELINE.top + TIMELINE.lanesHeight}` }));
@@ -102,8 +112,8 @@ class Timeline {
    * @param {Step} step
    * @param {number} x
    */
-  drawCells({ launch, program, warp, colours }, step, x) {
-    const rowHeight = TIMELINE.lanesHeight / launch.warpSize;
+  drawCells({ launch, laneCount, program, warp, colours }, step, x) {
+    const rowHeight = TIMELINE.lanesHeight / laneCount;
     const width = this.columnWidth - 1;
     const active =
       step.state === "left" && warp.stacks[step.stack].at(-1)?.waiting !== "no" ? [] : lanesOf(step.active);
@@ -129,9 +139,9 @@ class Timeline {
   }
 
   /** @param {View} view */
-  drawCursor({ launch, warp, index, finding, site }) {
+  drawCursor({ laneCount, warp, index, finding, site }) {
     const x = this.xOf(index) - 1.5;
-    const rowHeight = TIMELINE.lanesHeight / launch.warpSize;
+    const rowHeight = TIMELINE.lanesHeight / laneCount;
     const frame = { x, y: TIMELINE.top - 2, width: this.columnWidth + 2, height: TIMELINE.lanesHeight + 3 };
     const parts = [svg("rect", { class: "cursor", ...frame })];
     if (finding && site && isSiteOf(warp, site) && index === stepOfSite(warp, finding, site)) {
@@ -145,12 +155,12 @@ class Timeline {
    * The share of lanes at work over all the embedded steps.
    * @param {View} view
    */
-  drawOverview({ launch, warp }) {
+  drawOverview({ laneCount, warp }) {
     const bottom = TIMELINE.top + TIMELINE.lanesHeight + 10 + TIMELINE.overview;
     let outline = `M${TIMELINE.left} ${bottom}`;
     for (let x = 0; x < this.width; x++) {
       const step = warp.steps[Math.floor((x / this.width) * warp.steps.length)];
-      outline += `V${bottom - (lanesOf(step.active).length / launch.warpSize) * TIMELINE.overview}h1`;
+      outline += `V${bottom - (lanesOf(step.active).length / laneCount) * TIMELINE.overview}h1`;
     }
     return svg("g", {}, [
       svgText(TIMELINE.left - 6, bottom - 8, "all steps", "end muted"),

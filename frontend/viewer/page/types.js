@@ -4,6 +4,7 @@
 /**
  * @typedef {object} PageData
  * @property {number} launchCount In the trace; `launches` may hold fewer.
+ * @property {number} findingsLeftOut Distinct ones, of the launches that the page does not hold.
  * @property {boolean} truncated
  * @property {Program[]} programs
  * @property {Launch[]} launches
@@ -38,7 +39,10 @@
  * @property {{name: string, begin: number, end: number}[]} functions
  * @property {CodeLine[]} code
  * @property {CodeBlock[]} blocks
+ * @property {Record<string, Layout>} layouts
  */
+
+/** @typedef {{shape: number[], element: number, members: {name: string, offset: number, bytes: number}[]}} Layout */
 
 /**
  * @typedef {object} CodeLine
@@ -48,6 +52,7 @@
  * @property {number} line
  * @property {boolean} [branch]
  * @property {Record<string, string>} [results] Names, with their types.
+ * @property {Record<string, string>} [variables] Of the source, by the result that holds each.
  */
 
 /** @typedef {{begin: number, end: number, successors: number[], reconvergence?: number}} CodeBlock */
@@ -65,6 +70,8 @@
  * @property {number} program
  * @property {number} warpCount In the trace; `warps` may hold fewer.
  * @property {number} findingsLeftOut
+ * @property {number} suppressed
+ * @property {number} threads In a block.
  * @property {[number, number, number][]} counts By pc: times issued, active lanes, divergent branches.
  * @property {Warp[]} warps
  * @property {BarrierChart[]} blocks
@@ -114,6 +121,7 @@
  * @property {number} skew The variable's address modulo 128.
  * @property {number} element
  * @property {number} bytes
+ * @property {number} part Accesses of one part are one request, which several variables share.
  * @property {string} mask
  * @property {string} offsets Lane texts.
  */
@@ -122,8 +130,19 @@
  * @typedef {object} BarrierChart
  * @property {string} block
  * @property {{clock: number, barrier: number, pc: number}[]} releases
- * @property {{spans: [number, number, number][], state: string, pc: number}[]} warps Spans: start, arrival, release.
+ * @property {BarrierRow[]} warps
+ * @property {number} skipped How many barriers came before these.
+ * @property {number} start The clock after those.
  * @property {boolean} complete
+ */
+
+/**
+ * @typedef {object} BarrierRow
+ * @property {[number, number, number][]} spans Start, arrival, release.
+ * @property {string} state
+ * @property {number} pc
+ * @property {number} barrier
+ * @property {{clock: number, mask: string}[]} exits Of some lanes, before the others.
  */
 
 /** @typedef {{text: string, block: string, warp: number, lane: number, pc: number, step: number | null}} Site */
@@ -135,6 +154,7 @@
  * @property {Launch} launch
  * @property {Program} program
  * @property {Warp} warp
+ * @property {number} laneCount The last warp of a block may have fewer than the others.
  * @property {Map<string, string>} colours The class of each mask that is a path of the warp.
  * @property {number} index Into Warp.steps.
  * @property {Step} step
@@ -148,5 +168,5 @@
  * @property {(index: number) => void} goToStep
  * @property {(wanted: (pc: number) => boolean) => void} goToNextRun
  * @property {(finding: Finding, site: Site) => void} goToSite
- * @property {(warp: Warp) => void} goToWarp
+ * @property {(warp: Warp) => void} switchWarp
  */

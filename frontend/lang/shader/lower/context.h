@@ -145,6 +145,8 @@ void lower_globals(Context& context);
 /// glslang indexes a constant array by first copying all of it to a variable. These are such variables' constants.
 std::map<Id, Id> find_constant_copies(const Program& program);
 void declare_variable(Context& context, const Inst& inst);
+/// The variables that are in memory, with their types.
+isa::debug::Info describe_variables(const Context& context);
 void declare_resource(Context& context, const Inst& inst);
 /// None if the built-in is not supported.
 std::optional<Value> built_in_value(Context& context, spv::BuiltIn which, const Type& type);

@@ -88,6 +88,7 @@ struct Lowered {
   report::PlaceNamer
       name_place;  ///< For shared and local variables, and storage buffers labelled with their first name.
   std::vector<std::string> warnings;
+  isa::debug::Info debug_info;
 };
 
 /// The first line of a resource's description, such as "storage buffer `sums` (block Sums, binding 1)".

@@ -112,6 +112,7 @@ Lowered lower(const Compiled& shader, const LowerOptions& options) {
     const std::vector<Statement> code = context.code.finish();
     context.result.ptx =
         context.text.print(code, context.code.registers(), context.result.workgroup_size, shader.files);
+    context.result.debug_info = describe_variables(context);
     context.result.name_place = place_namer(context);
     return std::move(context.result);
   }

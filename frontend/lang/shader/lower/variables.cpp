@@ -15,6 +15,11 @@ Pointer pointer_to(const Context& context, const Inst& inst) {
   return {.variable = inst.result, .name = context.program.name(inst.result), .placed = {pointee, true}};
 }
 
+/// Compilers name their temporaries so.
+bool is_users(const std::string& name) {
+  return !name.empty() && name != "param" && !name.starts_with('@') && !name.starts_with('_');
+}
+
 void keep_in_slots(Context& context, Pointer pointer, const Value& value) {
   pointer.slot = context.slots.size();
   context.slots.insert(context.slots.end(), value.begin(), value.end());
@@ -49,7 +54,10 @@ void declare_private(Context& context, const Inst& inst) {
     initial = context.filled(pointer.type(), word(0));  // HLSL clears a `static`.
   }
   const bool is_indexed = pointer.type().kind > Type::Kind::vector && context.indexed_variables.contains(inst.result);
-  if (pointer.type().leaves <= most_leaves_in_registers && !is_indexed) {
+  const Type::Kind scalar = pointer.type().scalar().kind;
+  const bool is_kept = context.options.keeps_variables && is_users(pointer.name) && scalar >= Type::Kind::boolean &&
+                       scalar <= Type::Kind::real;
+  if (pointer.type().leaves <= most_leaves_in_registers && !is_indexed && !is_kept) {
     const Scalar unset{.kind = Scalar::Kind::unset, .bits = inst.result};
     return keep_in_slots(context, pointer, initial ? *initial : context.filled(pointer.type(), unset));
   }

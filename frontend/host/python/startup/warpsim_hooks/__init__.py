@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from importlib.abc import Loader
     from importlib.machinery import ModuleSpec
     from types import ModuleType
+    from typing import SupportsIndex
 
 # Once the module on the left has run, the function on the right gets it.
 _HOOKS = {
@@ -61,8 +62,8 @@ class _Finder:
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if name not in _HOOKS:
             return None
-        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
-            spec = finder.find_spec(name, path, target)
+        for finder in sys.meta_path:
+            spec = finder.find_spec(name, path, target) if finder is not self else None
             if spec is not None:
                 if spec.loader is not None:
                     spec.loader = _HookedLoader(spec.loader)  # type: ignore[assignment]
@@ -70,9 +71,16 @@ class _Finder:
         return None
 
 
+class _Finders(list):  # type: ignore[type-arg]
+    """Keeps ours first. pytest's, for one, loads modules without asking those behind it."""
+
+    def insert(self, index: SupportsIndex, finder: object) -> None:
+        super().insert(index or 1, finder)
+
+
 def install() -> None:
     if "WARPSIM_CHANNEL" not in os.environ:
         return
-    sys.meta_path.insert(0, _Finder())
+    sys.meta_path = _Finders([_Finder(), *sys.meta_path])
     # A cached block would hide an overrun. PyTorch reads this as its libraries load.
     os.environ["PYTORCH_NO_CUDA_MEMORY_CACHING"] = "1"

@@ -25,6 +25,12 @@ _KEPT = {
 # They have one form for all devices, which chooses a kernel by itself.
 _ALSO_REPLACED = ["aten::convolution", "aten::convolution_backward", "aten::_convolution", "aten::copy_"]
 
+# A GPU computes these in float32 whatever their type, and the CPU does not. So many results get that type back.
+_WIDENED = {
+    "addmm": 1, "bmm": 1, "convolution": 1, "convolution_backward": 3, "embedding_dense_backward": 1, "mm": 1,
+    "native_group_norm_backward": 3, "native_layer_norm": 1, "native_layer_norm_backward": 3,
+}  # fmt: skip
+
 _libraries: list[Foreign] = []
 
 
@@ -139,9 +145,21 @@ def _run_on_cpu(name: str, *arguments: Foreign, **options: Foreign) -> Foreign:
     return tuple(moved) if isinstance(result, tuple) else moved
 
 
+def _in_float32(operator: Foreign, narrowed: int, *arguments: Foreign, **options: Foreign) -> Foreign:
+    dtype = arguments[0].dtype
+    if dtype not in (torch.float16, torch.bfloat16):
+        return operator(*arguments, **options)
+    result = operator(*_map_tensors(lambda each: each.float() if each.dtype == dtype else each, arguments), **options)
+    if not isinstance(result, tuple):
+        return result.to(dtype)
+    return *_map_tensors(lambda each: each.to(dtype), result[:narrowed]), *result[narrowed:]
+
+
 @functools.cache
 def _cpu_form(name: str) -> Foreign:
     operator = _operator(name)
+    if narrowed := _WIDENED.get(name.removeprefix("aten::")):
+        return functools.partial(_in_float32, operator, narrowed)
     if torch._C._dispatch_has_computed_kernel_for_dispatch_key(name, "CPU"):
         return operator
     decomposition = import_module("torch._decomp").decomposition_table.get(operator)
