@@ -2,3 +2,4 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(warpsim_bench_files OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(warpsim_bench_files PRIVATE host)
+target_include_directories(warpsim_bench_files SYSTEM PRIVATE ../frontend/lang/cuda/include)

@@ -1,13 +1,12 @@
 // Usage: PROGRAM PLATFORM [FILE.cl LAUNCHES OPTIONS]. Launches a kernel on the OpenCL platform whose name contains
-// PLATFORM and prints the least CPU time of a launch. OPTIONS are warpsim's --kernel, --grid, --block, --arg and
-// --save, in the forms that launch.cpp writes. With PLATFORM alone, the exit status says whether that platform exists.
+// PLATFORM and prints the least CPU time of a launch. OPTIONS are those of options.h.
+// With PLATFORM alone, the exit status says whether that platform exists.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <fstream>
 #include <limits>
 #include <map>
 #include <stdexcept>
@@ -16,66 +15,16 @@
 #include <vector>
 
 #include "cpu_time.h"
+#include "options.h"
 
 namespace {
 
-using Extent = std::array<std::size_t, 2>;
-using Named = std::pair<std::string, std::string>;
-
-struct Options {
-  std::string kernel;
-  Extent grid{1, 1};
-  Extent block{1, 1};
-  std::vector<Named> args;
-  std::vector<Named> saves;
-};
-
-struct Buffer {
+struct Buffer : Contents {
   cl_mem memory = nullptr;
-  std::size_t bytes = 0;
-  std::string initial;  // Empty for an uninitialised buffer.
 };
 
 void require(cl_int status, const std::string& action) {
   if (status != CL_SUCCESS) throw std::runtime_error("cannot " + action + ": OpenCL error " + std::to_string(status));
-}
-
-std::string read_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
-  if (!file) throw std::runtime_error("cannot read " + path);
-  std::string bytes(static_cast<std::size_t>(file.tellg()), '\0');
-  file.seekg(0).read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  return bytes;
-}
-
-Named split(const std::string& text, char separator) {
-  const std::size_t at = text.find(separator);
-  return {text.substr(0, at), text.substr(at + 1)};
-}
-
-Extent parse_extent(const std::string& text) {
-  const auto [x, y] = split(text, ',');
-  return {std::stoul(x), std::stoul(y)};
-}
-
-Options parse_options(const std::vector<std::string>& words) {
-  Options options;
-  for (std::size_t i = 0; i < words.size(); i += 2) {
-    const std::string& text = words.at(i + 1);
-    if (words[i] == "--kernel")
-      options.kernel = text;
-    else if (words[i] == "--grid")
-      options.grid = parse_extent(text);
-    else if (words[i] == "--block")
-      options.block = parse_extent(text);
-    else if (words[i] == "--arg")
-      options.args.push_back(split(text, '='));
-    else if (words[i] == "--save")
-      options.saves.push_back(split(text, '='));
-    else
-      throw std::runtime_error("unknown option " + words[i]);
-  }
-  return options;
 }
 
 cl_device_id find_device(const std::string& wanted) {
@@ -105,16 +54,8 @@ cl_kernel build_kernel(cl_context context, cl_device_id device, const std::strin
   return kernel;
 }
 
-// `text` is TYPE@FILE or TYPE[COUNT].
 Buffer make_buffer(cl_context context, const std::string& text) {
-  Buffer buffer;
-  if (text.find('@') != std::string::npos) {
-    buffer.initial = read_file(split(text, '@').second);
-    buffer.bytes = buffer.initial.size();
-  } else {
-    const auto [type, count] = split(text, '[');
-    buffer.bytes = std::stoul(count) * std::stoul(type.substr(1)) / 8;
-  }
+  Buffer buffer{parse_contents(text)};
   cl_int status = CL_SUCCESS;
   buffer.memory = clCreateBuffer(context, CL_MEM_READ_WRITE, buffer.bytes, nullptr, &status);
   require(status, "allocate " + text);
@@ -143,7 +84,7 @@ void save(cl_command_queue queue, const Buffer& buffer, const std::string& path)
   std::string bytes(buffer.bytes, '\0');
   require(clEnqueueReadBuffer(queue, buffer.memory, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr),
           "read a result");
-  if (!(std::ofstream(path, std::ios::binary) << bytes).flush()) throw std::runtime_error("cannot write " + path);
+  write_file(path, bytes);
 }
 
 double best_launch(cl_device_id device, const std::string& path, int launches, const Options& options) {

@@ -1,6 +1,7 @@
 #include "sim/touch.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace warpsim::sim {
 
@@ -22,10 +23,9 @@ void insert(ByteSet& set, std::uint64_t begin, std::uint64_t end) {
 void insert(ByteSet& set, std::uint64_t page, std::shared_ptr<PageBits> bits) {
   const auto [at, is_new] = set.try_emplace(page);
   if (!is_new && !at->second) return;
-  std::uint64_t in_all = ~std::uint64_t{0};
-  for (std::size_t word = 0; word < bits->words.size(); ++word)
-    in_all &= bits->words[word] |= is_new ? 0 : at->second->words[word];
-  at->second = ~in_all == 0 ? nullptr : std::move(bits);
+  if (bits && !is_new) std::ranges::transform(bits->words, at->second->words, bits->words.begin(), std::bit_or{});
+  const bool is_whole = !bits || std::ranges::all_of(bits->words, [](std::uint64_t word) { return ~word == 0; });
+  at->second = is_whole ? nullptr : std::move(bits);
 }
 
 }  // namespace warpsim::sim

@@ -25,8 +25,9 @@ struct Access {
   const std::int32_t* offsets;   ///< By thread; in local memory they include the thread's own start.
   std::uint64_t begin = 0, end;  ///< No byte outside these of the region is touched. It may be all of the region.
   Shape shape = Shape::scattered;
-  std::uint32_t shaped = 0;              ///< The chunks that have the shape in all their lanes, idle ones too.
-  std::int64_t lookahead = 0;            ///< A guess at how far the step will have moved in two more runs.
+  std::uint32_t shaped = 0;    ///< The chunks that have the shape in all their lanes, idle ones too.
+  std::uint64_t scan = 0;      ///< Unless it is 0, accesses of one step that agree in it have the same offsets.
+  std::int64_t lookahead = 0;  ///< A guess at how far the step will have moved in two more runs.
   bool is_first = true, is_last = true;  ///< Among the accesses of this run of the step.
   bool idle_offsets_valid = true;  ///< Idle lanes of occupied chunks have valid offsets, and no other access follows.
   /// Afterwards: the lanes whose compare-and-swap or mbarrier test failed, or whose arrival completed no phase.

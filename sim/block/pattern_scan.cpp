@@ -152,6 +152,7 @@ void scan(AddressPattern& pattern, const Step& step, const ThreadSet& threads, c
   pattern.index_shift = addresses.shift;
   pattern.is_regular = (flaws & misaligned) == 0 && range <= farthest && addresses.reaches(lowest, highest);
   pattern.threads = threads;
+  ++pattern.scans;
 }
 
 /// Only if a new scan would find the same shape: what a checker records must not depend on which block ran before.

@@ -17,6 +17,7 @@ struct Setup {
   Words data = Words(1024);
   std::size_t uninitialised_words = 0;  ///< They follow `data`.
   std::uint64_t shared_bytes = 0;
+  bool wants_touches = false;
   sim::Options options{.threads = 1};
 };
 

@@ -52,6 +52,7 @@ Located locate_checked(const Step& step, unsigned thread, Block& block, isa::Spa
 void access_with_new_pattern(const Step& step, const ThreadSet& threads, Block& block, Transfer transfer) {
   AddressPattern& pattern = block.memory.spare_pattern();
   block.scans.make(pattern, step, threads, block.registers());
+  pattern.scans = 0;  // Its count must not be taken for that of the step's own pattern.
   if (!try_access(step, threads, pattern, block, transfer)) access_lane_by_lane(step, threads, block, transfer);
 }
 

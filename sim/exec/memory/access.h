@@ -96,6 +96,7 @@ bool try_access(const Step& step, const ThreadSet& threads, const AddressPattern
   access.end = access.begin + pattern.span;
   access.shape = pattern.shape;
   access.shaped = pattern.threads.whole;
+  access.scan = pattern.scans;
   alignas(64) std::array<std::int32_t, hardware::threads_per_block> own_offsets;
   if (region->space == isa::Space::global) {
     prefetch_ahead(access, pattern, block);

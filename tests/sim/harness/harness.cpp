@@ -39,6 +39,7 @@ Run run_ptx(const std::string& ptx, const Setup& setup) {
   device.write(buffer, std::as_bytes(std::span(setup.data)));
 
   sim::Launch launch{&device.load(module), 0, setup.grid, setup.block, setup.shared_bytes};
+  launch.wants_touches = setup.wants_touches;
   for (std::uint32_t index = 0; index < module->functions.size(); ++index) {
     if (module->functions[index].is_kernel) launch.kernel = index;
   }

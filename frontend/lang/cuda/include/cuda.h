@@ -1,4 +1,4 @@
-// Programs include this out of habit. The driver API that it declares in the toolkit is not supported.
+// Programs include this out of habit. A program that calls the driver API needs the toolkit's header.
 #pragma once
 
 #include "cuda_runtime.h"
