@@ -23,10 +23,12 @@ struct OperandForm {
   std::string_view name;
   /// Nothing for the opcode's first type, a digit for another, a type's name, or:
   /// `wide` (twice the first type), `mask` and `pointer` (32 or 64 bits), `count` (u32 or pred),
-  /// `logic` (a predicate, there only with `.and`, `.or` or `.xor`), `constant` (a u32 immediate), `label`, `labels`.
+  /// `logic` (a predicate, there only with `.and`, `.or` or `.xor`), `constant` (a u32 immediate), `label`, `labels`,
+  /// `factor` (a matrix descriptor or a fragment).
   std::string_view type;
   /// Of a vector: `n` (as `.v2` or `.x4` says), `parts` (the pieces of one value), `G` (one for each axis of a
-  /// texture), or matrix fragment `A`, `B`, `C` or `S` (a sparse A).
+  /// texture), `I` (one for each axis of an image), or matrix fragment `A`, `B`, `C`, `S` (a sparse A) or `D` (the sums
+  /// of a warpgroup).
   std::string_view count;
   std::string_view second;
   bool may_be_wider = false;  ///< `+`: the register may have more bits than the type.

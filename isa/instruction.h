@@ -21,11 +21,11 @@ enum class Category : std::uint8_t {
   store,       ///< st
   atomic,      ///< atom, red
   fence,       ///< membar, fence
-  async,       ///< cp.async.*, mbarrier.*
+  async,       ///< cp.async.*, mbarrier.*, and the other instructions that start or await a copy
   texture,     ///< tex, tld4, txq, and suld and the other instructions on surfaces
   barrier,     ///< bar, barrier and their .arrive and .red forms
   collective,  ///< shfl, vote, match, redux, bar.warp.sync, activemask
-  matrix,      ///< ldmatrix, movmatrix, mma, wmma.*
+  matrix,      ///< ldmatrix, mma, wmma.*, wgmma.* and the others that need the whole warp
   branch,      ///< bra, brx.idx
   call,
   leave,        ///< ret, exit, trap, brkpt
@@ -56,8 +56,15 @@ enum class SpecialRegister : std::uint8_t {
   lanemask_eq, lanemask_lt, lanemask_le, lanemask_gt, lanemask_ge,
   dynamic_smem_size, total_smem_size, envreg0, envreg1, envreg2,
   clock, clock_hi, clock64, globaltimer, globaltimer_lo, globaltimer_hi,
+  clusterid_x, clusterid_y, clusterid_z, nclusterid_x, nclusterid_y, nclusterid_z,
+  cluster_ctaid_x, cluster_ctaid_y, cluster_ctaid_z, cluster_nctaid_x, cluster_nctaid_y, cluster_nctaid_z,
+  cluster_ctarank, cluster_nctarank, is_explicit_cluster,
 };
 // clang-format on
+
+constexpr bool tells_time(SpecialRegister name) {
+  return name >= SpecialRegister::clock && name <= SpecialRegister::globaltimer_hi;
+}
 
 struct Operand {
   enum class Kind : std::uint8_t {
@@ -104,7 +111,7 @@ struct Instruction {
   std::shared_ptr<const Mnemonic> mnemonic;
   std::optional<Operand> guard;
   std::vector<Operand> operands;
-  std::string unsupported;   ///< With Category::unsupported: what is refused, such as `tex` or `%clusterid`.
+  std::string unsupported;   ///< With Category::unsupported: what is refused, such as `tcgen05`.
   std::string raw_operands;  ///< With Category::unsupported: the text in place of `operands`.
   std::uint32_t line = 0;    ///< In the PTX.
   std::uint32_t column = 0;

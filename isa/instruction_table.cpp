@@ -42,6 +42,7 @@ DataFlow data_flow_of(const Instruction& instruction) {
       (instruction.has(Modifier::eq) || instruction.has(Modifier::ne)) && instruction.operands.size() == 3;
   // The row speaks of the plainest form. In these others, any bit may affect all.
   if (instruction.is(Op::cvt) && rounds) return {};
+  if (instruction.is(Op::add) && is_integer_pair(instruction.type())) return {};
   if (plain.flow == Flow::carry && (rounds || instruction.has(Modifier::hi) || instruction.has(Modifier::cc)))
     return {};
   if (plain.flow == Flow::equality && (rounds || !tests_equality)) return {};
@@ -64,9 +65,14 @@ std::string_view word_set(std::string_view name) {
       {"$compare", "eq|ne|lt|le|gt|ge|equ|neu|ltu|leu|gtu|geu|num|nan"},
       {"$logic", "and|or|xor"},
       {"$shared", "shared|shared::cta"},
-      {"$reach", "global|$shared"},
+      {"$peer", "$shared|shared::cluster"},
+      {"$reach", "global|$peer"},
+      {"$restrict", "sync_restrict::shared::cta|sync_restrict::shared::cluster"},
+      {"$bytes", "mbarrier::complete_tx::bytes"},
+      {"$rank", "1d|2d|3d|4d|5d"},
+      {"$fp8", "e4m3|e5m2"},
       {"$space", "$reach|local|const|param|param::entry|param::func"},
-      {"$scope", "cta|gpu|sys"},
+      {"$scope", "cta|cluster|gpu|sys"},
       {"$ordering", "relaxed|acquire|release|acq_rel"},
       {"$l1", "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|L1::no_allocate"},
       {"$l2", "L2::evict_normal|L2::evict_first|L2::evict_last"},
@@ -85,10 +91,10 @@ std::string_view word_set(std::string_view name) {
 }
 
 std::string_view refused_words() {
-  return "b128|u16x2|s16x2|f32x2|e4m3|e5m2|e4m3x2|e5m2x2|e4m3x4|e5m2x4|e2m1|e2m3|e3m2|e2m1x2|e2m3x2|e3m2x2|e2m1x4|"
-         "e2m3x4|e3m2x4|ue8m0|ue8m0x2|ue4m3|b8x16|b6x16_p32|b4x16_p64|m8n16|v8|rs|oob|unified|cluster|shared::cluster|"
-         "expect_tx|tensormap|mbarrier_init|sync_restrict::shared::cta|sync_restrict::shared::cluster|block_scale|"
-         "scale_vec::1X|scale_vec::2X|scale_vec::4X|kind::f8f6f4|kind::mxf8f6f4|kind::mxf4|kind::mxf4nvf4";
+  return "b128|e4m3x4|e5m2x4|e2m1|e2m3|e3m2|e2m1x2|e2m3x2|e3m2x2|e2m1x4|e2m3x4|e3m2x4|ue8m0|ue8m0x2|ue4m3|b8x16|"
+         "b6x16_p32|b4x16_p64|m8n16|rs|oob|unified|block_scale|scale_vec::1X|scale_vec::2X|scale_vec::4X|kind::f8f6f4|"
+         "kind::mxf8f6f4|kind::mxf4|kind::mxf4nvf4|cta_group::1|cta_group::2|tile::gather4|tile::scatter4|im2col::w|"
+         "im2col::w::128";
 }
 
 }  // namespace warpsim::isa

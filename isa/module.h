@@ -68,6 +68,9 @@ struct Function {
   std::vector<Label> labels;
   std::optional<std::array<std::uint32_t, 3>> required_block, largest_block;  ///< `.reqntid`, `.maxntid`
   std::uint32_t line = 0;
+  std::optional<std::array<std::uint32_t, 3>> required_cluster{};  ///< `.reqnctapercluster`
+  std::optional<std::uint32_t> largest_cluster{};                  ///< `.maxclusterrank`
+  bool needs_cluster = false;                                      ///< `.explicitcluster`
 };
 
 /// One instruction of a module.

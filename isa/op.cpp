@@ -56,7 +56,8 @@ Geometry geometry_among(const std::vector<std::string>& words) {
     const bool is_layered = word.starts_with('a');
     const std::string_view shape = word.substr(is_layered ? 1 : 0);
     if (shape == "cube") return {3, is_layered, true};
-    if (shape == "1d" || shape == "2d" || shape == "3d") return {static_cast<std::uint8_t>(shape[0] - '0'), is_layered};
+    if (shape.size() == 2 && shape[1] == 'd' && shape[0] >= '1' && shape[0] <= '5')
+      return {static_cast<std::uint8_t>(shape[0] - '0'), is_layered};
   }
   return {};
 }

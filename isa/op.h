@@ -34,7 +34,7 @@ struct MatrixForm {
   bool first_by_row = false, second_by_row = false;  ///< Of the one or two `.row` or `.col` that it has.
 };
 
-/// Of a texture or surface instruction: what its coordinates are.
+/// Of a texture, surface or tensor instruction: what its coordinates are.
 struct Geometry {
   std::uint8_t axes = 0;    ///< Three for a cube, whose coordinates are a direction.
   bool is_layered = false;  ///< A layer's number comes before them.

@@ -74,8 +74,22 @@ Mnemonic mnemonic_of(std::string_view spelling, const InstructionRow& row, const
   return {std::string(spelling), std::string(row.name), row.category, std::move(modifiers), std::move(types), space};
 }
 
+/// The table has one word for the shapes of wgmma that differ only in their width: `m64nNk16` for `m64n24k16`.
+std::string_view as_in_table(std::string_view word) {
+  if (!word.starts_with("m64n")) return word;
+  if (word.starts_with("m64nN")) return {};
+  const MatrixForm shape = matrix_form_among({std::string(word)});
+  if (shape.n == 0 || shape.n > 256 || shape.n % 8 != 0 || word != fmt::format("m64n{}k{}", shape.n, shape.k))
+    return word;
+  for (const std::string_view family : {"m64nNk8", "m64nNk16", "m64nNk32", "m64nNk64", "m64nNk256"}) {
+    if (family == fmt::format("m64nNk{}", shape.k)) return family;
+  }
+  return word;
+}
+
 bool fits(const Form& form, const Mnemonic& mnemonic) {
-  Words left(mnemonic.modifiers.begin(), mnemonic.modifiers.end());
+  Words left;
+  for (const std::string& word : mnemonic.modifiers) left.push_back(as_in_table(word));
   std::size_t types = 0;
   for (const Choice& choice : form.choices) {
     if (choice.is_type) {
@@ -91,13 +105,13 @@ bool fits(const Form& form, const Mnemonic& mnemonic) {
 
 /// Turns a rule for one element of matrix `A`, `B` or `C` into that for a lane's share of the matrix.
 void make_fragment(OperandRule& rule, const Mnemonic& mnemonic, char matrix) {
-  constexpr unsigned lanes = 32;
+  constexpr unsigned lanes = 32, warps_per_group = 4;
   const Type element = rule.type;
   if (element == Type::f16) rule.type = Type::f16x2;
   if (element == Type::bf16) rule.type = Type::bf16x2;
   if (bits_of(element) <= 8) rule.type = Type::b32;
   const MatrixForm& shape = mnemonic.matrix;
-  const unsigned rows = matrix == 'B' ? shape.k : shape.m;
+  const unsigned rows = matrix == 'B' ? shape.k : matrix == 'D' ? shape.m / warps_per_group : shape.m;
   const unsigned columns = matrix == 'S' ? shape.k / 2 : matrix == 'A' ? shape.k : shape.n;
   const unsigned elements = rows * columns;
   rule.shape = Shape::vector;
@@ -113,14 +127,15 @@ unsigned vector_length(const Mnemonic& mnemonic) {
   for (const std::string& word : mnemonic.modifiers) {
     if (word == "v2" || word == "x2" || word == "b128") return 2;
     if (word == "v4" || word == "x4") return 4;
+    if (word == "v8") return 8;
   }
   return 1;
 }
 
 void set_type(OperandRule& rule, std::string_view type, const Mnemonic& mnemonic) {
   static const auto& shapes = *new std::map<std::string_view, Shape>{
-      {"mask", Shape::mask},         {"pointer", Shape::mask}, {"count", Shape::count},
-      {"constant", Shape::constant}, {"label", Shape::label},  {"labels", Shape::labels},
+      {"mask", Shape::mask},   {"pointer", Shape::mask},  {"count", Shape::count},   {"constant", Shape::constant},
+      {"label", Shape::label}, {"labels", Shape::labels}, {"factor", Shape::factor},
   };
   if (const auto shape = shapes.find(type); shape != shapes.end()) {
     rule.shape = shape->second;
@@ -150,6 +165,9 @@ OperandRule rule_of(const OperandForm& form, const Mnemonic& mnemonic) {
   } else if (form.count == "G") {
     rule.shape = Shape::axes;
     rule.length = mnemonic.geometry.axes;
+  } else if (form.count == "I") {
+    rule.shape = Shape::axes;
+    rule.length = mnemonic.geometry.axes - 2;  // All but the channel and the batch.
   } else if (form.count == "parts") {
     rule.shape = Shape::parts;
   } else if (form.count == "n") {
@@ -178,6 +196,7 @@ Opcode accepted(Mnemonic mnemonic, const Form& form, const Entry& entry) {
       opcode.operands.push_back({.type = Type::pred});
     }
   }
+  if (contains(mnemonic.modifiers, "multicast::cluster")) opcode.operands.push_back({.type = Type::b16});
   if (contains(mnemonic.modifiers, "L2::cache_hint")) opcode.operands.push_back({.type = Type::b64});
   opcode.has_refused_variant =
       std::ranges::any_of(entry.forms, [&](const Form& other) { return other.refused && fits(other, mnemonic); });
@@ -212,7 +231,7 @@ std::string closest_syntax(const Entry& entry, const Words& words) {
 [[noreturn]] void reject(std::string_view spelling, const Entry& entry, const Words& words) {
   const Words known = words_of(entry);
   for (const std::string_view word : words) {
-    if (contains(known, word) || contains(split(refused_words(), '|'), word)) continue;
+    if (contains(known, as_in_table(word)) || contains(split(refused_words(), '|'), word)) continue;
     const auto meant = type_named(word) ? std::nullopt : nearest(word, known);
     throw InputError(fmt::format("`{}` does not take `.{}`", entry.row->name, word),
                      meant ? did_you_mean("." + *meant) : closest_syntax(entry, words));
@@ -245,7 +264,8 @@ Opcode match_opcode(std::string_view spelling) {
     if (!fits(form, mnemonic)) continue;
     return form.refused ? refused(std::move(mnemonic), spelling) : accepted(std::move(mnemonic), form, entry);
   }
-  if (!is_later_ptx(entry, words)) reject(spelling, entry, words);
+  // Each version of PTX adds modifiers to Hopper's instructions, and a file must still load for its other kernels.
+  if (row.op < Op::barrier_cluster && !is_later_ptx(entry, words)) reject(spelling, entry, words);
   return refused(std::move(mnemonic), spelling);
 }
 

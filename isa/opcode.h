@@ -24,6 +24,7 @@ struct OperandRule {
     texel,  ///< `[object, {coordinates}]`, with `length` coordinates.
     label,
     labels,
+    factor,  ///< Of wgmma: a 64-bit descriptor, or a vector of four registers.
   };
 
   Shape shape = Shape::scalar;

@@ -106,6 +106,18 @@ enum class Cause : std::uint8_t {
   negation_overflows,
   // out_of_bounds: such a check.
   declared_bound,  ///< The index in Finding::operands is outside an array of type `text`, with `number` elements.
+  // race: a bulk copy or a warpgroup's product, and the other access, in the order in which they started.
+  work_in_flight,         ///< The second does not come after a wait for the first.
+  work_starts_early,      ///< Nothing orders the first, a plain access, before the start of the second.
+  no_proxy_fence,         ///< They are ordered, but no `fence.proxy.async` lies between them.
+  accumulator_in_flight,  ///< The second reads the register `text`, which the product may still write.
+  no_product_fence,       ///< Only the product: no `wgmma.fence` has come before it.
+  // out_of_bounds: an access to the shared memory of the block with rank `number`. The launch goes on.
+  peer_exited,
+  peer_not_started,
+  peer_out_of_window,  ///< The instruction reaches only its own block's.
+  // trap: the instruction.
+  invalid_operand,  ///< `text` says what is wrong with its tensor map, descriptor or size.
 };
 
 enum class Action : std::uint8_t { executes, reads, writes, updates_atomically, waits, spins, shuffles };
@@ -147,6 +159,9 @@ enum class Waiting : std::uint8_t {
 
 /// An entry of a warp's reconvergence stack. A call pushes one too.
 struct StackEntry {
+  /// Numbers for `barrier` besides those of the block's named ones.
+  static constexpr std::uint32_t cluster_barrier = 16, warpgroup_barrier = 17;
+
   isa::CodePoint pc;
   std::optional<isa::CodePoint> reconvergence;  ///< None: its lanes go on until they return or exit.
   LaneMask mask = 0;

@@ -21,6 +21,8 @@ constexpr unsigned local_bytes_per_thread = 512 * 1024;
 constexpr unsigned constant_bytes = 64 * 1024;
 constexpr unsigned threads_per_block = 1024;
 constexpr unsigned barriers_per_block = 16;
+constexpr unsigned threads_per_warpgroup = 128;
+constexpr unsigned portable_blocks_per_cluster = 8, blocks_per_cluster = 16;  ///< A program must ask for over 8.
 constexpr Dim3 largest_block{1024, 1024, 64};
 constexpr Dim3 largest_grid{0x7fffffff, 65535, 65535};
 

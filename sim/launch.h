@@ -44,7 +44,12 @@ struct Launch {
   bool wants_touches = false;                     ///< Fill LaunchResult::touches.
   /// Called, from any thread, whenever the kernel has read the same unchanged flag in the host's memory many times.
   std::function<void()> on_host_poll{};
+  /// The blocks of one cluster. By default it is what the kernel asks for, or else a single block.
+  std::optional<Dim3> cluster{};
 };
+
+/// The shape of its clusters, if the launch or its kernel names one.
+std::optional<Dim3> cluster_of(const Launch& launch);
 
 enum class Model : std::uint8_t { stack, independent };
 

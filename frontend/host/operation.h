@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct KernelLaunch {
   std::size_t dynamic_shared_bytes = 0;
   std::vector<std::vector<std::byte>> arguments{};
   bool cooperative = false;
+  std::optional<sim::Dim3> cluster{};
 };
 
 struct HostCall {

@@ -104,8 +104,8 @@ bool LaunchRecorder::may_wait(const sim::WarpEvent& event, const Warp& warp) con
   sim::LaneMask elsewhere = 0;
   for (const StackEntry& entry : warp.stack) elsewhere |= entry.mask & ~event.active;
   if (event.instruction.is(isa::Op::activemask)) return false;
-  const isa::Operand& members = event.instruction.operands.back();
   if (category == isa::Category::matrix || launch_.warp_size > 32) return elsewhere != 0;
+  const isa::Operand& members = event.instruction.operands.back();
   for (const unsigned lane : lanes_of(elsewhere != 0 ? event.executed : 0)) {
     const unsigned thread = event.warp * launch_.warp_size + lane;
     const bool in_register = members.kind == isa::Operand::Kind::reg;

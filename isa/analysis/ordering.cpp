@@ -3,9 +3,9 @@
 namespace warpsim::isa {
 namespace {
 
-// An alias fence orders two addresses of one memory, and here no memory has two.
+// A proxy fence orders two ways of reaching one memory, and no thread with another.
 bool is_memory_fence(const Instruction& instruction) {
-  return instruction.category() == Category::fence && !instruction.has(Modifier::alias);
+  return instruction.category() == Category::fence && !instruction.has(Modifier::proxy);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ using Indices = std::vector<std::uint32_t>;
 bool differs_by_lane(SpecialRegister special) {
   using enum SpecialRegister;
   return special <= tid_z || special == laneid || (special >= lanemask_eq && special <= lanemask_ge) ||
-         special >= clock;
+         tells_time(special);
 }
 
 /// Whether every lane gets one answer, given one member mask, whatever it brings.

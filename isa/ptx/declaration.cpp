@@ -149,13 +149,19 @@ void read_function_directives(Lexer& lexer, Function& function) {
       function.required_block = read_block_size(lexer);
     } else if (lexer.accept(".maxntid")) {
       function.largest_block = read_block_size(lexer);
+    } else if (lexer.accept(".reqnctapercluster")) {
+      function.required_cluster = read_block_size(lexer);
+    } else if (lexer.accept(".maxclusterrank")) {
+      function.largest_cluster = read_block_size(lexer)[0];
+    } else if (lexer.accept(".explicitcluster")) {
+      function.needs_cluster = true;
     } else if (lexer.accept(".pragma")) {
       read_pragma(lexer);
     } else if (lexer.accept(".minnctapersm") || lexer.accept(".maxnctapersm") || lexer.accept(".maxnreg") ||
-               lexer.accept(".maxclusterrank") || lexer.accept(".reqnctapercluster") || lexer.accept(".abi_preserve") ||
-               lexer.accept(".abi_preserve_control") || lexer.accept(".local_maxnreg")) {
+               lexer.accept(".abi_preserve") || lexer.accept(".abi_preserve_control") ||
+               lexer.accept(".local_maxnreg")) {
       read_block_size(lexer);
-    } else if (!lexer.accept(".noreturn") && !lexer.accept(".explicitcluster")) {
+    } else if (!lexer.accept(".noreturn")) {
       return;
     }
   }

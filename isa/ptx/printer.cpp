@@ -78,6 +78,10 @@ class FunctionPrinter {
     out_ = header() + '\n';
     if (function_.required_block) out_ += fmt::format(".reqntid {}\n", fmt::join(*function_.required_block, ", "));
     if (function_.largest_block) out_ += fmt::format(".maxntid {}\n", fmt::join(*function_.largest_block, ", "));
+    if (function_.needs_cluster) out_ += ".explicitcluster\n";
+    if (function_.required_cluster)
+      out_ += fmt::format(".reqnctapercluster {}\n", fmt::join(*function_.required_cluster, ", "));
+    if (function_.largest_cluster) out_ += fmt::format(".maxclusterrank {}\n", *function_.largest_cluster);
     out_ += "{\n";
     print_declarations();
     std::uint32_t location = 0;

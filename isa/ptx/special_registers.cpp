@@ -18,9 +18,13 @@ constexpr auto names = std::to_array<std::string_view>({
     "%lanemask_eq", "%lanemask_lt", "%lanemask_le", "%lanemask_gt", "%lanemask_ge",
     "%dynamic_smem_size", "%total_smem_size", "%envreg0", "%envreg1", "%envreg2",
     "%clock", "%clock_hi", "%clock64", "%globaltimer", "%globaltimer_lo", "%globaltimer_hi",
+    "%clusterid.x", "%clusterid.y", "%clusterid.z", "%nclusterid.x", "%nclusterid.y", "%nclusterid.z",
+    "%cluster_ctaid.x", "%cluster_ctaid.y", "%cluster_ctaid.z",
+    "%cluster_nctaid.x", "%cluster_nctaid.y", "%cluster_nctaid.z",
+    "%cluster_ctarank", "%cluster_nctarank", "%is_explicit_cluster",
 });
 // clang-format on
-static_assert(names.size() == static_cast<std::size_t>(SpecialRegister::globaltimer_hi) + 1);
+static_assert(names.size() == static_cast<std::size_t>(SpecialRegister::is_explicit_cluster) + 1);
 
 }  // namespace
 
@@ -34,10 +38,7 @@ bool is_zero_register(std::string_view name) {
   return (is_counter && (name.size() == 4 || name.substr(4) == "_64")) || name == "%current_graph_exec";
 }
 
-bool is_refused_special_register(std::string_view name) {
-  constexpr std::array families{"%cluster", "%nclusterid", "%is_explicit_cluster", "%aggr_smem_size"};
-  return std::ranges::any_of(families, [&](std::string_view family) { return name.starts_with(family); });
-}
+bool is_refused_special_register(std::string_view name) { return name == "%aggr_smem_size"; }
 
 std::optional<std::uint32_t> reserved_shared_offset(std::string_view register_name) {
   constexpr std::string_view family = "%reserved_smem_offset_";

@@ -13,7 +13,7 @@ std::span<const std::string_view> special_register_names();
 /// Whether PTX has this special register and it always holds zero here, as a performance counter does.
 bool is_zero_register(std::string_view name);
 
-/// Whether only a later architecture has this special register.
+/// Whether PTX has this special register, but it cannot be read here.
 bool is_refused_special_register(std::string_view name);
 
 /// The shared memory that the system keeps in each block, where cooperative groups have their scratch space. A module

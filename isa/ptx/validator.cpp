@@ -22,6 +22,7 @@ bool is_compatible(Type declared, Type used, bool may_be_wider) {
   if (is_untyped(declared) || is_untyped(used)) return true;
   // These formats are held in whatever register has their size.
   if (used == Type::f16x2 || used == Type::bf16 || used == Type::bf16x2 || used == Type::tf32) return same_size;
+  if (is_fp8(used) || used == Type::f32x2) return true;
   return (!is_float(declared) || declared == Type::f16x2) && !is_float(used);
 }
 
@@ -34,6 +35,11 @@ Type untyped(Type type) {
 
 bool is_sized_like(const Operand& operand, Type type) {
   return operand.kind == Kind::immediate || bits_of(operand.type) == bits_of(type);
+}
+
+bool is_special_predicate(const Operand& operand) {
+  return operand.kind == Kind::special &&
+         static_cast<SpecialRegister>(operand.index) == SpecialRegister::is_explicit_cluster;
 }
 
 /// A mask is as wide as its register.
@@ -73,6 +79,9 @@ void Validator::check(Operand& operand, const OperandRule& rule) const {
       check_vector(operand.parts[0], rule);
       operand.written = true;
       return check_scalar(operand.parts[1], Type::pred, rule);
+    case Shape::factor:
+      if (operand.kind == Kind::vector) return check_vector(operand, {.type = Type::b32, .length = 4});
+      return check_scalar(operand, Type::b64, rule);
     case Shape::axes:
       return check_axes(operand, rule, /*starts_with_layer=*/false);
     case Shape::texel:
@@ -97,6 +106,8 @@ void Validator::check_scalar(Operand& operand, Type type, const OperandRule& rul
     if (!is_compatible(operand.type, type, rule.may_be_wider)) fail_mismatch(operand, type);
     if (operand.value != 0 && (rule.written || is_float(type) || type == Type::pred))
       fail_needs("a plain register", "a constant can be added only to an integer that is read");
+  } else if (operand.kind == Kind::immediate && type > Type::f64) {
+    operand.value &= ~std::uint64_t{0} >> (64 - bits_of(type));  // These formats are written as their bits.
   } else if (operand.kind == Kind::immediate) {
     if (is_float(type) && !is_float(operand.type) && operand.value != 0) {
       fail_needs(fmt::format("a `.{}`", name_of(type)), "write a float as `1.0`, or its bits as `0f3F800000`");
@@ -106,7 +117,7 @@ void Validator::check_scalar(Operand& operand, Type type, const OperandRule& rul
     operand.value = *bits;
   } else if (operand.kind >= Kind::address || (operand.kind == Kind::sink && !rule.written)) {
     fail_needs("a register or a constant");
-  } else if (operand.kind != Kind::sink && (is_float(type) || type == Type::pred)) {
+  } else if (operand.kind != Kind::sink && (is_float(type) || (type == Type::pred && !is_special_predicate(operand)))) {
     fail_needs(fmt::format("a `.{}`", name_of(type)), "special registers and addresses are integers");
   }
   operand.type = type;
@@ -180,7 +191,9 @@ void Validator::check_address(Operand& operand) const {
     if (is_float(base.type) || bits_of(base.type) < 16) fail_needs("an address in an integer register");
   } else if (base.kind == Kind::variable) {
     const Variable& variable = module_.variables[base.index];
-    const bool is_copy_source = mnemonic_.name == "cp.async" && variable.space == Space::global;
+    const bool is_copy_source = std::ranges::any_of(mnemonic_.modifiers, [&](const std::string& word) {
+      return word.substr(0, word.find(':')) == name_of(variable.space);
+    });
     if (mnemonic_.space == Space::generic || mnemonic_.space == variable.space || is_copy_source) return;
     fail_needs(fmt::format("a `.{}` address", name_of(mnemonic_.space)),
                fmt::format("`{}` is in `.{}`", variable.name, name_of(variable.space)));
@@ -191,8 +204,11 @@ void Validator::check_address(Operand& operand) const {
 
 void Validator::check_axes(Operand& operand, const OperandRule& rule, bool starts_with_layer) const {
   if (operand.kind != Kind::vector) operand = {.kind = Kind::vector, .parts = {operand}};
-  if (operand.parts.size() < rule.length || operand.parts.size() > 4)
+  if (mnemonic_.category != Category::texture) {
+    if (operand.parts.size() != rule.length) fail_needs(fmt::format("a vector of {} elements", rule.length));
+  } else if (operand.parts.size() < rule.length || operand.parts.size() > 4) {
     fail_needs(fmt::format("a vector of {} to 4 elements", rule.length));
+  }
   for (Operand& part : operand.parts) {
     const Type type = starts_with_layer && &part == operand.parts.data() ? Type::u32 : rule.type;
     check_scalar(part, part.kind == Kind::reg && is_sized_like(part, type) ? untyped(type) : type, rule);

@@ -4,17 +4,38 @@
 
 namespace warpsim::sim {
 
+namespace {
+
+/// The element of `value` that `name` reads, where `x` reads the first.
+std::uint32_t element_of(Dim3 value, isa::SpecialRegister name, isa::SpecialRegister x) {
+  return std::array{value.x, value.y, value.z}[static_cast<unsigned>(name) - static_cast<unsigned>(x)];
+}
+
+std::uint64_t cluster_register(isa::SpecialRegister name, const Block& block) {
+  using enum isa::SpecialRegister;
+  const std::optional<Dim3> asked = cluster_of(block.context.launch);
+  const Dim3 size = asked.value_or(Dim3{}), grid = block.context.launch.grid, at = grid.coordinates(block.index);
+  const Dim3 within{at.x % size.x, at.y % size.y, at.z % size.z};
+  if (name <= clusterid_z) return element_of({at.x / size.x, at.y / size.y, at.z / size.z}, name, clusterid_x);
+  if (name <= nclusterid_z) return element_of({grid.x / size.x, grid.y / size.y, grid.z / size.z}, name, nclusterid_x);
+  if (name <= cluster_ctaid_z) return element_of(within, name, cluster_ctaid_x);
+  if (name <= cluster_nctaid_z) return element_of(size, name, cluster_nctaid_x);
+  if (name == cluster_ctarank) return (within.z * size.y + within.y) * size.x + within.x;
+  return name == cluster_nctarank ? size.volume() : std::uint64_t{asked.has_value()};
+}
+
+}  // namespace
+
 std::uint64_t special_register(isa::SpecialRegister name, const Block& block, unsigned thread) {
   using enum isa::SpecialRegister;
   const Launch& launch = block.context.launch;
-  const auto axis = [&](Dim3 value, isa::SpecialRegister x) {
-    return std::array{value.x, value.y, value.z}[static_cast<unsigned>(name) - static_cast<unsigned>(x)];
-  };
+  const auto axis = [&](Dim3 value, isa::SpecialRegister x) { return element_of(value, name, x); };
   if (name <= tid_z) return axis(launch.block.coordinates(thread), tid_x);
   if (name <= ntid_z) return axis(launch.block, ntid_x);
   if (name == ctaid_x && block.index < launch.grid.x) return block.index;
   if (name <= ctaid_z) return axis(launch.grid.coordinates(block.index), ctaid_x);
   if (name <= nctaid_z) return axis(launch.grid, nctaid_x);
+  if (name >= clusterid_x) return cluster_register(name, block);
 
   // A 32-bit mask speaks of the lane's own half of a warp of 64.
   const ChunkMask own = ChunkMask{1} << block.lane_of(thread) % chunk_lanes;

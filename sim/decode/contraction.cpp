@@ -16,7 +16,7 @@ bool may_contract(const Instruction& instruction) {
   // Any other modifier is a rounding, which asks for this operation's own result.
   const std::size_t harmless = (instruction.has(Modifier::ftz) ? 1 : 0) + (instruction.has(Modifier::sat) ? 1 : 0);
   return instruction.category() == isa::Category::compute && isa::is_float(instruction.type()) &&
-         instruction.mnemonic->modifier_bits.count() == harmless;
+         instruction.type() != isa::Type::f32x2 && instruction.mnemonic->modifier_bits.count() == harmless;
 }
 
 template <class Visit>

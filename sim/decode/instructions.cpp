@@ -44,7 +44,8 @@ void append_operands(StepBuilder& builder, Values& results, Values& sources) {
 
 void InstructionLowering::refuse() const {
   const isa::Instruction& instruction = builder_.instruction();
-  builder_.refuse(fmt::format("`{}` is not supported", instruction.unsupported),
+  builder_.refuse(fmt::format("`{}` is not supported", instruction.unsupported.empty() ? instruction.mnemonic->spelling
+                                                                                       : instruction.unsupported),
                   help_for_refused(*builder_.program().module, instruction));
 }
 
@@ -136,16 +137,30 @@ void InstructionLowering::lower_store() {
 void InstructionLowering::lower_atomic() {
   const isa::Instruction& instruction = builder_.instruction();
   auto operand = instruction.operands.begin();
-  Values results;
-  if (instruction.is(Op::atom)) results.push_back(builder_.write(*operand++));
-  const Pointer at = builder_.pointer(*operand++, space());
-  Values data{builder_.read(*operand++)};
-  if (instruction.has(Modifier::cas)) data.push_back(builder_.read(*operand));
+  const Values results = instruction.is(Op::atom) ? builder_.write_all(*operand++) : Values{};
+  Pointer at = builder_.pointer(*operand++, space());
+  Values data = builder_.read_all(*operand++);
   const AccessForm form{.space = space(),
                         .action = Action::updates_atomically,
                         .element_bytes = static_cast<std::uint8_t>(isa::bytes_of(instruction.type())),
                         .adds_words = adds_words(instruction)};
-  set_ordering(builder_.access(atomic_handler(instruction), form, at, std::move(results), data));
+  if (data.size() == 1) {
+    if (instruction.has(Modifier::cas)) data.push_back(builder_.read(*operand));
+    return set_ordering(builder_.access(atomic_handler(instruction), form, at, results, data));
+  }
+
+  // Only each element of a vector is atomic. The results come last, since they may be the registers of later data.
+  Step& whole = builder_.access(check_vector, form, at, {}, {});
+  whole.kind = Step::Kind::effect;
+  whole.access.elements = data.size();
+  Values old;
+  for (const Value datum : data) {
+    if (!results.empty()) old.push_back(builder_.temporary(Width::word));
+    set_ordering(
+        builder_.access(atomic_handler(instruction), form, at, old.empty() ? old : Values{old.back()}, {datum}));
+    at.offset += form.element_bytes;
+  }
+  for (std::size_t index = 0; index < old.size(); ++index) builder_.assign(results[index], old[index]);
 }
 
 Step barrier_step(StepBuilder& builder) {
@@ -167,7 +182,7 @@ Step collective_step(StepBuilder& builder, Handler handler) {
   const isa::Instruction& instruction = builder.instruction();
   Step step = builder.blank_step();
   append_operands(builder, step.results, step.sources);
-  if (instruction.is(Op::shfl, Op::match) && step.results.size() == 1)
+  if (instruction.is(Op::shfl, Op::match, Op::elect) && step.results.size() == 1)
     step.results.push_back(builder.temporary(Width::bit));
   step.handler = handler;
   step.kind = Step::Kind::exchange;

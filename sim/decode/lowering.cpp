@@ -88,6 +88,9 @@ class FunctionLowering {
     if (instruction.category() == Category::matrix) gather_warp(index);
     ++open(index).instructions;
     if (instruction.category() == Category::unsupported) steps_.refuse();
+    if (instruction.has(Modifier::expect_tx) || instruction.scope() == isa::Scope::cluster ||
+        (instruction.is(Op::mma) && isa::is_fp8(instruction.mnemonic->types[1])))
+      steps_.refuse();
     if (!calls_.lower_parameter_access()) lower_by_op(instruction);
     builder_.finish();
   }
@@ -159,6 +162,7 @@ class FunctionLowering {
       case Op::vote: return lower_collective(vote_handler(instruction));
       case Op::match: return lower_collective(match_handler(instruction));
       case Op::redux: return lower_collective(redux_handler(instruction));
+      case Op::elect: return lower_collective(elect_handler());
       case Op::activemask:
         return program_.segments.back().steps.push_back(collective_step(builder_, active_mask_handler()));
 
@@ -166,6 +170,7 @@ class FunctionLowering {
         return lower_product(builder_);
       case Op::movmatrix: return lower_movmatrix(builder_);
       case Op::ldmatrix: return lower_warp_access(lower_ldmatrix);
+      case Op::stmatrix: return lower_warp_access(lower_stmatrix);
       case Op::wmma_load: return lower_warp_access(lower_wmma_load);
       case Op::wmma_store: return lower_warp_access(lower_wmma_store);
 
@@ -178,12 +183,17 @@ class FunctionLowering {
         program_.segments.back().polls = true;
         return;
       case Op::prefetch: case Op::prefetchu: case Op::applypriority: case Op::discard: case Op::pmevent:
+      case Op::cp_async_bulk_prefetch: case Op::setmaxnreg:
+      case Op::griddepcontrol:  // A grid starts here only when the one before it has ended.
         return;
 
-      case Op::istypep: case Op::barrier_cluster: case Op::clusterlaunchcontrol: case Op::cp_async_bulk: case Op::cp_reduce:
-      case Op::elect: case Op::getctarank: case Op::griddepcontrol: case Op::mapa: case Op::mbarrier_complete_tx:
-      case Op::mbarrier_expect_tx: case Op::multimem: case Op::red_async: case Op::setmaxnreg: case Op::st_async:
-      case Op::st_bulk: case Op::stmatrix: case Op::tcgen05: case Op::tensormap: case Op::wgmma: case Op::unknown:
+      case Op::barrier_cluster: case Op::cp_async_bulk: case Op::cp_reduce: case Op::getctarank: case Op::mapa:
+      case Op::mbarrier_complete_tx: case Op::mbarrier_expect_tx: case Op::red_async: case Op::st_async:
+      case Op::tensormap: case Op::wgmma: case Op::wgmma_sp: case Op::wgmma_fence: case Op::wgmma_commit_group:
+      case Op::wgmma_wait_group: case Op::cp_async_bulk_tensor: case Op::cp_reduce_tensor:
+      case Op::cp_async_bulk_commit_group: case Op::cp_async_bulk_wait_group: case Op::tensormap_cp_fenceproxy:
+      case Op::istypep: case Op::clusterlaunchcontrol: case Op::multimem: case Op::st_bulk: case Op::tcgen05:
+      case Op::unknown:
         steps_.refuse();
     }
     // clang-format on

@@ -12,6 +12,7 @@ namespace warpsim::sim {
 /// mma and its kin.
 void lower_product(StepBuilder& builder);
 void lower_ldmatrix(StepBuilder& builder);
+void lower_stmatrix(StepBuilder& builder);
 void lower_movmatrix(StepBuilder& builder);
 void lower_wmma_load(StepBuilder& builder);
 void lower_wmma_store(StepBuilder& builder);

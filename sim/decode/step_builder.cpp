@@ -17,7 +17,8 @@ ValueInfo::Life life_of(SpecialRegister name) {
   if (name <= tid_z || name == laneid || name == warpid || (name >= lanemask_eq && name <= lanemask_ge)) {
     return ValueInfo::Life::thread;
   }
-  return (name >= ctaid_x && name <= ctaid_z) || name == smid ? ValueInfo::Life::block : ValueInfo::Life::launch;
+  return (name >= ctaid_x && name <= ctaid_z) || name == smid || name >= clusterid_x ? ValueInfo::Life::block
+                                                                                     : ValueInfo::Life::launch;
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ Value StepBuilder::parameter(std::uint32_t offset, isa::Type type) {
 }
 
 Value StepBuilder::special(SpecialRegister name, Width width) {
-  if (name >= SpecialRegister::clock) {
+  if (isa::tells_time(name)) {
     const Value ticks = temporary(Width::double_word);
     add(Step::Kind::exchange, {effects::read_clock}, {ticks}, {}).guard = no_value;
     program_.segments.back().polls = true;

@@ -14,6 +14,11 @@ unsigned element_bytes_of(const isa::Variable& variable) {
   return variable.type == isa::Type::b8 ? 0 : isa::bytes_of(variable.type);
 }
 
+std::optional<Dim3> cluster_of(const Launch& launch) {
+  const auto& required = launch.module->module().functions[launch.kernel].required_cluster;
+  return launch.cluster || !required ? launch.cluster : Dim3{(*required)[0], (*required)[1], (*required)[2]};
+}
+
 LoadedModule::LoadedModule(std::shared_ptr<const isa::Module> module, GlobalMemory& memory)
     : module_(std::move(module)), allocations_(module_->variables.size()), addresses_(module_->variables.size()) {
   for (std::size_t index = 0; index < allocations_.size(); ++index) {

@@ -23,6 +23,7 @@ std::string operand_for(const OperandRule& rule) {
   if (rule.shape == Shape::address) return "[%rd2+-16]";
   if (rule.shape == Shape::label) return "top";
   if (rule.shape == Shape::labels) return "list";
+  if (rule.shape == Shape::factor) return "%rd1";
   std::string text = register_for(rule.type);
   if (rule.shape == Shape::pair) return text + "|%p2";
   if (rule.shape != Shape::vector && rule.shape != Shape::axes && rule.shape != Shape::texel) return text;
@@ -37,6 +38,8 @@ std::string spelling_for(const InstructionRow& row, const Form& form, std::size_
   for (const Choice& choice : form.choices) {
     if (!choice.optional || turn % 2 == 0) spelling += "." + std::string(choice.words[turn / 2 % choice.words.size()]);
   }
+  if (const std::size_t width = spelling.find("m64nN"); width != std::string::npos)
+    spelling.replace(width + 4, 1, "24");
   return spelling;
 }
 

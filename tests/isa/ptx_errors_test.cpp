@@ -88,11 +88,12 @@ TEST_CASE("declarations and syntax") {
   check_error(".global .u8 a[1 / 0];", "`/` is not defined");
   check_error(".global .u64 a = 18446744073709551616;", "fits 64 bits");
   check_error(".entry k { exit;", "`{` is never closed");
-  check_error(".entry k { wgmma.fence {a, b; } exit; }", "expected `}`");
-  check_error(".entry k { .reg .v2 .b32 v; .reg .b32 r; mov.b32 r, {v, %clusterid.x}; }",
+  check_error(".entry k { tcgen05.fence {a, b; } exit; }", "expected `}`");
+  check_error(".entry k { .reg .v2 .b32 v; .reg .b32 r; mov.b32 r, {v, %aggr_smem_size}; }",
               "the vector `v` cannot be used");
-  check_error(".entry k { .reg .v2 .b32 v; .reg .b32 r; st.b32 [v], %clusterid.x; }", "the vector `v` cannot be used");
-  check_error(".entry k { .reg .v2 .b32 v; call v, (%clusterid.x); }", "the vector `v` cannot be used");
+  check_error(".entry k { .reg .v2 .b32 v; .reg .b32 r; st.b32 [v], %aggr_smem_size; }",
+              "the vector `v` cannot be used");
+  check_error(".entry k { .reg .v2 .b32 v; call v, (%aggr_smem_size); }", "the vector `v` cannot be used");
   check_error("/* .entry", "comment is never closed");
   check_error(".file 1 \"a\\", "string is never closed");
   check_error("#include <cuda.h>", "preprocessor");

@@ -142,11 +142,12 @@ TEST_CASE("a statement that is refused is printed with the new names of what it 
   const auto printed = [](const std::string& body) {
     return doctest::String(print_ptx(parse(".global .texref x; .global .u32 y;" + kernel(body))).c_str());
   };
-  CHECK(printed("{ .reg .b32 x; mov.u32 x, %clusterid.x; } mov.u64 %rd1, x;") ==
-        doctest::Contains("mov.u32 x_1, %clusterid.x;\n  mov.u64 %rd1, x;"));
-  CHECK(printed("mov.u32 t, %clusterid.x; { .reg .b32 u, t; mov.u32 u, t; }") == doctest::Contains("mov.u32 u, t_1;"));
-  CHECK(printed("{ .local .u32 y; st.u32 [y], %clusterid.x; } st.u32 [y], %clusterid.x;") ==
-        doctest::Contains("[y_1], %clusterid.x;\n  st.u32 [y], %clusterid.x;"));
+  CHECK(printed("{ .reg .b32 x; mov.u32 x, %aggr_smem_size; } mov.u64 %rd1, x;") ==
+        doctest::Contains("mov.u32 x_1, %aggr_smem_size;\n  mov.u64 %rd1, x;"));
+  CHECK(printed("mov.u32 t, %aggr_smem_size; { .reg .b32 u, t; mov.u32 u, t; }") ==
+        doctest::Contains("mov.u32 u, t_1;"));
+  CHECK(printed("{ .local .u32 y; st.u32 [y], %aggr_smem_size; } st.u32 [y], %aggr_smem_size;") ==
+        doctest::Contains("[y_1], %aggr_smem_size;\n  st.u32 [y], %aggr_smem_size;"));
 }
 
 TEST_CASE("printing keeps apart a local name and the global that it hides") {

@@ -92,11 +92,11 @@ TEST_CASE("real PTX that does not run is kept, with the name of what is refused"
   };
   CHECK(refused("tex.2d.v4.f32.f32 {%f1,%f2,%f3,%f4}, [image, {%f5, %f6}];") == "image");
   CHECK(refused("mov.u64 %rd1, image;") == "image");
-  CHECK(refused("{ .reg .b32 %r1; mov.u32 %r1, %clusterid.x; } mov.u32 %r1, 0;") == "%clusterid.x");
+  CHECK(refused("{ .reg .b32 %r1; mov.u32 %r1, %aggr_smem_size; } mov.u32 %r1, 0;") == "%aggr_smem_size");
   CHECK(refused(".reg .b128 wide; atom.exch.b128 wide, [%rd1], wide;") == "atom.exch.b128");
-  CHECK(refused("cvt.rn.satfinite.e4m3x2.f32 %h1, %f1, %f2;") == "cvt.rn.satfinite.e4m3x2.f32");
-  CHECK(refused("cp.async.bulk.commit_group;") == "cp.async.bulk");
-  CHECK(refused("max.f32 %f1, %f2, %f3, %f4;") == "max.f32 with 4 operands");
+  CHECK(refused("cvt.rn.satfinite.e2m3x2.f32 %h1, %f1, %f2;") == "cvt.rn.satfinite.e2m3x2.f32");
+  CHECK(refused("tcgen05.fence::before_thread_sync;") == "tcgen05");
+  CHECK(refused("cp.async.bulk.ignore_oob [%r1], [%rd1], %r2;") == "cp.async.bulk.ignore_oob");
 }
 
 TEST_CASE("sums, indices and selectors print as they were written") {

@@ -94,9 +94,9 @@ TEST_CASE("an indirect call goes where each lane points, and nowhere else") {
 }
 
 TEST_CASE("what is not supported is refused by name, and only when it is launched") {
-  const std::string other = ".entry other() { .reg .b32 %r; mov.u32 %r, %clusterid.x; ret; }";
+  const std::string other = ".entry other() { .reg .b32 %r; mov.u32 %r, %aggr_smem_size; ret; }";
   CHECK(run_ptx(kernel_around("", other)).end == sim::LaunchResult::End::finished);
-  CHECK_THROWS_WITH_AS(run_body("mov.u32 %r0, %clusterid.x;"), doctest::Contains("clusterid"), isa::InputError);
+  CHECK_THROWS_WITH_AS(run_body("mov.u32 %r0, %aggr_smem_size;"), doctest::Contains("aggr_smem_size"), isa::InputError);
   CHECK_THROWS_WITH_AS(run_ptx(kernel_around("call gone, ();", ".extern .func gone();")), doctest::Contains("gone"),
                        isa::InputError);
 }

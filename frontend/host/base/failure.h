@@ -59,6 +59,7 @@ enum class Error : std::uint16_t {
   captured_event = 907,
   capture_wrong_thread = 908,
   update_failure = 910,
+  invalid_cluster_size = 912,
 };
 
 /// Thrown where CUDA would refuse a call. It becomes the call's result, and a note for the user.

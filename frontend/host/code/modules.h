@@ -18,6 +18,7 @@ struct Kernel {
   bool uses_heap = false, prints = false, may_poll = false;
   int shared_carveout = -1;
   std::optional<unsigned> registers{};  ///< Of each thread, once ptxas has been asked; 0 if it does not tell.
+  bool allows_large_clusters = false;
 
   const isa::Function& function() const { return image->module->functions[index]; }
   /// As the kernel's own bounds have it.

@@ -31,7 +31,8 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) 
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* parameters) {
   return api_call([&](Context& context) {
-    auto& [function, grid, block, shared_bytes, arguments, cooperative] = operation_at<KernelLaunch>(context, node);
+    auto& [function, grid, block, shared_bytes, arguments, cooperative, cluster] =
+        operation_at<KernelLaunch>(context, node);
     std::vector<void*>& pointers = node_of(context.objects(), node).argument_pointers;
     pointers.clear();
     for (std::vector<std::byte>& argument : arguments) pointers.push_back(argument.data());

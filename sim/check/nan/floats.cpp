@@ -9,9 +9,9 @@ namespace warpsim::sim {
 
 Floats::Floats(isa::Type type) {
   using enum isa::Type;
-  if (!isa::is_float(type)) return;
+  if (!isa::is_float(type) || isa::is_fp8(type)) return;
   const bool is_half = type == f16 || type == f16x2, is_bfloat = type == bf16 || type == bf16x2;
-  count_ = type == f16x2 || type == bf16x2 ? 2 : 1;
+  count_ = type == f16x2 || type == bf16x2 || type == f32x2 ? 2 : 1;
   bits_ = type == f64 ? 64 : is_half || is_bfloat ? 16 : 32;
   fraction_bits_ = type == f64 ? 52 : is_half ? 10 : is_bfloat ? 7 : 23;
   infinity_ = magnitude(~std::uint64_t{0} << fraction_bits_, 0);

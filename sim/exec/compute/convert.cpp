@@ -228,6 +228,16 @@ u32 to_tf32(float a, Mode mode) {
   return has(mode, flag::satfinite) && !std::isfinite(from_word<float>(result)) ? result - last_place : result;
 }
 
+/// `.rn` and `.rz`.
+u32 to_rounded_tf32(float a, Mode mode) {
+  constexpr u32 last_place = 0x2000;
+  if (std::isnan(a)) return to_word(f32_nan) & -last_place;
+  if (has(mode, flag::relu) && std::signbit(a)) return 0;
+  const u32 to_even = last_place / 2 - 1 + (to_word(a) / last_place & 1);
+  const u32 result = (to_word(a) + (rounding_of(mode) == Rounding::nearest ? to_even : 0)) & -last_place;
+  return has(mode, flag::satfinite) && std::isinf(from_word<float>(result)) ? result - last_place : result;
+}
+
 Binding bind_integer_to_float(Type to, Type from, Mode mode) {
   if (isa::bits_of(to) == 16 || isa::bits_of(from) == 64 || has(mode, flag::sat)) {
     return bind_general<integer_to_float>(mode);
@@ -279,6 +289,9 @@ Binding bind_convert(const Instruction& inst) {
   const u32 ignored = to == Type::f16 ? flag::ftz : 0;  // As by the hardware.
   const Mode mode{(float_mode(inst).bits & ~ignored) | Format::encode(from) << Format::source_shift |
                   Format::encode(to) << Format::target_shift};
+  if (isa::is_fp8(to) || isa::is_fp8(from)) return bind_fp8(inst);
+  if (to == Type::tf32 && (inst.has(Modifier::rn) || inst.has(Modifier::rz)))
+    return lane_by_lane<to_rounded_tf32>(mode.bits);
   if (inst.is(Op::cvt_pack)) {
     return isa::bits_of(to) == 16 ? lane_by_lane<pack_halves>(mode.bits) : lane_by_lane<pack>(mode.bits);
   }

@@ -18,6 +18,8 @@ Family bind_arithmetic;
 Family bind_integer, bind_float, bind_half, bind_approximate;
 
 Family bind_bits, bind_compare, bind_convert, bind_video;
+/// The part of bind_convert that is for 8-bit floats.
+Family bind_fp8;
 /// Not for a `mov` of one value to another, which is a copy.
 Family bind_move;
 

@@ -61,9 +61,41 @@ Binding bind_saturating(const isa::Instruction& instruction) {
                               : rounded<lane_by_lane<saturated<Single, Floats...>>>(mode);
 }
 
+/// `.f32x2`: two floats in 64 bits.
+template <auto Operation, class... Pairs>
+u64 on_pairs(Pairs... sources) {
+  const u32 low = to_word(Operation(from_word<float>(sources)...));
+  return u64{to_word(Operation(from_word<float>(sources >> 32)...))} << 32 | low;
+}
+
+template <auto Single, auto SingleFtz, class... Pairs>
+Binding bind_pairs(const isa::Instruction& instruction) {
+  const Mode mode = float_mode(instruction);
+  return has(mode, flag::ftz) ? rounded<lane_by_lane<on_pairs<SingleFtz, Pairs...>>>(mode)
+                              : rounded<lane_by_lane<on_pairs<Single, Pairs...>>>(mode);
+}
+
+Binding bind_float_pair(const isa::Instruction& inst) {
+  using F = float;
+  if (inst.is(Op::add)) return bind_pairs<float_add<F>, float_add_ftz, u64, u64>(inst);
+  if (inst.is(Op::sub)) return bind_pairs<sub<F>, flushed<sub<F>, F, F>, u64, u64>(inst);
+  if (inst.is(Op::mul)) return bind_pairs<mul<F>, mul_ftz, u64, u64>(inst);
+  return inst.is(Op::fma) ? bind_pairs<fma<F>, fma_ftz, u64, u64, u64>(inst) : Binding{};
+}
+
+template <bool Greatest, bool OfMagnitudes>
+float extreme_of_three(float a, float b, float c, Mode mode) {
+  if (OfMagnitudes) a = std::abs(a), b = std::abs(b), c = std::abs(c);
+  return extreme_with_mode<Greatest>(extreme_with_mode<Greatest>(a, b, mode), c, mode);
+}
+
 template <bool Greatest>
 Binding bind_extreme(const isa::Instruction& instruction) {
   const Mode mode = float_mode(instruction);
+  if (instruction.operands.size() == 4) {
+    return instruction.has(Modifier::abs) ? lane_by_lane<extreme_of_three<Greatest, true>>(mode.bits)
+                                          : lane_by_lane<extreme_of_three<Greatest, false>>(mode.bits);
+  }
   if (has(mode, flag::keep_nan | flag::xorsign)) return lane_by_lane<extreme_with_mode<Greatest>>(mode.bits);
   constexpr auto single = extreme<float, Greatest>;
   return bind_operation<single, flushed<single, float, float>, extreme<double, Greatest>>(instruction);
@@ -92,6 +124,7 @@ Binding bind_float(const isa::Instruction& inst) {
 Binding bind_arithmetic(const isa::Instruction& inst) {
   if (const Binding binding = bind_approximate(inst); binding.handler != nullptr) return binding;
   if (inst.type() == isa::Type::f32 || inst.type() == isa::Type::f64) return bind_float(inst);
+  if (inst.type() == isa::Type::f32x2) return bind_float_pair(inst);
   return isa::is_float(inst.type()) ? bind_half(inst) : bind_integer(inst);
 }
 

@@ -131,6 +131,32 @@ Binding bind_division(const Instruction& inst) {
   });
 }
 
+// DPX: pairs of 16-bit integers, and `.relu`.
+
+template <class T, T (*Operation)(T, T)>
+T rectified(T a, T b) {
+  return max<T>(Operation(a, b), 0);
+}
+
+template <class T, T (*Operation)(T, T)>
+u32 on_halves(u32 a, u32 b) {
+  return pair_of(Operation(a, b), Operation(a >> 16, b >> 16));
+}
+
+template <s32 (*Whole)(s32, s32), s16 (*Signed)(s16, s16), u16 (*Plain)(u16, u16)>
+Binding bind_dpx_extreme(const Instruction& inst) {
+  if (inst.type() == isa::Type::s32) return vectorised<rectified<s32, Whole>>();
+  if (inst.type() == isa::Type::u16x2) return lane_by_lane<on_halves<u16, Plain>>();
+  return inst.has(Modifier::relu) ? lane_by_lane<on_halves<s16, rectified<s16, Signed>>>()
+                                  : lane_by_lane<on_halves<s16, Signed>>();
+}
+
+Binding bind_dpx(const Instruction& inst) {
+  if (inst.is(Op::min)) return bind_dpx_extreme<min<s32>, min<s16>, min<u16>>(inst);
+  if (inst.is(Op::max)) return bind_dpx_extreme<max<s32>, max<s16>, max<u16>>(inst);
+  return inst.is(Op::add) ? lane_by_lane<on_halves<u16, add<u16>>>() : Binding{};
+}
+
 // Carry chains. As in the hardware, a subtraction adds the complement, so the flag is clear where it borrowed.
 
 template <class T>
@@ -181,6 +207,7 @@ Binding bind_integer(const Instruction& inst) {
   const auto any_sign = [&](auto bind) { return by_width<u16, u32, u64>(inst.type(), bind); };
   const auto by_sign = [&](auto bind) { return by_width_and_sign<u16, u32, u64>(inst.type(), bind); };
   if (inst.has(Modifier::cc) || inst.reads_carry()) return bind_carry_chain(inst);
+  if (isa::is_integer_pair(inst.type()) || inst.has(Modifier::relu)) return bind_dpx(inst);
   if (inst.is(Op::add) && inst.has(Modifier::sat)) return lane_by_lane<add_sat>();
   if (inst.is(Op::sub) && inst.has(Modifier::sat)) return lane_by_lane<sub_sat>();
   if (inst.is(Op::add)) return any_sign([]<class T>(T) { return vectorised<add<T>>(); });

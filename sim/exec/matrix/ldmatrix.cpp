@@ -1,4 +1,4 @@
-// ldmatrix and movmatrix. An 8 x 8 matrix of 16-bit elements is one register: lanes 4r to 4r + 3 hold row r.
+// ldmatrix, stmatrix and movmatrix. An 8 x 8 matrix of 16-bit elements is one register: lanes 4r to 4r + 3 hold row r.
 #include "sim/exec/compute/scalar.h"
 #include "sim/exec/lanewise.h"
 #include "sim/exec/matrix/transfer.h"
@@ -48,12 +48,31 @@ void spread_rows(const Operands& operands, const ThreadSet& threads, std::byte* 
   }
 }
 
+/// The reverse of spread_rows. Lanes beyond the last row get zeros.
+template <bool Transposes>
+void collect_rows(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& /*block*/) {
+  for (const unsigned chunk : threads.chunks()) {
+    std::array<Register, chunk_lanes / rows> matrices{};
+    for (unsigned index = 0; index < operands.mode; ++index) {
+      const Register& matrix = *operands.in[index].in<Register>(registers, chunk);
+      matrices[index] = Transposes ? transposed(matrix) : matrix;
+    }
+    for (unsigned word = 0; word < words_per_row; ++word) {
+      write_lanes(operands.out[word].in<u32>(registers, chunk), threads.masks[chunk],
+                  [&](unsigned lane) { return matrices[lane / rows][lane % rows * words_per_row + word]; });
+    }
+  }
+}
+
 bool names_a_row(u32 lane, Mode matrices) { return lane < matrices.bits * rows; }
 
 }  // namespace
 
 Binding bind_transpose() { return {transpose}; }
 Binding bind_row_test(unsigned matrices) { return lane_by_lane<names_a_row>(matrices); }
+Binding bind_collect_rows(unsigned matrices, bool transposes) {
+  return {transposes ? collect_rows<true> : collect_rows<false>, matrices};
+}
 Binding bind_spread_rows(unsigned matrices, bool transposes) {
   return {transposes ? spread_rows<true> : spread_rows<false>, matrices};
 }

@@ -16,6 +16,8 @@ Binding bind_transpose();
 Binding bind_row_test(unsigned matrices);
 /// From a row in each lane to a register for each matrix.
 Binding bind_spread_rows(unsigned matrices, bool transposes);
+/// The reverse, for stmatrix.
+Binding bind_collect_rows(unsigned matrices, bool transposes);
 
 /// The sources are the matrix's address, its stride, the index that the stride multiplies, and the other index.
 Binding bind_element_address(unsigned element_bits);

@@ -36,9 +36,14 @@ u16 half_sum(u16 old, u16 b) {
   return Half::from_float(Half::to_float(old) + Half::to_float(b));
 }
 
-template <class Half>
-u32 pair_sum(u32 old, u32 b) {
-  return pair_of(half_sum<Half>(old, b), half_sum<Half>(old >> 16, b >> 16));
+template <class Half, bool Greatest>
+u16 half_extreme(u16 old, u16 b) {
+  return Half::from_float(extreme<float, Greatest>(Half::to_float(old), Half::to_float(b)));
+}
+
+template <u16 (*Operation)(u16, u16)>
+u32 in_pairs(u32 old, u32 b) {
+  return pair_of(Operation(old, b), Operation(old >> 16, b >> 16));
 }
 
 double shared_double_sum(double old, double b) { return float_add(b, old); }
@@ -52,9 +57,9 @@ AtomicUpdate float_sum(Type type, bool is_shared) {
     case Type::bf16:
       return update<u16, half_sum<BF16>>;
     case Type::f16x2:
-      return update<u32, pair_sum<F16>>;
+      return update<u32, in_pairs<half_sum<F16>>>;
     case Type::bf16x2:
-      return update<u32, pair_sum<BF16>>;
+      return update<u32, in_pairs<half_sum<BF16>>>;
     case Type::f32:
       return is_shared ? update<float, float_add<float>> : update<float, float_add_ftz>;
     default:
@@ -62,10 +67,17 @@ AtomicUpdate float_sum(Type type, bool is_shared) {
   }
 }
 
+template <bool Greatest>
+AtomicUpdate float_extreme(Type type) {
+  if (type == Type::f16) return update<u16, half_extreme<F16, Greatest>>;
+  if (type == Type::bf16) return update<u16, half_extreme<BF16, Greatest>>;
+  if (type == Type::f16x2) return update<u32, in_pairs<half_extreme<F16, Greatest>>>;
+  return type == Type::bf16x2 ? update<u32, in_pairs<half_extreme<BF16, Greatest>>> : nullptr;
+}
+
 template <class T>
-AtomicUpdate integer_update(const isa::Instruction& instruction) {
+AtomicUpdate integer_update(const isa::Instruction& instruction, bool is_signed) {
   using Signed = std::make_signed_t<T>;
-  const bool is_signed = isa::is_signed(instruction.type());
   if (instruction.has(Modifier::add)) return update<T, sum<T>>;
   if (instruction.has(Modifier::min)) return is_signed ? update<Signed, least<Signed>> : update<T, least<T>>;
   if (instruction.has(Modifier::max)) return is_signed ? update<Signed, greatest<Signed>> : update<T, greatest<T>>;
@@ -81,12 +93,16 @@ AtomicUpdate integer_update(const isa::Instruction& instruction) {
 
 }  // namespace
 
-AtomicUpdate atomic_update(const isa::Instruction& instruction, isa::Space actual_space) {
-  const Type type = instruction.type();
-  if (isa::is_float(type))
+AtomicUpdate atomic_update(const isa::Instruction& instruction, Type type, isa::Space actual_space) {
+  if (isa::is_float(type)) {
+    if (instruction.has(Modifier::min)) return float_extreme<false>(type);
+    if (instruction.has(Modifier::max)) return float_extreme<true>(type);
     return instruction.has(Modifier::add) ? float_sum(type, actual_space == isa::Space::shared) : nullptr;
-  if (isa::bits_of(type) == 16) return integer_update<u16>(instruction);
-  return isa::bits_of(type) == 32 ? integer_update<u32>(instruction) : integer_update<u64>(instruction);
+  }
+  const bool is_signed = isa::is_signed(type);
+  if (isa::bits_of(type) == 16) return integer_update<u16>(instruction, is_signed);
+  return isa::bits_of(type) == 32 ? integer_update<u32>(instruction, is_signed)
+                                  : integer_update<u64>(instruction, is_signed);
 }
 
 }  // namespace warpsim::sim

@@ -11,6 +11,9 @@ namespace warpsim::sim {
 using AtomicUpdate = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
 
 /// The operation of an `atom` or `red` whose address lies in `actual_space`; null if the form is not supported.
-AtomicUpdate atomic_update(const isa::Instruction& instruction, isa::Space actual_space);
+AtomicUpdate atomic_update(const isa::Instruction& instruction, isa::Type type, isa::Space actual_space);
+inline AtomicUpdate atomic_update(const isa::Instruction& instruction, isa::Space actual_space) {
+  return atomic_update(instruction, instruction.type(), actual_space);
+}
 
 }  // namespace warpsim::sim

@@ -102,6 +102,13 @@ void update(const Access& access, Block& block) {
 
 }  // namespace
 
+void check_vector(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& block) {
+  const auto& step = static_cast<const Step&>(operands);
+  threads.for_each([&](unsigned thread) {
+    locate_checked(step, thread, block, step.access.space, address_in(step, registers, thread), step.access.bytes());
+  });
+}
+
 bool adds_words(const isa::Instruction& instruction) {
   return instruction.has(Modifier::add) && !isa::is_float(instruction.type()) && isa::bits_of(instruction.type()) == 32;
 }

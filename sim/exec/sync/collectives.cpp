@@ -65,6 +65,13 @@ void vote_uniform(const Group& group) {
   group.set_all(0, ayes == 0 || ayes == group.lanes);
 }
 
+/// An H100 picks the lowest lane.
+void elect(const Group& group) {
+  group.set_all(0, std::countr_zero(group.lanes));
+  group.set_all(1, 0);
+  group.set(1, group.lanes & -group.lanes, 1);
+}
+
 void match_any(const Group& group) {
   for (Group rest = group; rest.lanes != 0;) {
     const LaneMask alike = rest.where_source_is(rest.source(std::countr_zero(rest.lanes)));
@@ -180,5 +187,6 @@ Handler redux_handler(const isa::Instruction& instruction) {
 }
 
 Handler active_mask_handler() { return in_each_warp<active_mask>; }
+Handler elect_handler() { return in_each_warp<elect>; }
 
 }  // namespace warpsim::sim

@@ -11,5 +11,6 @@ Handler vote_handler(const isa::Instruction& instruction);
 Handler match_handler(const isa::Instruction& instruction);
 Handler redux_handler(const isa::Instruction& instruction);
 Handler active_mask_handler();
+Handler elect_handler();
 
 }  // namespace warpsim::sim

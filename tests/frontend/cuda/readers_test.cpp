@@ -112,8 +112,8 @@ TEST_CASE("a make rule's file names may be escaped") {
 
 TEST_CASE("a statement that is refused keeps its variables through linking") {
   const isa::LinkedModule linked = isa::link_ptx(
-      {".global .u32 first;", ".global .u32 second; .entry k() { st.u32 [second], %clusterid.x; }"}, "both.ptx");
-  CHECK(isa::print_instruction(linked.module, {0, 0}) == "st.u32 [second], %clusterid.x");
+      {".global .u32 first;", ".global .u32 second; .entry k() { st.u32 [second], %aggr_smem_size; }"}, "both.ptx");
+  CHECK(isa::print_instruction(linked.module, {0, 0}) == "st.u32 [second], %aggr_smem_size");
 }
 
 TEST_CASE("linking joins external names and keeps private ones apart") {

@@ -51,7 +51,8 @@ TEST_CASE("every compute and atomic form of the table has a handler") {
   for (const isa::InstructionRow& row : isa::instruction_table()) {
     const bool is_atomic = row.category == isa::Category::atomic;
     const bool is_lowered_elsewhere = row.name == "mov" || row.name == "cvta" || row.name == "isspacep" ||
-                                      row.name == "alloca" || row.name.starts_with("stack");
+                                      row.name == "mapa" || row.name == "getctarank" || row.name == "alloca" ||
+                                      row.name.starts_with("stack");
     if (!is_atomic && (row.category != isa::Category::compute || is_lowered_elsewhere)) continue;
     for (isa::Form& form : isa::forms_of(row)) {
       if (form.refused) continue;
