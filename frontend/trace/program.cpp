@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <span>
 
 #include "frontend/support/text.h"
@@ -40,8 +41,15 @@ void add_results(const isa::Function& function, const isa::Instruction& instruct
 
 std::uint32_t file_index(Program& program, const isa::SourceLine& source, report::SourceFiles& sources) {
   auto file = std::ranges::find(program.files, source.file, &SourceFile::name);
-  if (file == program.files.end()) file = program.files.insert(file, {source.file});
-  if (source.in_user_code && !file->text) file->text = sources.text(source.file);
+  const bool is_new = file == program.files.end();
+  if (is_new) file = program.files.insert(file, {source.file});
+  // A header in the kernel's folder, or below it, is the user's own too.
+  const auto is_beside_kernel = [&] {
+    const auto path_of = [](const SourceFile& each) { return std::filesystem::absolute(each.name).lexically_normal(); };
+    return !path_of(*file).lexically_relative(path_of(program.files.front()).parent_path()).string().starts_with("..");
+  };
+  if (!file->text && (source.in_user_code || (is_new && !source.file.empty() && is_beside_kernel())))
+    file->text = sources.text(source.file);
   return file - program.files.begin();
 }
 

@@ -33,7 +33,7 @@ struct CodeLine {
 
 struct SourceFile {
   std::string name;
-  std::optional<std::string> text;  ///< None for a header, or a file that could not be read.
+  std::optional<std::string> text;  ///< None for a library's header, or a file that could not be read.
 };
 
 struct CodeBlock {

@@ -65,9 +65,10 @@ std::string show_position(const Scene& scene) {
   if (scene.stack(scene.focus.warp).empty()) return fmt::format("[{}] has exited\n", focus);
   const sim::StackEntry path = scene.running_path();
   const trace::CodeLine& code = scene.code(path.pc);
-  std::string text =
-      fmt::format("[{}{}] {} at {}\n", focus, trace::has_lane(path.mask, scene.focus.lane) ? "" : ", idle",
-                  function_of(scene, path.pc), line_of(scene, path.pc));
+  std::string text = fmt::format(
+      "[{}{}] {} at {}\n", focus, trace::has_lane(path.mask, scene.focus.lane) ? "" : ", idle",
+      scene.variables().is_empty() ? function_of(scene, path.pc) : scene.inlined_frames(path.pc).front().function,
+      line_of(scene, path.pc));
   if (const auto line = source_line(scene, code.file, code.line)) text += fmt::format("{:<7} {}\n", code.line, *line);
   return text + fmt::format("=> {:<4} {}  {}{}\n", scene.pc_of(path.pc), picture(scene, path.mask), code.text,
                             path.waiting == sim::Waiting::no ? "" : "  (" + state_of(path, true) + ")");

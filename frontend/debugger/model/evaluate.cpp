@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 #include "frontend/debugger/model/arithmetic.h"
 #include "frontend/debugger/model/data.h"
@@ -97,6 +98,10 @@ std::optional<Value> find_member(const Value& record, const std::string& name, c
 Value value_of_member(const Expression& expression, const Viewpoint& at) {
   const Expression& owner = expression.operands[0];
   const std::string& name = expression.text;
+  // Without names of variables, a shader's `id.x` is a register of its own.
+  if (owner.kind == Expression::Kind::name && at.frame && find_variable(at.scene, at.frame, owner.text) == nullptr &&
+      at.scene.find_register(at.frame->pc.function, owner.text + '.' + name))
+    return value_of_name(owner.text + '.' + name, at);
   const auto place = owner.kind == Expression::Kind::name ? coordinates_named(owner.text, at) : std::nullopt;
   if (place && (name == "x" || name == "y" || name == "z"))
     return Value::of_ptx(isa::Type::u32, name == "x" ? place->x : name == "y" ? place->y : place->z);
@@ -120,9 +125,30 @@ Value value_of_slice(const Expression& expression, const Viewpoint& at) {
   return {std::make_shared<Value::Type>(array), first.type, first.address};
 }
 
+/// A kernel's argument as the launch gave it, if that is still where the variable is. It is so until the prologue has
+/// copied it, and always for a struct that clang reads in place, to which its DWARF gives no home.
+std::optional<Value> passed_argument(const isa::debug::Variable& variable, const Viewpoint& at) {
+  const sim::Launch& launch = at.scene.target().launch;
+  if (!variable.is_parameter || !at.frame || at.frame->pc.function != launch.kernel) return std::nullopt;
+  Value value{Value::declared(at, variable.type)};
+  const bool is_in_place = variable.homes.empty() && value.is_aggregate();
+  if (!is_in_place && at.frame->pc.instruction >= prologue_length(at.scene, launch.kernel)) return std::nullopt;
+  for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+    const std::vector<std::byte>& bytes = launch.arguments[index];
+    if (at.scene.variables().parameter(launch.kernel, index) != &variable) continue;
+    value.address = at.block.address_of(at.scene.module().functions[launch.kernel].parameters[index].index, at.thread);
+    if (value.address) return value;
+    if (is_in_place || bytes.size() > sizeof value.bits) throw Unavailable("<optimised away>");
+    std::memcpy(&value.bits, bytes.data(), bytes.size());
+    return value;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Value value_of(const isa::debug::Variable& variable, const Viewpoint& at) {
+  if (std::optional<Value> argument = passed_argument(variable, at)) return *argument;
   const isa::CodePoint pc = at.frame ? at.frame->pc : isa::CodePoint();
   const Home* const home = variable.home_at(pc);
   if (home == nullptr) throw Unavailable("<optimised away>");
@@ -179,7 +205,7 @@ bool is_known(const Scene& scene, const std::string& name) {
   };
   const auto has_register = [&](const isa::Function& function) {
     refuse_split_variable(function, name);
-    return !registers_named(function, name).empty();
+    return !registers_named(function, name).empty() || !registers_named(function, name + ".x").empty();
   };
   return count_named(name, at) || coordinates_named(name, at) ||
          std::ranges::any_of(scene.variables().scopes, declares_it) ||

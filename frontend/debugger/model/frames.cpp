@@ -105,6 +105,13 @@ const isa::debug::Variable* find_variable(const Scene& scene, const std::optiona
   return global == globals.end() ? nullptr : &*global;
 }
 
+std::uint32_t prologue_length(const Scene& scene, std::uint32_t function) {
+  if (scene.variables().parameter(function, 0) == nullptr) return 0;
+  const std::vector<isa::Instruction>& body = scene.module().functions[function].body;
+  const auto first = std::ranges::find_if(body, [&](const auto& each) { return each.location != body[0].location; });
+  return first == body.end() ? 0 : first - body.begin();
+}
+
 bool assigns(const Scene& scene, isa::CodePoint point, const isa::debug::Variable& variable) {
   const isa::debug::Home* const home = variable.home_at({point.function, point.instruction + 1});
   return home != nullptr && std::ranges::any_of(scene.code(point).results, [&](const trace::Result& result) {

@@ -19,4 +19,7 @@ const isa::debug::Variable* find_variable(const Scene& scene, const std::optiona
 /// Whether the instruction writes the register that then holds the variable.
 bool assigns(const Scene& scene, isa::CodePoint point, const isa::debug::Variable& variable);
 
+/// How many instructions a function with named variables runs, to move its arguments to where the names point.
+std::uint32_t prologue_length(const Scene& scene, std::uint32_t function);
+
 }  // namespace warpsim::debugger

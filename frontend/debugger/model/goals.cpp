@@ -12,18 +12,20 @@ struct SourcePosition {
   SourcePosition(const Scene& scene, const sim::StackEntry& path)
       : file(scene.code(path.pc).file),
         line(scene.code(path.pc).line),
-        depth(path.call_depth, scene.inlined_frames(path.pc).size()) {}
+        depth(path.call_depth, scene.inlined_frames(path.pc).size()),
+        is_prologue(path.pc.instruction < prologue_length(scene, path.pc.function)) {}
 
   using Depth = std::pair<std::uint32_t, std::size_t>;  ///< Of real calls, then of inlined ones.
   static constexpr Depth in_kernel{0, 1};
 
   std::uint32_t file, line;
   Depth depth;
+  bool is_prologue;
 };
 
 bool ends_stride(const Scene& scene, Stride stride, const SourcePosition& from, const SourcePosition& to) {
   if (stride == Stride::instruction) return true;
-  if (to.line == 0) return false;
+  if (to.line == 0 || to.is_prologue) return false;
   if (stride == Stride::out_of_function) return to.depth < from.depth;
   if (to.depth > from.depth) return stride == Stride::line && scene.program().files[to.file].text.has_value();
   return to.line != from.line || to.file != from.file;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "frontend/debugger/model/frames.h"
 #include "frontend/support/text.h"
 
 namespace warpsim::debugger {
@@ -45,6 +46,14 @@ std::vector<Pc> entries_of_line(const trace::Program& program, const std::vector
   return pcs;
 }
 
+/// Into Module::functions. The kernel's code comes first.
+std::uint32_t index_of(const Scene& scene, const trace::CodeFunction& function) {
+  if (function.begin == 0) return scene.target().launch.kernel;
+  std::uint32_t index = 0;
+  while (scene.pc_of({index, 0}) != function.begin) ++index;
+  return index;
+}
+
 struct FileLine {
   std::string_view file;
   std::uint32_t line = 0;
@@ -71,7 +80,7 @@ std::vector<Pc> find_location(const Scene& scene, std::string_view location) {
   std::vector<Pc> pcs;
   for (const trace::CodeFunction& function : program.functions) {
     if (function.name == location || function.name.starts_with(fmt::format("{}<", location)))
-      pcs.push_back(function.begin);
+      pcs.push_back(function.begin + prologue_length(scene, index_of(scene, function)));
   }
   for (Pc pc = 0; pc < program.code.size(); ++pc) {
     if (std::ranges::count(support::split(program.code[pc].label, ' '), location) != 0) pcs.push_back(pc);

@@ -70,6 +70,7 @@ class Expander {
     if (is_new) known->second = directives(nodes_[mark - first_mark]);
     return known->second;
   }
+  unsigned real_line(unsigned mark) { return nodes_[mark - first_mark].number("realLine"); }
   std::string declarations() const { return files_ + names_.section(); }
 
  private:
@@ -132,6 +133,11 @@ std::string expand_inlined_lines(std::string_view ptx, std::string_view marked_i
   Expander expander(marked_ir);
   std::string expanded;
   for (const std::string_view line : support::split(ptx, '\n')) {
+    // DWARF has the mark too, as the line of a call that is itself inlined.
+    if (line.ends_with("// DW_AT_call_line") && leading_number(line.substr(line.find(' ') + 1)) >= first_mark) {
+      expanded += fmt::format(".b32 {}\n", expander.real_line(leading_number(line.substr(line.find(' ') + 1))));
+      continue;
+    }
     const unsigned number = line.starts_with(directive) ? leading_number(line.substr(line.find(' ') + 1)) : 0;
     expanded += number >= first_mark ? expander.chain(number) : std::string(line) + '\n';
   }

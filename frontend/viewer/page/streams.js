@@ -1,6 +1,6 @@
 // A whole program's streams as a timeline, and the findings that lie outside any one launch.
 
-const WORK = { width: 132, height: 36, gap: 10, letters: 17 };
+const WORK = { width: 172, height: 36, gap: 10, letters: 22 };
 
 /**
  * @param {Schedule} schedule

@@ -2,28 +2,10 @@
 
 #include <algorithm>
 
-#include "frontend/trace/kernel_folder.h"
+#include "frontend/debugger/debugging.h"
 
 namespace warpsim {
 namespace {
-
-struct Debugging : KernelFolder {
-  /// What each command of a script answered. Commands are separated by `;`, and answer 0 is the start.
-  std::vector<std::string> answers(const std::string& launch, std::string script, int status = 0) const {
-    std::ranges::replace(script, ';', '\n');
-    write("script", script);
-    std::string text = output("warpsim debug " + launch + " -x script --batch", status);
-    std::vector<std::string> parts;
-    for (std::size_t at = 0; (at = text.find("(warpsim) ")) != std::string::npos;
-         text.erase(0, text.find('\n', at) + 1)) {
-      parts.push_back(text.substr(0, at));
-    }
-    parts.push_back(text);
-    return parts;
-  }
-};
-
-#define CHECK_SAYS(answer, part) CHECK_MESSAGE(contains(answer, part), (answer))
 
 TEST_CASE_FIXTURE(Debugging, "N steps forward and N back give the same state") {
   const std::string look = "info stack;info warps;info registers;print %t;lane;";
@@ -159,21 +141,15 @@ TEST_CASE_FIXTURE(Debugging, "standard input follows the script, and an empty li
 }
 
 TEST_CASE_FIXTURE(Debugging, "a wrong command is explained, the session goes on, and the status is 2") {
-  const std::vector<std::pair<std::string, std::string>> mistakes{{"frobnicate", "no command"},
-                                                                  {"re", "could be"},
-                                                                  {"break 999", "no code at"},
-                                                                  {"b 22 if x > 1", "`x` is none"},
-                                                                  {"b 22 if lane", "a condition is"},
-                                                                  {"print out[128]", "128 elements"},
-                                                                  {"print", "expected a name"},
-                                                                  {"print/q out", "a format is"},
-                                                                  {"warp 2", "from 0 to 1"},
-                                                                  {"block 1", "not running"},
-                                                                  {"stepi 0", "a count"},
-                                                                  {"finish", "no function"},
-                                                                  {"other", "no finding"},
-                                                                  {"delete 4", "no breakpoint"},
-                                                                  {"info", "shows warps"}};
+  const std::vector<std::pair<std::string, std::string>> mistakes{
+      {"frobnicate", "no command"},   {"re", "could be"},
+      {"break 999", "no code at"},    {"b 22 if x > 1", "`x` is none"},
+      {"b 22 if lane >", "expected"}, {"print out[128]", "128 elements"},
+      {"print", "expected a name"},   {"print/q out", "a format is"},
+      {"warp 2", "from 0 to 1"},      {"block 1", "not running"},
+      {"stepi 0", "a count"},         {"finish", "no function"},
+      {"other", "no finding"},        {"delete 4", "no breakpoint"},
+      {"info", "shows warps"}};
   std::string script;
   for (const auto& [command, complaint] : mistakes) script += command + ";";
   const auto said = answers(loop_launch, script, 2);

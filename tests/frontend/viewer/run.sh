@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the browser tests against the program in $1. Without Node.js or Chromium they are skipped, except in CI.
+# Runs the browser tests in the file $2 against the program in $1. Without Node.js or Chromium they are skipped, except in CI.
 for tool in node chromium; do
   if ! command -v "$tool" >/dev/null; then
     echo "the viewer's tests need $tool on the PATH"
@@ -7,4 +7,4 @@ for tool in node chromium; do
     exit 77
   fi
 done
-WARPSIM=$1 exec node "$(dirname "$0")/viewer_test.mjs"
+WARPSIM=$1 exec node "$2"

@@ -1,30 +1,14 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, before, describe, it } from "node:test";
+import { describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { Browser } from "./browser.mjs";
+import { browser, currentLine, folder, open, text, useBrowser } from "./pages.mjs";
 
-const folder = mkdtempSync(join(tmpdir(), "warpsim-viewer-"));
 const traceTests = fileURLToPath(new URL("../trace", import.meta.url));
 const LOOP = "loop.ptx --arg out=u32[32]";
 const RACE = "reverse.ptx --block 64 --arg data=i32[64]:iota --arg safe=0";
-let browser;
-let pages = 0;
-
-/** Opens the page that a command writes. */
-async function open(words) {
-  const page = join(folder, `${++pages}.html`);
-  const { status, stderr } = spawnSync(process.env.WARPSIM, [...words, "--html", page], {
-    cwd: folder,
-    encoding: "utf8",
-  });
-  assert.ok(status === 0 || status === 1, stderr);
-  await browser.open(page);
-}
 
 /** Opens a launch's page, and gives the records of its trace. */
 async function openLaunch(launch) {
@@ -35,26 +19,10 @@ async function openLaunch(launch) {
     .map((line) => JSON.parse(line));
 }
 
-const text = async (selector) => (await browser.all(selector)).join("\n");
-const currentLine = async () => Number(await browser.all("#source .current", "data-number"));
 const laneCount = (mask) => BigInt(mask).toString(2).replaceAll("0", "").length;
 
 describe("the viewer", () => {
-  before(async () => {
-    cpSync(join(traceTests, "kernels"), folder, { recursive: true });
-    browser = await Browser.start(join(folder, "profile"));
-  });
-  after(async () => {
-    await browser.close();
-    rmSync(folder, { recursive: true, maxRetries: 10 });
-  });
-  afterEach(() => {
-    assert.deepEqual(browser.problems, []);
-    assert.deepEqual(
-      browser.requests.filter((url) => !url.startsWith("data:")).map((url) => url.split("/").at(-1)),
-      [`${pages}.html`],
-    );
-  });
+  useBrowser("../trace/kernels");
 
   it("steps through the masks, stacks and lines that the trace holds", async () => {
     const stack = [];
@@ -84,7 +52,7 @@ describe("the viewer", () => {
   it("explains a divergence, and shows registers and efficiency", async () => {
     await openLaunch(LOOP);
     await browser.press("n");
-    assert.match(await text("#narration"), /diverges: 8 lanes jump to line 26 .* rejoin at line 26/);
+    assert.match(await text("#narration"), /diverges: lanes 0, 4, …, 28 jump to line 26 .* rejoin at line 26/);
     assert.match(await text("#graph .current"), /20–21/);
     await browser.press("ArrowRight");
     assert.deepEqual((await browser.all('[data-register="%sum"] td')).slice(0, 5), ["0", "1", "2", "3", "0"]);
