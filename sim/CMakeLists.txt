@@ -15,15 +15,16 @@ warpsim_folder(block USES warpsim.sim.warp)
 
 warpsim_folder(exec USES warpsim.sim.block)
 warpsim_folder(exec/compute USES warpsim.sim.exec SEPARATE)
-warpsim_folder(exec/matrix USES warpsim.sim.exec.compute)
 warpsim_folder(exec/memory USES warpsim.sim.exec.compute)
+warpsim_folder(exec/matrix USES warpsim.sim.exec.memory)
+warpsim_folder(exec/bulk USES warpsim.sim.exec.memory)
 warpsim_folder(exec/sync USES warpsim.sim.exec.memory)
 warpsim_folder(exec/libc USES warpsim.sim.exec.memory)
 warpsim_folder(exec/texture USES warpsim.sim.exec.memory)
 
 warpsim_folder(decode/passes USES warpsim.sim.ir)
 warpsim_folder(decode USES warpsim.sim.decode.passes warpsim.sim.exec.matrix warpsim.sim.exec.sync warpsim.sim.exec.libc
-                           warpsim.sim.exec.texture)
+                           warpsim.sim.exec.texture warpsim.sim.exec.bulk)
 
 # Checkers see the block, but no handler and no other checker.
 file(GLOB checkers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/check check/*)

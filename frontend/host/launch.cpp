@@ -10,6 +10,7 @@
 #include "frontend/host/process.h"
 #include "frontend/session/core/registers.h"
 #include "isa/symbols/names.h"
+#include "sim/cluster_shape.h"
 
 namespace warpsim::host {
 namespace {
@@ -21,7 +22,22 @@ sim::Launch shape_of(const Kernel& kernel, const KernelLaunch& call) {
           .grid = call.grid,
           .block = call.block,
           .dynamic_shared_bytes = call.dynamic_shared_bytes,
-          .cooperative = call.cooperative};
+          .cooperative = call.cooperative,
+          .cluster = call.cluster};
+}
+
+void validate_cluster(const Kernel& kernel, const sim::Launch& launch) {
+  try {
+    sim::check_cluster(launch);
+  } catch (const isa::InputError& error) {
+    throw CallFailure{Error::invalid_cluster_size, error.what()};
+  }
+  const std::uint64_t blocks = sim::cluster_of(launch).value_or(sim::Dim3{}).volume();
+  if (blocks > largest_cluster_of(kernel)) {
+    throw CallFailure{Error::invalid_cluster_size,
+                      fmt::format("a cluster has {} blocks, and may have {} until cudaFuncSetAttribute allows more",
+                                  blocks, largest_cluster_of(kernel))};
+  }
 }
 
 void validate(Context& context, Kernel& kernel, const sim::Launch& launch) {
@@ -30,6 +46,7 @@ void validate(Context& context, Kernel& kernel, const sim::Launch& launch) {
   } catch (const isa::InputError& error) {
     throw CallFailure{Error::invalid_value, error.what()};
   }
+  validate_cluster(kernel, launch);
   if (launch.dynamic_shared_bytes > kernel.dynamic_shared_limit) {
     throw CallFailure{
         Error::invalid_value,

@@ -41,4 +41,21 @@ unsigned occupancy_of(Context& context, Kernel& kernel, std::uint64_t threads, s
   return gpu.occupancy(threads, shared_bytes);
 }
 
+unsigned largest_cluster_of(const Kernel& kernel) {
+  using namespace sim::hardware;
+  const unsigned most = kernel.allows_large_clusters ? blocks_per_cluster : portable_blocks_per_cluster;
+  return std::min(kernel.function().largest_cluster.value_or(most), most);
+}
+
+unsigned resident_clusters_of(Context& context, const KernelLaunch& launch) {
+  Kernel& kernel = context.kernel(launch.function);
+  const std::optional<sim::Dim3> shape =
+      sim::cluster_of({.module = kernel.module, .kernel = kernel.index, .cluster = launch.cluster});
+  const std::uint64_t blocks = shape ? shape->volume() : 0;
+  require(blocks != 0 && blocks <= largest_cluster_of(kernel), "the kernel cannot have a cluster of that size",
+          Error::invalid_cluster_size);
+  return context.process.hardware().multiprocessors *
+         occupancy_of(context, kernel, launch.block.volume(), launch.dynamic_shared_bytes) / blocks;
+}
+
 }  // namespace warpsim::host

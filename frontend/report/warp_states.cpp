@@ -10,11 +10,16 @@ namespace {
 
 constexpr std::size_t most_entries = 8;
 
+std::string barrier_named(std::uint32_t number) {
+  if (number == sim::StackEntry::cluster_barrier) return "the cluster's barrier";
+  return number == sim::StackEntry::warpgroup_barrier ? "its warpgroup's product" : fmt::format("barrier {}", number);
+}
+
 /// `above` holds the lanes of the entries above this one.
 std::string state_of(const sim::StackEntry& entry, sim::LaneMask above, bool may_run, const Vocabulary& words) {
   switch (entry.waiting) {
     case sim::Waiting::barrier:
-      return fmt::format("waiting at barrier {}, which {} of {} have reached", entry.barrier, entry.arrived,
+      return fmt::format("waiting at {}, which {} of {} have reached", barrier_named(entry.barrier), entry.arrived,
                          support::counted(entry.expected, words.thread));
     case sim::Waiting::lanes:
       return fmt::format("waiting for {} to reach the same instruction", support::lanes_named(entry.missing_lanes));

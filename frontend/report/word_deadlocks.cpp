@@ -7,10 +7,22 @@ namespace {
 
 using sim::Cause;
 
+void word_missing_bytes(Wording& w, std::uint64_t arrived, std::string_view bytes) {
+  const bool is_surplus = bytes.starts_with('-');
+  w.note("the phase has had {} of the {} that it takes, and {} bytes {} than it expects", support::grouped(arrived),
+         support::counted(w.site(0).mask, "arrival"), bytes.substr(is_surplus ? 1 : 0), is_surplus ? "more" : "fewer");
+  w.help(
+      "in each phase, give `expect_tx` the bytes of all the copies that signal this mbarrier;\n"
+      "a tensor copy counts its whole box, also where that lies outside the tensor");
+}
+
 /// The first site is the wait. Its mask holds the arrivals that a phase takes, of which `number` are missing.
 void word_stuck_phase(Wording& w) {
   const std::uint64_t expected = w.site(0).mask, arrived = expected - std::min(w.finding.number, expected);
   w.headline("{thread}s wait for ever for a phase of the mbarrier in {}", w.element());
+  const std::vector<std::string>& history = w.finding.operands;  // The phases that are complete, and the bytes due.
+  if (!history.empty()) w.note("it is in its phase {}, counting from 0", history.at(0));
+  if (!history.empty() && history.at(1) != "0") return word_missing_bytes(w, arrived, history[1]);
   if (arrived != 0) {
     w.note("the phase has had {} of the {} that it takes", support::grouped(arrived),
            support::counted(expected, "arrival"));
@@ -73,7 +85,12 @@ void note_other_model(Wording& w, bool finishes) {
 void word_deadlock(Wording& w) {
   const sim::Finding& finding = w.finding;
   for (std::size_t index = 0; index < finding.sites.size(); ++index) {
-    w.label(index, "{} here: {}", w.site(index).action == sim::Action::spins ? "spins" : "waits", w.who(index));
+    const sim::Action action = w.site(index).action;
+    if (action == sim::Action::updates_atomically) {
+      w.label(index, "the mbarrier has had arrivals or bytes from here: {}", w.who(index));
+    } else {
+      w.label(index, "{} here: {}", action == sim::Action::spins ? "spins" : "waits", w.who(index));
+    }
   }
   w.note("in {kernel} `{}`; {} stuck", w.diagnostic.kernel, support::counted(finding.stuck_warps, w.say("{warp}")));
   const LaunchContext context{w.context.module, w.context.sources, w.context.model, w.language};

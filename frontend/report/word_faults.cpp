@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "frontend/report/wording.h"
+#include "frontend/report/word_async.h"
 #include "isa/symbols/names.h"
 
 namespace warpsim::report {
@@ -83,6 +83,10 @@ void advise_alignment(Wording& w) {
            w.finding.number);
   } else if (instruction.category() == isa::Category::texture) {
     w.help("a surface's x counts bytes: multiply the column by the size of the element");
+  } else if (instruction.is(isa::Op::cp_async_bulk_tensor, isa::Op::cp_reduce_tensor)) {
+    w.help("align a tile in {shared} memory to 128 bytes, or 1024 if it is swizzled, and a tensor map to 64");
+  } else if (instruction.is(isa::Op::cp_async_bulk, isa::Op::cp_reduce)) {
+    w.help("align both the source and the destination to 16 bytes, and the mbarrier to 8");
   } else if (instruction.is(isa::Op::cp_async)) {
     w.help("align both the source and the destination to the size of the copy, or copy less at a time");
   } else {
@@ -181,6 +185,7 @@ void word_uninitialized(Wording& w) {
 
 void word_out_of_bounds(Wording& w) {
   w.label(0, "{} by {}", participle(w.site(0).action), w.who(0));
+  if (word_peer_access(w)) return;
   const bool goes_on = w.finding.severity == sim::Severity::warning;
   w.note_launch(goes_on ? w.times() : "the launch stopped here");
   word_address_cause(w);
@@ -215,6 +220,9 @@ void word_trap(Wording& w) {
                  finding.number);
       return w.help(
           "check the pointer or index; a function pointer or virtual object made on the host is not valid here");
+    case Cause::invalid_operand:
+      w.headline("`{}` cannot run: {}", w.instruction(0).mnemonic->name, finding.text);
+      return w.help("`warpsim debug` stops here and shows the {thread}'s values");
     case Cause::invalid_barrier:
       w.headline("a barrier is used outside its limits{}{}", finding.text.empty() ? "" : ": ", finding.text);
       return w.help(

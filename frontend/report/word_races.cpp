@@ -1,4 +1,5 @@
 #include "frontend/report/race_advice.h"
+#include "frontend/report/word_async.h"
 
 namespace warpsim::report {
 namespace {
@@ -65,6 +66,7 @@ void word_unnamed_memory(Wording& w) {
 }
 
 void word_cause(Wording& w) {
+  if (word_async_race(w)) return;
   const Cause cause = w.finding.cause;
   if (cause == Cause::async_copy || cause == Cause::async_source) return word_copy(w);
   if (involves_copy(w) && w.site(0).block == w.site(1).block) return word_unordered_copy(w);
@@ -88,6 +90,10 @@ void word_cause(Wording& w) {
       return w.help("let one {thread} write it or use an atomic; if it is meant, pass `--suppress {}`",
                     suppression_of(w));
     case Cause::narrow_scope:
+      if (std::min(w.instruction(0).scope(), w.instruction(1).scope()) == isa::Scope::cluster) {
+        w.headline("{} is {} by different clusters, with atomics that hold only within one", w.element(), accesses(w));
+        return w.help("give both accesses device scope");
+      }
       w.headline("{} is {} by different {block}s, with atomics that hold only within one", w.element(),
                  w.site(0).action == w.site(1).action ? std::string("updated") : accesses(w));
       w.note("an atomic of {block} scope is an ordinary access to every other {block}");
@@ -105,7 +111,8 @@ void word_cause(Wording& w) {
       w.headline("the mbarrier {} is used with nothing to order that after its initialisation", w.element());
       w.label(0, "initialised by {}", w.who(0));
       w.label(1, "used by {}", w.who(1));
-      return w.help("let every {thread} pass `{barrier}` between the initialisation and the first use");
+      return w.help("let every {thread} pass `{}` between the initialisation and the first use",
+                    w.site(0).block == w.site(1).block ? w.say("{barrier}") : "cluster.sync()");
     case Cause::unnamed_memory:
       return word_unnamed_memory(w);
     case Cause::swap_probe:

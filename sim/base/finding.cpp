@@ -19,9 +19,10 @@ std::vector<Chain> chains_of(const Finding& finding) {
 /// furthest: a barrier mends a race within a warp too, but neither one between blocks nor a copy that is under way.
 std::tuple<Severity, std::ptrdiff_t, Cause> rank_of(const Finding& finding) {
   using enum Cause;
-  constexpr std::array races{async_copy,     async_source,  barrier_setup, different_blocks, narrow_scope,
-                             unnamed_memory, no_barrier,    branch_sides,  one_instruction,  lockstep,
-                             swap_probe,     volatile_only, same_value};
+  constexpr std::array races{work_in_flight, work_starts_early, no_proxy_fence,   async_copy,
+                             async_source,   barrier_setup,     different_blocks, narrow_scope,
+                             unnamed_memory, no_barrier,        branch_sides,     one_instruction,
+                             lockstep,       swap_probe,        volatile_only,    same_value};
   return {finding.severity, std::ranges::find(races, finding.cause) - races.begin(), finding.cause};
 }
 

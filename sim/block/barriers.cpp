@@ -3,6 +3,13 @@
 namespace warpsim::sim {
 namespace {
 
+constexpr unsigned chunks_per_warpgroup = hardware::threads_per_warpgroup / chunk_lanes;
+
+/// The chunks of the warpgroup that has this one.
+std::uint32_t warpgroup_of(unsigned chunk) {
+  return ((1U << chunks_per_warpgroup) - 1) << (chunk - chunk % chunks_per_warpgroup);
+}
+
 BarrierForm form_of(const Step& step) { return std::bit_cast<BarrierForm>(step.mode); }
 
 }  // namespace
@@ -13,6 +20,7 @@ bool is_same_place(const Program& program, const ThreadPosition& a, const Thread
 
 void Barriers::reset() {
   for (const unsigned id : SetBits{std::exchange(in_use_, 0U)}) barriers_[id] = {};
+  in_warpgroups_.clear();
 }
 
 bool Barriers::pass_together(const Step& step, const ThreadSet& threads, unsigned count) {
@@ -69,6 +77,23 @@ void Barriers::admit(unsigned id, const Step& step, const ThreadSet& threads) {
   if (expected != 0) return block_.notify(&Monitor::on_barrier_arrival, id, threads);
   const auto is_here = [&](const ThreadPosition& place) { return is_same_place(block_.program, place, position); };
   if (std::ranges::none_of(barrier.places, is_here)) barrier.places.push_back(position);
+}
+
+bool Barriers::are_whole_warpgroups(const ThreadSet& threads) const {
+  for (const unsigned chunk : threads.chunks()) {
+    if ((warpgroup_of(chunk) & ~threads.whole) != 0) return false;
+  }
+  return in_warpgroups_.empty() || (threads.occupied & in_warpgroups_.occupied) == 0;
+}
+
+void Barriers::arrive_in_warpgroup(unsigned chunk, ChunkMask lanes) {
+  in_warpgroups_.add(chunk, lanes);
+  if ((warpgroup_of(chunk) & ~in_warpgroups_.occupied) != 0) return;
+  for (const unsigned warp : SetBits{warpgroup_of(chunk)}) {
+    block_.warps[warp].unblock(in_warpgroups_.masks[warp]);
+    block_.warps[warp].settle();
+    in_warpgroups_.remove(warp, whole_chunk);
+  }
 }
 
 void Barriers::recheck() {
@@ -131,6 +156,13 @@ void Barriers::release(unsigned id) {
 
 void Barriers::describe(const Step& step, unsigned thread, StackEntry& entry) const {
   entry.waiting = Waiting::barrier;
+  if (form_of(step).level == BarrierForm::Level::cluster) return block_.cluster.describe(entry);
+  if (form_of(step).level == BarrierForm::Level::warpgroup) {
+    entry.barrier = StackEntry::warpgroup_barrier;
+    entry.arrived = chunk_lanes * std::popcount(in_warpgroups_.occupied & warpgroup_of(thread / chunk_lanes));
+    entry.expected = hardware::threads_per_warpgroup;
+    return;
+  }
   entry.barrier = block_.source(step, BarrierForm::id_source, thread) % barriers_.size();
   const Barrier& barrier = barriers_[entry.barrier];
   entry.arrived = barrier.arrived + barrier.arriving.size();

@@ -20,6 +20,10 @@ class Barriers {
   bool pass_together(const Step& step, const ThreadSet& threads, unsigned count);
   /// Lanes of one chunk arrive. Those that wait must already be blocked in their warps.
   void arrive(const Step& step, unsigned chunk, ChunkMask lanes);
+  /// Whether these are all the threads of some warpgroups, which then need not wait for each other.
+  bool are_whole_warpgroups(const ThreadSet& threads) const;
+  /// Lanes that are blocked in their warp wait for the other three warps of its warpgroup.
+  void arrive_in_warpgroup(unsigned chunk, ChunkMask lanes);
   /// Threads have exited, which may complete a barrier.
   void recheck();
 
@@ -43,6 +47,7 @@ class Barriers {
   Block& block_;
   std::array<Barrier, hardware::barriers_per_block> barriers_;
   std::uint32_t in_use_ = 0;
+  ThreadSet in_warpgroups_;  // Those that wait for the rest of theirs.
 };
 
 }  // namespace warpsim::sim

@@ -15,14 +15,16 @@ void fill_chunk(std::byte* words, Width width, std::uint64_t bits) {
 
 }  // namespace
 
-Block::Block(LaunchContext& shared)
+Block::Block(LaunchContext& shared, Cluster& home)
     : context(shared),
       program(shared.program),
+      cluster(home),
+      rank(home.add(*this)),
       thread_count(shared.launch.block.volume()),
       warp_size(shared.options.warp_size),
       warp_shift(std::countr_zero(warp_size)),
       warps((thread_count + warp_size - 1) / warp_size),
-      memory(shared),
+      memory(shared, home, rank),
       findings(shared),
       registers_(program.register_bytes) {
   for (unsigned thread = 0; thread < thread_count; ++thread) all_threads.insert(thread);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/block/block_memory.h"
+#include "sim/block/cluster.h"
 #include "sim/block/findings.h"
 #include "sim/block/monitor.h"
 #include "sim/block/pattern_scan.h"
@@ -37,7 +38,7 @@ struct LaunchStopped {};
 /// The state of one resident block, which handlers change and monitors only read. It is reused for block after block.
 class Block {
  public:
-  explicit Block(LaunchContext& shared);
+  Block(LaunchContext& shared, Cluster& home);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
@@ -134,10 +135,15 @@ class Block {
   }
   Finding finding(FindingKind kind, Cause cause, std::vector<Site> sites, Severity severity = Severity::error) const;
 
+  /// The rank of the block that a shared region belongs to.
+  unsigned rank_of(const Region& shared) const { return program.reaches_peers ? address::rank_of(shared.base) : rank; }
+
   [[noreturn]] void stop(Finding reason);
 
   LaunchContext& context;
   const Program& program;
+  Cluster& cluster;
+  const unsigned rank;  ///< In its cluster.
   const unsigned thread_count, warp_size, warp_shift;
   ThreadSet all_threads;
   const GuardFilter filter = guard_filter();

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "sim/bits.h"
+#include "sim/block/block.h"
 #include "sim/limits.h"
 
 namespace warpsim::sim {
@@ -14,8 +15,10 @@ std::atomic<std::uint64_t> last_id = 0;
 
 }  // namespace
 
-BlockMemory::BlockMemory(LaunchContext& context)
+BlockMemory::BlockMemory(LaunchContext& context, const Cluster& cluster, unsigned rank)
     : context_(context),
+      cluster_(cluster),
+      shared_windows_(context.program.packs_shared ? 0 : context.program.shared.size()),
       id_(++last_id),
       parameters_{.space = Space::param,
                   .base = address::generic_base(Space::param) + address::parameters,
@@ -31,8 +34,9 @@ BlockMemory::BlockMemory(LaunchContext& context)
   }
   for (const Window& window : context.program.shared) {
     const auto index = static_cast<std::uint32_t>(shared_.size());
+    const Address start = context.program.reaches_peers ? address::with_rank(window.start, rank) : window.start;
     shared_.push_back({.space = Space::shared,
-                       .base = address::generic_base(Space::shared) + address::of_window(index),
+                       .base = address::generic_base(Space::shared) + start,
                        .size = window.size != 0 ? window.size : context.launch.dynamic_shared_bytes,
                        .index = index,
                        .name = window.name,
@@ -53,6 +57,24 @@ void BlockMemory::reset() {
   }
   for (LocalVariable& variable : locals_)
     variable.storage.clear(variable.region.thread_stride * context_.launch.block.volume());
+}
+
+// An address between two variables counts as an overrun of the nearer.
+Located BlockMemory::locate_packed(Address at) const {
+  const Program& program = context_.program;
+  const Address rank = at >> address::rank_shift;
+  if (!program.packs_shared || rank >= (program.reaches_peers ? cluster_.size() : 1)) return {};
+  Located nearest;
+  std::uint64_t least = ~std::uint64_t{0};
+  for (const Region& region : program.reaches_peers ? cluster_.block(rank).memory.shared_ : shared_) {
+    const Address start = region.base - address::generic_base(Space::shared);
+    if (at - start < region.size) return {&region, at - start};
+    const std::uint64_t distance = at < start ? start - at : at - start - region.size;
+    if (distance >= least) continue;
+    least = distance;
+    nearest = {&region, at - start};
+  }
+  return nearest;
 }
 
 Located BlockMemory::locate_other(Space space, Address at) {

@@ -9,6 +9,8 @@
 
 namespace warpsim::sim {
 
+class Cluster;
+
 /// A place in a region. The offset may lie outside it.
 struct Located {
   const Region* region = nullptr;
@@ -18,7 +20,7 @@ struct Located {
 /// A block's shared and local memory, and its view of the other spaces.
 class BlockMemory {
  public:
-  explicit BlockMemory(LaunchContext& context);
+  BlockMemory(LaunchContext& context, const Cluster& cluster, unsigned rank);
 
   /// Zeroes the block's own memory, so that what a faulty kernel reads does not depend on the block before.
   void reset();
@@ -40,7 +42,7 @@ class BlockMemory {
     }
     if (space != isa::Space::shared) return locate_other(space, at);
     const std::uint64_t window = address::window_of(at);
-    return window < shared_.size() ? Located{&shared_[window], at - address::of_window(window)} : Located{};
+    return window < shared_windows_ ? Located{&shared_[window], at - address::of_window(window)} : locate_packed(at);
   }
 
   void note_use(Allocation& on_device_heap) const { on_device_heap.note_user(id_); }
@@ -64,10 +66,13 @@ class BlockMemory {
     Pages storage;
   };
 
+  Located locate_packed(Address at) const;
   Located locate_other(isa::Space space, Address at);
   const Region* local(std::uint64_t window, std::uint64_t activation);
 
   LaunchContext& context_;
+  const Cluster& cluster_;
+  const std::uint64_t shared_windows_;  // None if the shared variables are packed.
   const std::uint64_t id_;
   Region parameters_;
   std::vector<Region> shared_;

@@ -24,6 +24,20 @@ class PerBlockChecker : public Checker {
   }
 };
 
+/// What the monitors of one cluster have in common. It is made from the first block that asks.
+template <class State>
+class PerCluster {
+ public:
+  State& of(const Block& block) {
+    const std::scoped_lock lock(mutex_);
+    return states_.try_emplace(&block.cluster, block).first->second;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<const Cluster*, State> states_;
+};
+
 #define WARPSIM_CHECKER(name, is_default) std::unique_ptr<Checker> make_##name##_checker(const LaunchContext& context);
 #include "sim/checks.def"
 

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "sim/block/cluster_grid.h"
 #include "sim/block/device_runtime.h"
 #include "sim/ir/loaded_module.h"
 #include "sim/ir/program.h"
@@ -17,7 +18,8 @@ struct LaunchContext {
   const Options& options;
   const Hardware& gpu;
   GlobalMemory& memory;
-  std::uint64_t resident_blocks = 1;
+  const ClusterGrid clusters{launch};
+  std::uint64_t resident_clusters = 1;
   unsigned workers = 1;
   std::vector<std::byte> parameters;
   Address grid_workspace = 0;
@@ -27,7 +29,7 @@ struct LaunchContext {
   bool is_trial = false;  ///< What runs now is a what-if that nobody may see.
   std::mutex print_mutex;
   DeviceRuntime device_runtime;
-  /// Blocks from this position in the order of starting must stop: an earlier one has ended the launch.
+  /// Clusters from this position in the order of starting must stop: an earlier one has ended the launch.
   alignas(64) std::atomic<std::uint64_t> stop_position = ~std::uint64_t{0};
 
   bool is_interrupted() const {

@@ -17,6 +17,14 @@ struct Access {
   Access(const Step& of, const AccessForm& as, const Region& in, const ThreadSet& by, std::uint64_t from,
          const std::int32_t* at)
       : step(of), region(in), threads(by), origin(from), offsets(at), end(in.size), form_(as) {}
+  /// For threads that all touch one place.
+  static Access of_one(const Step& of, const AccessForm& as, const Region& in, const ThreadSet& by, std::uint64_t at) {
+    alignas(64) static constexpr std::array<std::int32_t, hardware::threads_per_block> no_offsets{};
+    Access access(of, as, in, by, at, no_offsets.data());
+    access.begin = at;
+    access.end = at + as.bytes();
+    return access;
+  }
 
   const Step& step;
   const Region& region;
@@ -44,6 +52,43 @@ struct Access {
 
  private:
   const AccessForm& form_;
+};
+
+/// Bytes that a copy or a product touches in one go.
+struct Piece {
+  static constexpr std::uint64_t filled = ~std::uint64_t{0};
+
+  std::uint64_t offset = 0;
+  std::uint32_t bytes = 0;
+  std::uint64_t from = filled;  ///< Of a copy's target: where in the source they come from, if anywhere.
+  /// Of a product: the rows of the warp's part of A, or the columns of B, that they belong to.
+  std::uint16_t first_line = 0, lines = 0;
+};
+
+/// What one thread's bulk copy, or one warp's part of a product, touches in one region. It has passed the bounds check.
+/// In shared memory its pieces cover whole units of 16 bytes.
+struct BulkAccess {
+  const Step& step;
+  unsigned thread;
+  const Region& region;
+  std::span<const Piece> pieces;
+  std::uint32_t barrier = 0;       ///< The shared address of the mbarrier that tells of its end, if one does.
+  const Region* source = nullptr;  ///< Of a copy's target.
+  bool is_of_b = false;            ///< Of a product.
+};
+
+/// An instruction that orders asynchronous work and moves no data. A wait has the groups that it leaves as its mode.
+enum class AsyncEvent : std::uint8_t {
+  proxy_fence,
+  bulk_commit,
+  bulk_wait,
+  bulk_wait_for_reads,
+  product_fence,
+  product_start,  ///< After its accesses.
+  product_commit,
+  product_wait,
+  accumulator_use,  ///< The instruction names a register that a product may have in flight.
+  cluster_arrival,
 };
 
 /// A thread at a step.
@@ -105,6 +150,10 @@ class Monitor {
   virtual void on_fence(const Step& /*step*/, const ThreadSet& /*threads*/) {}
   virtual void on_copies_committed(const ThreadSet& /*threads*/) {}
   virtual void on_copies_awaited(const ThreadSet& /*threads*/, unsigned /*groups_left*/) {}
+  virtual void before_bulk_access(const BulkAccess& /*access*/) {}
+  virtual void on_async_event(AsyncEvent /*event*/, const Step& /*step*/, const ThreadSet& /*threads*/) {}
+  /// These threads go on from the barrier of their cluster. Another block may be the one that is running.
+  virtual void on_cluster_release(const ThreadSet& /*waiters*/) {}
   virtual void on_launch_end(Stats& /*stats*/) {}
 
   /// Whether it needs before_step, which is slow. It is asked when a block starts, and after each access and

@@ -13,15 +13,14 @@ std::uint32_t element_of(Dim3 value, isa::SpecialRegister name, isa::SpecialRegi
 
 std::uint64_t cluster_register(isa::SpecialRegister name, const Block& block) {
   using enum isa::SpecialRegister;
-  const std::optional<Dim3> asked = cluster_of(block.context.launch);
-  const Dim3 size = asked.value_or(Dim3{}), grid = block.context.launch.grid, at = grid.coordinates(block.index);
-  const Dim3 within{at.x % size.x, at.y % size.y, at.z % size.z};
-  if (name <= clusterid_z) return element_of({at.x / size.x, at.y / size.y, at.z / size.z}, name, clusterid_x);
-  if (name <= nclusterid_z) return element_of({grid.x / size.x, grid.y / size.y, grid.z / size.z}, name, nclusterid_x);
-  if (name <= cluster_ctaid_z) return element_of(within, name, cluster_ctaid_x);
-  if (name <= cluster_nctaid_z) return element_of(size, name, cluster_nctaid_x);
-  if (name == cluster_ctarank) return (within.z * size.y + within.y) * size.x + within.x;
-  return name == cluster_nctarank ? size.volume() : std::uint64_t{asked.has_value()};
+  const ClusterGrid& clusters = block.context.clusters;
+  if (name <= clusterid_z)
+    return element_of(clusters.extent().coordinates(clusters.cluster_index(block.index)), name, clusterid_x);
+  if (name <= nclusterid_z) return element_of(clusters.extent(), name, nclusterid_x);
+  if (name <= cluster_ctaid_z) return element_of(clusters.shape().coordinates(block.rank), name, cluster_ctaid_x);
+  if (name <= cluster_nctaid_z) return element_of(clusters.shape(), name, cluster_nctaid_x);
+  if (name == is_explicit_cluster) return cluster_of(block.context.launch) ? 1 : 0;
+  return name == cluster_ctarank ? block.rank : clusters.size();
 }
 
 }  // namespace

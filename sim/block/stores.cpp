@@ -15,7 +15,9 @@ std::array<std::byte, 64> stored_bytes(const Block& block, const Step& step, uns
 
 void store_early(const Block& block, const Access& access, unsigned first, unsigned count, bool are_consecutive) {
   const AccessForm& form = access.form();
-  if (form.action != Action::writes || form.strength != AccessForm::Strength::plain) return;
+  if (form.action != Action::writes || form.strength != AccessForm::Strength::plain ||
+      form.role == AccessForm::Role::bulk)
+    return;
   const auto store = [&]<class T>(T) {
     for (unsigned element = 0; element < form.elements; ++element) {
       const Slot data = access.step.in[AccessForm::first_data + element];

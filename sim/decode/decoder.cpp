@@ -16,6 +16,7 @@
 #include "sim/decode/passes/optimiser.h"
 #include "sim/decode/passes/patterns.h"
 #include "sim/decode/passes/slots.h"
+#include "sim/decode/shared_layout.h"
 #include "sim/limits.h"
 
 namespace warpsim::sim {
@@ -62,14 +63,17 @@ std::set<std::uint32_t> parameters_with_address(const isa::Module& module, const
 
 void place_variables(Program& program, const isa::CallGraph& graph) {
   const std::set<std::uint32_t> in_memory = parameters_with_address(*program.module, graph);
-  std::optional<Address> dynamic_shared;
+  std::optional<std::size_t> dynamic_shared;
+  std::vector<std::pair<std::uint32_t, std::size_t>> shared_windows;  // Of each shared variable.
+  std::vector<std::uint32_t> alignments;
   for (const std::uint32_t index : graph.variables) {
     const isa::Variable& variable = program.module->variables[index];
     const bool is_shared = variable.space == Space::shared;
     const bool is_parameter = in_memory.contains(index) && !program.variable_addresses.contains(index);
     if (!is_shared && variable.space != Space::local && !is_parameter) continue;
     if (is_shared && variable.size == 0 && dynamic_shared) {
-      program.variable_addresses[index] = *dynamic_shared;
+      shared_windows.emplace_back(index, *dynamic_shared);
+      alignments[*dynamic_shared] = std::max(alignments[*dynamic_shared], variable.alignment);
       continue;
     }
     const unsigned most = is_shared ? hardware::shared_bytes_per_block : hardware::local_bytes_per_thread;
@@ -80,13 +84,19 @@ void place_variables(Program& program, const isa::CallGraph& graph) {
     std::vector<Window>& windows = is_shared ? program.shared : program.local;
     if (is_shared && windows.size() == address::most_windows)
       refuse(program, variable.line, "too many shared variables");
-    const Address generic =
-        address::generic_base(is_shared ? Space::shared : Space::local) + address::of_window(windows.size());
-    program.variable_addresses[index] = generic;
-    if (is_shared && variable.size == 0) dynamic_shared = generic;
+    if (is_shared) {
+      shared_windows.emplace_back(index, windows.size());
+      alignments.push_back(variable.alignment);
+      if (variable.size == 0) dynamic_shared = windows.size();
+    } else {
+      program.variable_addresses[index] = address::generic_base(Space::local) + address::of_window(windows.size());
+    }
     windows.push_back({variable.name, static_cast<std::uint32_t>(round_up(variable.size, is_parameter ? 8 : 1)),
                        element_bytes_of(variable)});
   }
+  lay_out_shared(program, graph.functions, alignments);
+  for (const auto& [variable, window] : shared_windows)
+    program.variable_addresses[variable] = address::generic_base(Space::shared) + program.shared[window].start;
 }
 
 /// An atomic whose result is read, or any other strong load, may be waiting for another thread.
@@ -210,21 +220,22 @@ class InlinedChains {
 
 void number_sites(Program& program) {
   InlinedChains chains(program);
-  using Group = std::tuple<std::uint32_t, Action, AccessForm::Strength, AccessForm::Role, bool>;
+  using Group = std::tuple<std::uint32_t, Action, AccessForm::Strength, AccessForm::Role, isa::Scope>;
   std::unordered_map<Group, std::uint32_t, boost::hash<Group>> groups;
   const auto number = [&](Step& step) {
     const isa::SourceLine line = isa::source_line(*program.module, step.code, program.kernel);
     const AccessForm& form = step.access;
-    const auto group = groups.try_emplace(
-        {chains.number_of(step.code, line), form.action, form.strength, form.role, form.has_block_scope()},
-        groups.size());
+    const auto group = groups.try_emplace({chains.number_of(step.code, line), form.action, form.strength, form.role,
+                                           std::min(form.scope, isa::Scope::device)},
+                                          groups.size());
     step.site = program.sites.size();
     program.sites.push_back({&step, line.in_user_code, group.first->second});
   };
   for (Segment& segment : program.segments) {
     for (Step& step : segment.steps) {
       const Space space = step.access.space;
-      if (step.kind == Step::Kind::memory && space != Space::local && space != Space::constant) number(step);
+      const bool is_access = step.kind == Step::Kind::memory || step.access.role != AccessForm::Role::data;
+      if (is_access && space != Space::local && space != Space::constant) number(step);
     }
     if (segment.exit == Segment::Exit::barrier) number(segment.last);
   }

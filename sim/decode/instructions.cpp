@@ -44,8 +44,7 @@ void append_operands(StepBuilder& builder, Values& results, Values& sources) {
 
 void InstructionLowering::refuse() const {
   const isa::Instruction& instruction = builder_.instruction();
-  builder_.refuse(fmt::format("`{}` is not supported", instruction.unsupported.empty() ? instruction.mnemonic->spelling
-                                                                                       : instruction.unsupported),
+  builder_.refuse(fmt::format("`{}` is not supported", instruction.unsupported),
                   help_for_refused(*builder_.program().module, instruction));
 }
 
@@ -89,7 +88,11 @@ void InstructionLowering::lower_address_conversion() {
   if (instruction.is(Op::isspacep)) source = builder_.converted(source, Width::double_word);
   if (builder_.width(source) != Width::double_word) builder_.refuse("a generic address needs 64 bits");
   const Address base = address::generic_base(space());
-  if (instruction.is(Op::isspacep)) {
+  if (instruction.is(Op::isspacep) && space() == Space::shared && builder_.program().reaches_peers &&
+      !instruction.has(Modifier::shared_cluster)) {
+    const Value rank = builder_.special(isa::SpecialRegister::cluster_ctarank);
+    builder_.add(Step::Kind::compute, moves::is_in_block(), {result}, {source, rank});
+  } else if (instruction.is(Op::isspacep)) {
     builder_.add(Step::Kind::compute, moves::is_in_space(instruction.space()), {result}, {source});
   } else if (base == 0) {
     builder_.assign(result, source);
@@ -97,6 +100,15 @@ void InstructionLowering::lower_address_conversion() {
     const Value shift = builder_.constant(instruction.has(Modifier::to) ? -base : base, Width::double_word);
     builder_.add(Step::Kind::compute, moves::add(Width::double_word), {result}, {source, shift}).flow = Flow::carry;
   }
+}
+
+void InstructionLowering::lower_rank_access() {
+  Values results, sources;
+  append_operands(builder_, results, sources);
+  const Width width = builder_.width(sources[0]);
+  builder_.add(Step::Kind::compute,
+               builder_.instruction().is(Op::mapa) ? moves::with_rank(width) : moves::rank_of(width),
+               std::move(results), std::move(sources));
 }
 
 // Parameters that have an address lie in constant memory if they are a kernel's, and else in local memory.
@@ -175,6 +187,15 @@ Step barrier_step(StepBuilder& builder) {
   if (instruction.has(Modifier::and_)) form.reduction = BarrierForm::Reduction::all;
   if (instruction.has(Modifier::or_)) form.reduction = BarrierForm::Reduction::any;
   step.mode = std::bit_cast<std::uint32_t>(form);
+  return step;
+}
+
+// The count is there for those who ask any barrier for one. Only the whole block's has none.
+Step wait_step(StepBuilder& builder, BarrierForm::Level level) {
+  Step step = builder.blank_step();
+  step.sources = {builder.constant(0), builder.constant(hardware::threads_per_warpgroup)};
+  const bool aligned = builder.instruction().has(Modifier::aligned);
+  step.mode = std::bit_cast<std::uint32_t>(BarrierForm{.aligned = aligned, .level = level});
   return step;
 }
 

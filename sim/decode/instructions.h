@@ -16,6 +16,8 @@ class InstructionLowering {
   void lower_compute(compute::Family& family);
   void lower_video();
   void lower_address_conversion();
+  /// mapa and getctarank.
+  void lower_rank_access();
   void lower_load();
   void lower_store();
   void lower_atomic();
@@ -25,11 +27,18 @@ class InstructionLowering {
   void await_copies(std::uint32_t groups_left);
   void lower_memory_barrier(async::Operation operation);
   void lower_pending_count();
+  void announce(AsyncEvent event, std::uint32_t mode = 0);
+  // In bulk.cpp.
+  void lower_bulk_copy();
+  void lower_async_store();
+  void lower_map_change();
+  void lower_map_copy();
   [[noreturn]] void refuse() const;
 
  private:
   isa::Space space() const;
   void set_ordering(Step& step);
+  Step& add_barrier_step(async::Operation operation, Pointer at, Values results, const Values& data);
 
   StepBuilder& builder_;
   Contraction contraction_;
@@ -39,5 +48,7 @@ class InstructionLowering {
 /// The exit step of a block barrier, and that of a warp-wide instruction.
 Step barrier_step(StepBuilder& builder);
 Step collective_step(StepBuilder& builder, Handler handler);
+/// That of a wait for the rest of a warpgroup or a cluster.
+Step wait_step(StepBuilder& builder, BarrierForm::Level level);
 
 }  // namespace warpsim::sim

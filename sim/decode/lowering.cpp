@@ -6,6 +6,7 @@
 #include "sim/decode/matrix.h"
 #include "sim/decode/passes/liveness.h"
 #include "sim/decode/textures.h"
+#include "sim/decode/warpgroup.h"
 #include "sim/exec/effects.h"
 #include "sim/exec/moves.h"
 #include "sim/exec/sync/collectives.h"
@@ -29,6 +30,7 @@ class FunctionLowering {
         calls_(calls),
         function_(function),
         graph_(program_.module->functions[function]),
+        accumulators_(program_.module->functions[function]),
         steps_(builder, Contraction(*program_.module, function, graph_)) {}
 
   void lower() {
@@ -86,11 +88,10 @@ class FunctionLowering {
     builder_.begin({function_, index});
     const isa::Instruction& instruction = builder_.instruction();
     if (instruction.category() == Category::matrix) gather_warp(index);
+    if (instruction.is(Op::wgmma, Op::wgmma_sp)) gather_warpgroup(index);
     ++open(index).instructions;
     if (instruction.category() == Category::unsupported) steps_.refuse();
-    if (instruction.has(Modifier::expect_tx) || instruction.scope() == isa::Scope::cluster ||
-        (instruction.is(Op::mma) && isa::is_fp8(instruction.mnemonic->types[1])))
-      steps_.refuse();
+    if (accumulators_.are_named_by(instruction)) steps_.announce(AsyncEvent::accumulator_use);
     if (!calls_.lower_parameter_access()) lower_by_op(instruction);
     builder_.finish();
   }
@@ -122,6 +123,8 @@ class FunctionLowering {
         return steps_.lower_compute(compute::bind_convert);
       case Op::cvta: case Op::isspacep:
         return steps_.lower_address_conversion();
+      case Op::mapa: case Op::getctarank:
+        return steps_.lower_rank_access();
       case Op::alloca: case Op::stacksave: case Op::stackrestore:
         return calls_.lower_stack_change();
 
@@ -147,6 +150,18 @@ class FunctionLowering {
       case Op::mbarrier_test_wait: case Op::mbarrier_try_wait:
         return steps_.lower_memory_barrier(instruction.has(Modifier::parity) ? test_parity : test_state);
       case Op::mbarrier_pending_count: return steps_.lower_pending_count();
+      case Op::mbarrier_expect_tx: return steps_.lower_memory_barrier(expect_bytes);
+      case Op::mbarrier_complete_tx: return steps_.lower_memory_barrier(complete_bytes);
+      case Op::cp_async_bulk: case Op::cp_async_bulk_tensor: case Op::cp_reduce: case Op::cp_reduce_tensor:
+        return steps_.lower_bulk_copy();
+      case Op::cp_async_bulk_commit_group: return steps_.announce(AsyncEvent::bulk_commit);
+      case Op::cp_async_bulk_wait_group:
+        return steps_.announce(instruction.has(Modifier::read) ? AsyncEvent::bulk_wait_for_reads : AsyncEvent::bulk_wait,
+                               instruction.operands[0].value);
+      case Op::st_async: case Op::red_async:
+        return steps_.lower_async_store();
+      case Op::tensormap: return steps_.lower_map_change();
+      case Op::tensormap_cp_fenceproxy: return steps_.lower_map_copy();
 
       case Op::tex: case Op::tld4:
         return lower_texture_fetch(builder_);
@@ -157,6 +172,7 @@ class FunctionLowering {
 
       case Op::bar: case Op::barrier:
         return lower_barrier();
+      case Op::barrier_cluster: return lower_cluster_barrier(instruction);
       case Op::bar_warp_sync: return lower_collective(effects::order_lanes);
       case Op::shfl: return lower_collective(shuffle_handler(instruction));
       case Op::vote: return lower_collective(vote_handler(instruction));
@@ -173,6 +189,11 @@ class FunctionLowering {
       case Op::stmatrix: return lower_warp_access(lower_stmatrix);
       case Op::wmma_load: return lower_warp_access(lower_wmma_load);
       case Op::wmma_store: return lower_warp_access(lower_wmma_store);
+      case Op::wgmma: case Op::wgmma_sp:
+        return lower_product_of_warpgroup();
+      case Op::wgmma_fence: return steps_.announce(AsyncEvent::product_fence);
+      case Op::wgmma_commit_group: return steps_.announce(AsyncEvent::product_commit);
+      case Op::wgmma_wait_group: return steps_.announce(AsyncEvent::product_wait, instruction.operands[0].value);
 
       case Op::bra: case Op::brx_idx:
         return lower_branch(instruction);
@@ -187,11 +208,6 @@ class FunctionLowering {
       case Op::griddepcontrol:  // A grid starts here only when the one before it has ended.
         return;
 
-      case Op::barrier_cluster: case Op::cp_async_bulk: case Op::cp_reduce: case Op::getctarank: case Op::mapa:
-      case Op::mbarrier_complete_tx: case Op::mbarrier_expect_tx: case Op::red_async: case Op::st_async:
-      case Op::tensormap: case Op::wgmma: case Op::wgmma_sp: case Op::wgmma_fence: case Op::wgmma_commit_group:
-      case Op::wgmma_wait_group: case Op::cp_async_bulk_tensor: case Op::cp_reduce_tensor:
-      case Op::cp_async_bulk_commit_group: case Op::cp_async_bulk_wait_group: case Op::tensormap_cp_fenceproxy:
       case Op::istypep: case Op::clusterlaunchcontrol: case Op::multimem: case Op::st_bulk: case Op::tcgen05:
       case Op::unknown:
         steps_.refuse();
@@ -201,6 +217,20 @@ class FunctionLowering {
 
   void lower_barrier() { close(Exit::barrier, barrier_step(builder_)); }
   void lower_collective(Handler handler) { close(Exit::collective, collective_step(builder_, handler)); }
+
+  void lower_cluster_barrier(const isa::Instruction& instruction) {
+    if (instruction.has(Modifier::arrive)) {
+      builder_.add(Step::Kind::effect, {effects::arrive_in_cluster}, {}, {});
+    } else {
+      close(Exit::barrier, wait_step(builder_, BarrierForm::Level::cluster));
+    }
+  }
+
+  /// One warp's wait may stand for its whole warpgroup's, so none goes on before all four have read their operands.
+  void lower_product_of_warpgroup() {
+    lower_warpgroup_product(builder_);
+    close(Exit::barrier, wait_step(builder_, BarrierForm::Level::warpgroup));
+  }
 
   /// The warp makes a matrix's accesses as one, so which lane touches which element is no cause for a race.
   void lower_warp_access(void (&lower)(StepBuilder&)) {
@@ -216,6 +246,11 @@ class FunctionLowering {
     step.handler = effects::gather_warp;
     step.sources = {builder_.constant(whole_chunk)};
     close(Exit::collective, std::move(step), false);
+  }
+
+  void gather_warpgroup(std::uint32_t index) {
+    open(index);
+    close(Exit::barrier, wait_step(builder_, BarrierForm::Level::warpgroup), false);
   }
 
   void lower_branch(const isa::Instruction& instruction) {
@@ -271,6 +306,7 @@ class FunctionLowering {
   CallLowering& calls_;
   std::uint32_t function_;
   isa::ControlFlowGraph graph_;
+  Accumulators accumulators_;
   InstructionLowering steps_;
   std::vector<Pc> first_segments_, last_segments_;  // By basic block.
   bool is_open_ = false;

@@ -29,9 +29,15 @@ void InstructionLowering::set_ordering(Step& step) {
 
 void InstructionLowering::lower_fence() {
   const isa::Instruction& instruction = builder_.instruction();
+  const bool is_async_proxy = instruction.has(Modifier::async) || instruction.has(Modifier::async_generic);
+  if (is_async_proxy && instruction.space() != Space::global) return announce(AsyncEvent::proxy_fence);
   const AccessForm form{
       .releases = isa::releases(instruction), .acquires = isa::acquires(instruction), .scope = instruction.scope()};
   if (form.releases || form.acquires) builder_.add(Step::Kind::effect, {effects::fence}, {}, {}).access = form;
+}
+
+void InstructionLowering::announce(AsyncEvent event, std::uint32_t mode) {
+  builder_.add(Step::Kind::effect, {effects::announce(event), mode}, {}, {});
 }
 
 void InstructionLowering::commit_copies() { builder_.add(Step::Kind::effect, {async::commit_copies}, {}, {}); }
@@ -91,8 +97,16 @@ void InstructionLowering::lower_memory_barrier(async::Operation operation) {
   const Pointer at = builder_.pointer(*operand++, space());
   const Value absent = builder_.constant(instruction.is(Op::mbarrier_inval) ? 0 : 1);
   const Value datum = operand != instruction.operands.end() ? builder_.read(*operand) : absent;
-  const auto [binding, form] = async::bind_memory_barrier(instruction, operation);
-  builder_.access(binding.handler, form, at, std::move(results), {datum}).mode = binding.mode;
+  if (instruction.has(Modifier::expect_tx)) add_barrier_step(async::Operation::expect_bytes, at, {}, {datum});
+  add_barrier_step(operation, at, std::move(results), {instruction.has(Modifier::expect_tx) ? absent : datum});
+}
+
+Step& InstructionLowering::add_barrier_step(async::Operation operation, Pointer at, Values results,
+                                            const Values& data) {
+  const auto [binding, form] = async::bind_memory_barrier(builder_.instruction(), operation);
+  Step& step = builder_.access(binding.handler, form, at, std::move(results), data);
+  step.mode = binding.mode;
+  return step;
 }
 
 }  // namespace warpsim::sim

@@ -106,6 +106,8 @@ Value StepBuilder::address_of(std::uint32_t variable, std::uint64_t offset, Widt
                                      .life = ValueInfo::Life::launch,
                                      .number = base + offset,
                                      .variable = variable});
+  if (declared.space == isa::Space::shared && program_.reaches_peers)
+    return compute(moves::with_rank(width), width, {constant_part, special(SpecialRegister::cluster_ctarank)});
   const bool is_local = declared.space == isa::Space::local || declared.space == isa::Space::param;
   return is_local && declared.owner == code_.function ? in_activation(constant_part) : constant_part;
 }
@@ -181,6 +183,12 @@ Pointer StepBuilder::pointer(const isa::Operand& address, isa::Space space) {
   const Address to_generic =
       space == isa::Space::generic ? address::generic_base(is_local ? isa::Space::local : home) : 0;
   return {subscripted(address_of(base.index, base.value + to_generic, Width::double_word), base), offset};
+}
+
+Value StepBuilder::wide_address(const isa::Operand& address, isa::Space space) {
+  const Pointer at = pointer(address, space);
+  const isa::Operand& base = address.parts[0];
+  return plus(converted(at.base, Width::double_word), at.offset + (base.kind == Kind::reg ? base.value : 0));
 }
 
 Step StepBuilder::blank_step() const {

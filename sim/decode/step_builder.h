@@ -50,6 +50,8 @@ class StepBuilder {
   Values write_all(const isa::Operand& operand);
   /// Of an operand in brackets, as an address in `space`.
   Pointer pointer(const isa::Operand& address, isa::Space space);
+  /// The same as one value of 64 bits.
+  Value wide_address(const isa::Operand& address, isa::Space space);
   /// A variable's address in its own space, plus `offset`.
   Value address_of(std::uint32_t variable, std::uint64_t offset, Width width);
   /// A local address of the function's current activation.

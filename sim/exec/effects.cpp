@@ -6,6 +6,34 @@
 #include "sim/block/block.h"
 
 namespace warpsim::sim::effects {
+namespace {
+
+template <AsyncEvent Event>
+void tell(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
+  block.notify(&Monitor::on_async_event, Event, static_cast<const Step&>(operands), threads);
+}
+
+template <std::size_t... Events>
+constexpr std::array<Handler, sizeof...(Events)> tellers(std::index_sequence<Events...> /*events*/) {
+  return {tell<static_cast<AsyncEvent>(Events)>...};
+}
+
+}  // namespace
+
+Handler announce(AsyncEvent event) {
+  constexpr std::size_t count = static_cast<std::size_t>(AsyncEvent::cluster_arrival) + 1;
+  return tellers(std::make_index_sequence<count>())[static_cast<std::size_t>(event)];
+}
+
+void arrive_in_cluster(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
+  block.cluster.arrive(block, static_cast<const Step&>(operands), threads);
+}
+
+void reject_operand(const Step& step, unsigned thread, Block& block, std::string reason) {
+  Finding fault = block.finding(FindingKind::trap, Cause::invalid_operand, {block.site(step, thread)});
+  fault.text = std::move(reason);
+  block.stop(std::move(fault));
+}
 
 void gather_warp(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
   for (const unsigned chunk : SetBits{threads.occupied}) {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "sim/ir/handler.h"
+#include <string>
+
+#include "sim/block/monitor.h"
 
 // Handlers that act on the block, or tell its monitors something.
 namespace warpsim::sim::effects {
@@ -12,6 +14,11 @@ Effect gather_warp;
 Effect fence;
 Effect order_lanes;
 Effect trap;
+Effect arrive_in_cluster;
+/// Only tells the monitors.
+Handler announce(AsyncEvent event);
+/// Stops the launch at an instruction that is given something which the hardware would not take.
+[[noreturn]] void reject_operand(const Step& step, unsigned thread, Block& block, std::string reason);
 /// Time is the number of instructions that the block has issued, so that a run repeats.
 Effect read_clock;
 /// The source is the address of a local variable that starts a new life.

@@ -55,6 +55,17 @@ bool lies_in(u64 generic, Mode mode) {
   return is_parameter ? asked == isa::Space::param || asked == isa::Space::global : found == asked;
 }
 
+// clang-format off
+template <class T> T in_block(T shared, u32 rank) { return address::with_rank(shared, rank); }
+template <class T> u32 block_of(T shared) { return address::rank_of(shared); }
+// clang-format on
+
+bool lies_in_block(u64 generic, u32 rank) {
+  return address::space_of(generic) == isa::Space::shared && address::rank_of(generic) == rank;
+}
+
+u64 lane_address(u64 first, u32 lane) { return first + u64{lane} * 4; }
+
 bool reaches(u32 value, Mode bound) { return value >= bound.bits; }
 bool conjunction(bool a, bool b) { return a && b; }
 
@@ -80,6 +91,14 @@ Binding invert_predicate() { return {copy_predicate, whole_chunk}; }
 Binding extract(isa::Type type, unsigned byte) { return vectorised<extract_field>(field_mode(type, byte)); }
 Binding insert(isa::Type type, unsigned byte) { return vectorised<insert_field>(field_mode(type, byte)); }
 Binding is_in_space(isa::Space space) { return lane_by_lane<lies_in>(static_cast<u32>(space)); }
+Binding with_rank(Width width) {
+  return width == Width::word ? lane_by_lane<in_block<u32>>() : lane_by_lane<in_block<u64>>();
+}
+Binding rank_of(Width width) {
+  return width == Width::word ? lane_by_lane<block_of<u32>>() : lane_by_lane<block_of<u64>>();
+}
+Binding is_in_block() { return lane_by_lane<lies_in_block>(); }
+Binding word_of_lane() { return lane_by_lane<lane_address>(); }
 Binding at_least(u32 bound) { return vectorised<reaches>(bound); }
 Binding both_predicates() { return lane_by_lane<conjunction>(); }
 

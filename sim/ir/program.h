@@ -80,6 +80,7 @@ struct Window {
   std::string name;
   std::uint32_t size = 0;  ///< 0 for the dynamic shared memory.
   std::uint32_t element_bytes = 0;
+  std::uint32_t start = 0;  ///< Of a shared variable: its address in a block of rank 0.
 };
 
 /// What a finding may cite.
@@ -130,6 +131,9 @@ struct Program {
   /// By function of the module: the least that a call of it takes of the stack that Options::stack_bytes limits.
   std::vector<std::uint32_t> stack_bytes;
   bool needs_warps_of_32 = false;
+  bool has_async_work = false;  ///< Bulk copies, asynchronous stores, products of a warpgroup, or bytes to wait for.
+  bool reaches_peers = false;   ///< It can tell the shared memories of a cluster apart, so their addresses hold a rank.
+  bool packs_shared = false;    ///< Its shared variables lie closer than a window apart: see decode/shared_layout.h.
 
   template <class Visit>
   void for_each_step(Visit&& visit) const {

@@ -25,12 +25,17 @@ struct AccessForm {
   enum class Strength : std::uint8_t { plain, is_volatile, atomic };
   enum class Role : std::uint8_t {
     data,
+    async_store,   ///< st.async or red.async. Its last source is the mbarrier that tells of its end.
     async_source,  ///< The read of a cp.async.
     async_copy,    ///< Its write.
+    bulk,          ///< One side of a bulk or tensor copy. This and the next make a BulkAccess.
+    product,       ///< The reads of a wgmma.
     // The rest are on an mbarrier object.
     barrier_setup,
     barrier_arrive,
-    barrier_track,  ///< The barrier's phase is to wait for the thread's copies so far.
+    barrier_track,     ///< The barrier's phase is to wait for the thread's copies so far.
+    barrier_expect,    ///< The phase is to wait for more bytes.
+    barrier_complete,  ///< Some of them have come.
     barrier_test,
   };
 
@@ -42,6 +47,8 @@ struct AccessForm {
   };
 
   static constexpr unsigned first_data = 2;
+  /// Where a step of Role::bulk has the address, or the tensor map, of each side.
+  static constexpr unsigned bulk_target = 0, bulk_source = 1;
 
   isa::Space space = isa::Space::generic;
   Action action = Action::executes;
@@ -71,15 +78,23 @@ struct AccessForm {
   bool is_on_barrier() const { return role >= Role::barrier_setup; }
 };
 
-/// The Operands::mode of a block barrier.
+/// Where a step of Role::product has its sources, counted from the end of its accumulators, which come first.
+struct ProductSources {
+  /// `adds` says whether the accumulators count. A is one descriptor or four registers.
+  static constexpr unsigned adds = 0, b = 1, metadata = 2, a = 3;
+};
+
+/// The Operands::mode of a barrier.
 struct BarrierForm {
-  enum class Reduction : std::uint16_t { none, count, all, any };
+  enum class Reduction : std::uint8_t { none, count, all, any };
+  enum class Level : std::uint8_t { block, warpgroup, cluster };
   /// Where the step has its sources.
   static constexpr unsigned id_source = 0, count_source = 1, vote_source = 2;
 
   bool waits = true;
   bool aligned = true;
   Reduction reduction = Reduction::none;
+  Level level = Level::block;
 };
 
 /// One call of a handler. An instruction becomes any number of steps, usually one.

@@ -23,6 +23,17 @@ constexpr Address of_window(std::uint64_t index) { return (index + 1) << window_
 /// The window's index, or a huge one for window 0. Its last quarter counts as the bytes just before the next.
 constexpr std::uint64_t window_of(Address address) { return ((address + window_size / 4) >> window_bits) - 1; }
 
+/// Where a kernel reaches the other blocks of its cluster, a shared address has a block's rank in its top byte.
+constexpr unsigned rank_shift = 24;
+constexpr Address rank_bits = Address{0xff} << rank_shift;
+constexpr unsigned rank_of(Address shared) { return (shared & rank_bits) >> rank_shift; }
+constexpr Address with_rank(Address shared, unsigned rank) {
+  return (shared & ~rank_bits) | (Address{rank} << rank_shift & rank_bits);
+}
+
+/// A matrix descriptor holds only so many bits of a shared address.
+constexpr unsigned descriptor_bits = 18;
+
 /// A local address also says which activation of a recursive function it belongs to.
 constexpr unsigned activation_shift = 40;
 

@@ -144,11 +144,29 @@ Pc Interpreter::leave(const Segment& segment) {
     release_whole_groups(block_, index);
     warp.settle();
   });
-  if (exits && block_.live_count != 0) barriers_.recheck();
+  if (!exits || block_.live_count == 0) return no_pc;
+  barriers_.recheck();
+  block_.cluster.recheck();
+  return no_pc;
+}
+
+Pc Interpreter::wait_beyond_warp(const Segment& segment, BarrierForm::Level level) {
+  const ThreadSet waiting = block_.passing(segment.last, gang_.threads);
+  if (level == BarrierForm::Level::warpgroup && barriers_.are_whole_warpgroups(waiting)) return segment.next;
+  block_.for_each_warp(waiting, [&](unsigned warp, LaneMask lanes) { block_.warps[warp].block(lanes, gang_.pc); });
+  move_gang(segment.next);
+  if (level == BarrierForm::Level::cluster) {
+    block_.cluster.wait(block_, waiting);
+  } else {
+    for (const unsigned chunk : waiting.chunks()) barriers_.arrive_in_warpgroup(chunk, waiting.masks[chunk]);
+  }
   return no_pc;
 }
 
 Pc Interpreter::reach_barrier(const Segment& segment) {
+  if (const auto level = std::bit_cast<BarrierForm>(segment.last.mode).level; level != BarrierForm::Level::block)
+      [[unlikely]]
+    return wait_beyond_warp(segment, level);
   if (barriers_.pass_together(segment.last, gang_.threads, gang_.lanes)) return segment.next;
   const ThreadSet arriving = block_.passing(segment.last, gang_.threads);
   if (std::bit_cast<BarrierForm>(segment.last.mode).waits) {

@@ -34,13 +34,32 @@ const PhaseWait* sole_phase_wait(const Reads& reads) {
   return reads.phase_wait && std::ranges::all_of(reads.polls, tests_barrier) ? &*reads.phase_wait : nullptr;
 }
 
+/// Adds what the mbarrier has had so far, and from where.
+void explain_phase(Finding& finding, const Block& block, const PhaseWait& wait) {
+  finding.cause = Cause::stuck_phase;
+  finding.place = wait.barrier;
+  finding.number = wait.arrivals.pending;
+  finding.sites.front().mask = wait.arrivals.expected;
+  const Cluster::BarrierHistory* const history = block.cluster.history_of(wait.address);
+  if (history == nullptr) return;
+  finding.operands = {std::to_string(history->phases), std::to_string(wait.arrivals.bytes)};
+  for (const auto& [position, index] : history->suppliers)
+    add_site(finding, block.site(position.step->code, position.thread, position.user_call, index),
+             Action::updates_atomically);
+}
+
 }  // namespace
 
 Finding describe_deadlock(std::span<const StuckBlock> blocks, std::uint64_t unstarted) {
   const Block& first = blocks.front().interpreter().block();
   Finding finding = first.finding(FindingKind::deadlock, Cause::all_waiting, {});
-  const PhaseWait* const phase_wait = sole_phase_wait(blocks.front().reads);
-  if (phase_wait != nullptr) add_site(finding, first.site(phase_wait->position), Action::spins);
+  // In a cluster, the first block may only wait for a peer that is stuck at an mbarrier.
+  const auto at_phase = std::ranges::find_if(blocks, [&](const StuckBlock& stuck) {
+    return &stuck.interpreter().block().cluster == &first.cluster && sole_phase_wait(stuck.reads) != nullptr;
+  });
+  const PhaseWait* const phase_wait = at_phase != blocks.end() ? sole_phase_wait(at_phase->reads) : nullptr;
+  if (phase_wait != nullptr)
+    add_site(finding, at_phase->interpreter().block().site(phase_wait->position), Action::spins);
   bool spins = false, starves = false, waits_for_grid = false;
   std::unordered_set<std::uint64_t> cited;
   for (const StuckBlock& stuck : blocks) {
@@ -68,12 +87,7 @@ Finding describe_deadlock(std::span<const StuckBlock> blocks, std::uint64_t unst
   }
   if (spins) finding.cause = waits_for_grid && unstarted != 0 ? Cause::not_resident : Cause::endless_spin;
   finding.number = unstarted;
-  if (phase_wait != nullptr) {
-    finding.cause = Cause::stuck_phase;
-    finding.place = phase_wait->barrier;
-    finding.number = phase_wait->arrivals.pending;
-    finding.sites.front().mask = phase_wait->arrivals.expected;
-  }
+  if (phase_wait != nullptr) explain_phase(finding, first, *phase_wait);
   // With no lanes that only the stack holds back, both models do the same from here.
   if (!starves) finding.other_model_finishes = false;
   return finding;

@@ -6,6 +6,7 @@
 #include "sim/default_arithmetic.h"
 #include "sim/run/block_order.h"
 #include "sim/run/deadlock.h"
+#include "sim/run/resident.h"
 #include "sim/run/warp_state.h"
 #include "sim/workers.h"
 
@@ -14,32 +15,21 @@ namespace {
 
 using Outcome = Interpreter::Outcome;
 
-// In units of Interpreter::work. A block is probed after each slice, and gives way if it spins or has run for long.
-constexpr std::uint64_t short_slice = 1 << 12, long_slice = 1 << 20;
-constexpr std::uint64_t few_rounds = 16, work_per_probe_round = 256;
 constexpr std::uint64_t largest_batch = 256;
-
-struct Resident {
-  explicit Resident(LaunchContext& context) : interpreter(context) {}
-
-  Interpreter interpreter;
-  Suspect suspect{interpreter};
-  bool spins = false;
-  std::uint64_t probe_rounds = few_rounds, next_long_probe = 0;
-};
 
 /// Positions in the order of starting.
 struct Batch {
   std::uint64_t begin = 0, end = 0;
 };
 
+/// Hands out clusters to the workers. In a plain launch each is one block.
 class Grid {
  public:
   Grid(LaunchContext& context, const std::function<void(Interpreter&)>& equip)
       : context_(context),
         equip_(equip),
-        blocks_(context.launch.grid.volume()),
-        order_(blocks_, context.resident_blocks, context.options.seed),
+        clusters_(context.clusters.count()),
+        order_(clusters_, context.resident_clusters, context.options.seed),
         host_wait_(context.options) {}
 
   void work() {
@@ -72,26 +62,41 @@ class Grid {
   LaunchResult result() {
     LaunchResult result;
     for (const auto& resident : residents_) {
-      resident->interpreter.add_to(result.stats);
-      resident->interpreter.block().findings.move_to(result.findings);
+      for (Resident::Member& member : resident->members()) {
+        member.interpreter.add_to(result.stats);
+        member.interpreter.block().findings.move_to(result.findings);
+      }
     }
     if (!stuck_.empty()) fault_ = explain_deadlock();
     if (fault_) {
       result.end = LaunchResult::End::stopped_by_finding;
       result.findings.push_back(std::move(*fault_));
-    } else if (finished_ != blocks_) {
+    } else if (finished_ != clusters_) {
       result.end = LaunchResult::End::interrupted;
-      for (Resident* resident : parked_) list_warps(resident->interpreter, result.running_warps);
+      for (const Parked& block : parked_blocks()) list_warps(block.member->interpreter, result.running_warps);
     }
     merge_findings(result.findings);
     return result;
   }
 
  private:
-  bool is_over() const { return finished_ == blocks_ || context_.stop_position != ~std::uint64_t{0}; }
+  struct Parked {
+    Resident* resident;
+    Resident::Member* member;
+  };
+
+  std::vector<Parked> parked_blocks() const {
+    std::vector<Parked> blocks;
+    for (Resident* resident : parked_) {
+      for (Resident::Member* member : resident->running()) blocks.push_back({resident, member});
+    }
+    return blocks;
+  }
+
+  bool is_over() const { return finished_ == clusters_ || context_.stop_position != ~std::uint64_t{0}; }
   // A block that a worker has claimed counts as resident, so that it is sure of a place.
   bool can_start() const {
-    return !returned_.empty() || (claimed_ < blocks_ && claimed_ - finished_ < context_.resident_blocks);
+    return !returned_.empty() || (claimed_ < clusters_ && claimed_ - finished_ < context_.resident_clusters);
   }
   bool all_spin() const { return spins_in_a_row_ >= parked_.size() && !can_start(); }
   void stop_from(std::uint64_t position) { context_.stop_position = std::min(context_.stop_position.load(), position); }
@@ -102,10 +107,10 @@ class Grid {
       returned_.pop_front();
       return batch;
     }
-    const std::uint64_t share = std::min((blocks_ - claimed_) / 4, context_.resident_blocks) / context_.workers;
+    const std::uint64_t share = std::min((clusters_ - claimed_) / 4, context_.resident_clusters) / context_.workers;
     // Batches start small, since nothing is known yet of how long a block takes.
     const std::uint64_t size =
-        std::min({share, claimed_ / 8, largest_batch, context_.resident_blocks - (claimed_ - finished_)});
+        std::min({share, claimed_ / 8, largest_batch, context_.resident_clusters - (claimed_ - finished_)});
     const std::uint64_t begin = claimed_;
     return {begin, claimed_ += std::max<std::uint64_t>(size, 1)};
   }
@@ -124,14 +129,11 @@ class Grid {
     Outcome outcome = Outcome::finished;
     std::uint64_t finished = 0;
     for (; batch.begin != batch.end && outcome == Outcome::finished; ++batch.begin) {
-      resident.interpreter.start(order_[batch.begin], batch.begin);
-      resident.suspect.clock_watch.reset();
-      resident.probe_rounds = few_rounds;
-      resident.next_long_probe = 0;
-      outcome = run_slices(resident);
+      resident.start(order_[batch.begin], batch.begin);
+      outcome = resident.run(get_probe_);
       finished += outcome == Outcome::finished ? 1 : 0;
     }
-    resident.interpreter.block().pending_sums.settle();
+    resident.settle_sums();
     lock.lock();
     --busy_;
     if (batch.begin != batch.end) returned_.push_back(batch);
@@ -141,8 +143,7 @@ class Grid {
   }
 
   Resident& new_resident() {
-    auto resident = std::make_unique<Resident>(context_);
-    equip_(resident->interpreter);
+    auto resident = std::make_unique<Resident>(context_, equip_);
     const std::scoped_lock lock(mutex_);
     return *residents_.emplace_back(std::move(resident));
   }
@@ -152,8 +153,8 @@ class Grid {
     parked_.pop_front();
     ++busy_;
     lock.unlock();
-    const Outcome outcome = run_slices(resident);
-    resident.interpreter.block().pending_sums.settle();
+    const Outcome outcome = resident.run(get_probe_);
+    resident.settle_sums();
     lock.lock();
     --busy_;
     settle(resident, outcome);
@@ -164,35 +165,17 @@ class Grid {
     return *probe_;
   }
 
-  Outcome run_slices(Resident& resident) {
-    Interpreter& interpreter = resident.interpreter;
-    resident.spins = false;
-    for (std::uint64_t slice = short_slice; slice <= long_slice; slice *= 2) {
-      if (const Outcome outcome = interpreter.run(slice); outcome != Outcome::paused) return outcome;
-      // Long cycles need long probes, which are made only as often as the block's work doubles.
-      std::uint64_t rounds = resident.probe_rounds;
-      if (interpreter.work() >= resident.next_long_probe) {
-        rounds = std::max(rounds, interpreter.work() / work_per_probe_round);
-        resident.next_long_probe = 2 * interpreter.work();
-      }
-      const RepetitionProbe::Verdict verdict = probe().run(resident.suspect, rounds);
-      resident.spins = verdict.repeats;
-      resident.probe_rounds = verdict.repeats ? rounds : few_rounds;
-      if (verdict.repeats || verdict.outcome != Outcome::paused) return verdict.outcome;
-    }
-    return Outcome::paused;
-  }
-
   void count_finished(std::uint64_t count) {
     if (count == 0) return;
-    if (context_.options.progress != nullptr) context_.options.progress->finished_blocks = finished_ + count;
+    if (context_.options.progress != nullptr)
+      context_.options.progress->finished_blocks = (finished_ + count) * context_.clusters.size();
     finished_ += count;
     changed_.notify_all();
     spins_in_a_row_ = 0;
   }
 
   void settle(Resident& resident, Outcome outcome) {
-    Interpreter& interpreter = resident.interpreter;
+    Interpreter& interpreter = resident.last().interpreter;
     changed_.notify_all();
     if (!resident.spins) host_wait_.end();
     if (outcome == Outcome::finished) {
@@ -207,7 +190,7 @@ class Grid {
     stop_from(interpreter.position());
     fault_ = std::move(interpreter.block().fault);
     stuck_.clear();
-    if (outcome == Outcome::all_waiting) stuck_.push_back({&resident.suspect});
+    if (outcome == Outcome::all_waiting) stuck_.push_back({&resident.last().suspect});
   }
 
   /// Nothing else runs now. It is a deadlock if the blocks are stuck, and neither the host nor time can free them.
@@ -229,10 +212,10 @@ class Grid {
 
   /// At a barrier of the whole grid all blocks spin once in every round, and the last to arrive has freed the others.
   bool some_block_is_freed() {
-    for (Resident* resident : parked_) {
-      const RepetitionProbe::Verdict verdict = probe().confirm(resident->suspect);
+    for (const Parked& block : parked_blocks()) {
+      const RepetitionProbe::Verdict verdict = probe().confirm(block.member->suspect);
       if (verdict.repeats) continue;
-      acquit(*resident, verdict.outcome);
+      acquit(block, verdict.outcome);
       return true;
     }
     return false;
@@ -248,18 +231,21 @@ class Grid {
         if (const auto [user, is_new] = users.try_emplace(at, stuck.size()); !is_new) user->second = several;
       }
     };
-    for (Resident* resident : parked_) {
-      std::optional<Journal> journal(resident->interpreter.block());
-      RepetitionProbe::Verdict verdict = probe().run(resident->suspect, 2 * resident->probe_rounds);
+    for (const Parked& block : parked_blocks()) {
+      Resident::Member& member = *block.member;
+      const std::uint64_t rounds = block.resident->barrier_rounds();
+      std::optional<Journal> journal(member.interpreter.block());
+      RepetitionProbe::Verdict verdict = probe().run(member.suspect, 2 * member.probe_rounds);
       journal->flush();
       note(readers, verdict.reads.global);
       note(writers, journal->changed);
       journal.reset();
-      if (!verdict.repeats) {
-        acquit(*resident, verdict.outcome);
+      // A block that completes a round of its cluster's barrier has freed the others.
+      if (!verdict.repeats || (context_.clusters.size() > 1 && block.resident->barrier_rounds() != rounds)) {
+        acquit(block, verdict.outcome);
         return {};
       }
-      stuck.push_back({&resident->suspect, std::move(verdict.reads)});
+      stuck.push_back({&member.suspect, std::move(verdict.reads)});
     }
     for (const auto& [at, writer] : writers) {
       const auto reader = readers.find(at);
@@ -269,10 +255,11 @@ class Grid {
   }
 
   /// For a parked block that was taken to spin, and has moved on.
-  void acquit(Resident& resident, Outcome outcome) {
+  void acquit(const Parked& block, Outcome outcome) {
+    Resident& resident = *block.resident;
     parked_.erase(std::ranges::find(parked_, &resident));
     resident.spins = false;
-    settle(resident, outcome);
+    settle(resident, resident.note(*block.member, outcome));
   }
 
   /// Meanwhile the blocks' clocks keep real time, so that a wait with a time-out gives the host as long as on a GPU.
@@ -280,7 +267,7 @@ class Grid {
     HostPoll poll = HostPoll::none;
     for (const StuckBlock& block : stuck) poll = std::max(poll, block.reads.host);
     const std::optional<std::uint64_t> nanoseconds = host_wait_.wait(poll);
-    for (Resident* resident : parked_) resident->interpreter.block().clock += nanoseconds.value_or(0);
+    for (const Parked& block : parked_blocks()) block.member->interpreter.block().clock += nanoseconds.value_or(0);
     return nanoseconds.has_value();
   }
 
@@ -290,9 +277,9 @@ class Grid {
     constexpr std::uint64_t hour = 3'600'000'000'000, last_leap = std::uint64_t{1} << 52;
     bool has_progress = false;
     for (std::uint64_t leap = 1024; leap < last_leap && !has_progress; leap += leap < hour ? leap / 3 : 3 * leap + 1) {
-      for (Resident* resident : std::deque(parked_)) {
-        const RepetitionProbe::Verdict verdict = probe().leap(resident->suspect, leap);
-        if (!verdict.repeats) acquit(*resident, verdict.outcome);
+      for (const Parked& block : parked_blocks()) {
+        const RepetitionProbe::Verdict verdict = probe().leap(block.member->suspect, leap);
+        if (!verdict.repeats) acquit(block, verdict.outcome);
         has_progress |= !verdict.repeats;
       }
     }
@@ -301,12 +288,12 @@ class Grid {
 
   std::uint64_t news_of_all() const {
     std::uint64_t news = 0;
-    for (const Resident* resident : parked_) news += resident->suspect.clock_watch->news();
+    for (const Parked& block : parked_blocks()) news += block.member->suspect.clock_watch->news();
     return news;
   }
 
   Finding explain_deadlock() {
-    Finding deadlock = describe_deadlock(stuck_, blocks_ - claimed_);
+    Finding deadlock = describe_deadlock(stuck_, (clusters_ - claimed_) * context_.clusters.size());
     stuck_.front().interpreter().block().findings.announce(deadlock);
     if (deadlock.other_model_finishes) return deadlock;
     deadlock.other_model_finishes = finishes_independently(stuck_, probe());
@@ -324,11 +311,12 @@ class Grid {
 
   LaunchContext& context_;
   const std::function<void(Interpreter&)>& equip_;
-  const std::uint64_t blocks_;
+  const std::uint64_t clusters_;
   const BlockOrder order_;
   HostWait host_wait_;
   std::once_flag probe_made_;
   std::optional<RepetitionProbe> probe_;
+  const Resident::GetProbe get_probe_ = [this]() -> const RepetitionProbe& { return probe(); };
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -5,7 +5,7 @@ namespace {
 
 // In units of Interpreter::work.
 constexpr std::uint32_t turn_length = 1024;
-constexpr std::uint32_t poll_cost = 256;
+constexpr std::uint32_t poll_cost = 256, idle_cost = 4096;
 
 constexpr std::uint32_t longest_seeded_run = 12, seeded_gangs_per_switch = 16;
 constexpr std::uint64_t not_ready = ~std::uint64_t{0};
@@ -22,8 +22,8 @@ bool may_keep_lanes_apart(const LaunchContext& context) {
 
 }  // namespace
 
-Interpreter::Interpreter(LaunchContext& context)
-    : block_(context),
+Interpreter::Interpreter(LaunchContext& context, Cluster& cluster)
+    : block_(context, cluster),
       barriers_(block_),
       options_(context.options),
       segments_(context.program.segments),
@@ -93,6 +93,7 @@ Interpreter::Outcome Interpreter::run_gangs() {
     if (block_.live_count == 0) {
       block_.notify(&Monitor::on_block_end);
       if (observation_ != nullptr) observation_->end_block();
+      block_.cluster.recheck();
       return Outcome::finished;
     }
     // Only early on, so that a block that spins is left to finish its slice and be probed.
@@ -101,7 +102,11 @@ Interpreter::Outcome Interpreter::run_gangs() {
   for (Turn& turn : turns_) turn.is_over = false;
   // Warps in step can keep undoing each other's work, which on a GPU they would soon stop doing.
   warps_run_alone_ = std::exchange(has_polled_, false) && !warps_run_alone_;
-  return std::ranges::any_of(block_.warps, &Warp::can_run) ? Outcome::paused : Outcome::all_waiting;
+  if (std::ranges::any_of(block_.warps, &Warp::can_run)) return Outcome::paused;
+  if (!block_.cluster.has_waiters(block_.rank)) return Outcome::all_waiting;
+  // Another block may free it, so it counts as one that spins.
+  work_ += is_slow_ ? 0 : idle_cost;
+  return Outcome::paused;
 }
 
 bool Interpreter::form_gang() {

@@ -22,10 +22,10 @@ class Interpreter {
     stopped,      ///< By a fault here or in an earlier block, or by an interrupt.
   };
 
-  explicit Interpreter(LaunchContext& context);
+  Interpreter(LaunchContext& context, Cluster& cluster);
 
   void add_monitor(std::unique_ptr<Monitor> monitor);
-  /// `position` is the block's place in the order of starting.
+  /// `position` is its cluster's place in the order of starting.
   void start(std::uint64_t index, std::uint64_t position);
   /// Runs until work() has grown by `budget`.
   Outcome run(std::uint64_t budget);
@@ -84,6 +84,7 @@ class Interpreter {
   Pc call(const Segment& segment);
   Pc leave(const Segment& segment);
   Pc reach_barrier(const Segment& segment);
+  Pc wait_beyond_warp(const Segment& segment, BarrierForm::Level level);
   /// Makes `staying` those of `threads` that do not take the segment's branch.
   FilterResult keep_staying(const Segment& segment, const ThreadSet& threads, ThreadSet& staying) {
     return block_.filter(threads, segment.last.guard_slot, ~segment.last.guard_flip, block_.registers(), staying);

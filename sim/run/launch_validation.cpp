@@ -6,6 +6,7 @@
 
 #include "isa/ptx/constant.h"
 #include "isa/symbols/names.h"
+#include "sim/cluster_shape.h"
 #include "sim/device.h"
 #include "sim/hardware.h"
 #include "sim/ir/loaded_module.h"
@@ -73,6 +74,30 @@ void validate(const Launch& launch, const Options& options) {
   check_options(options);
   check_warp_size(module, options.warp_size);
   check_shape(launch);
+  check_cluster(launch);
+}
+
+void check_cluster(const Launch& launch) {
+  const isa::Module& module = launch.module->module();
+  const isa::Function& kernel = module.functions[launch.kernel];
+  const std::optional<Dim3> shape = cluster_of(launch);
+  const auto fail = [&](const std::string& what) {
+    throw InputError(fmt::format("`{}` {}", isa::function_name(kernel.name), what), {}, module.position(kernel.line));
+  };
+  if (!shape) {
+    if (kernel.needs_cluster) fail("must be launched with the size of a cluster");
+    return;
+  }
+  constexpr unsigned most = hardware::blocks_per_cluster;
+  check_extent("cluster", *shape, {most, most, most});
+  const unsigned allowed = std::min(kernel.largest_cluster.value_or(most), most);
+  if (shape->volume() > allowed) fail(fmt::format("allows {} blocks in a cluster, not {}", allowed, shape->volume()));
+  if (const auto& sizes = kernel.required_cluster; sizes && *sizes != std::array{shape->x, shape->y, shape->z})
+    fail(fmt::format("needs a cluster of {}, not {}", text_of({(*sizes)[0], (*sizes)[1], (*sizes)[2]}),
+                     text_of(*shape)));
+  if (launch.grid.x % shape->x != 0 || launch.grid.y % shape->y != 0 || launch.grid.z % shape->z != 0)
+    throw InputError(
+        fmt::format("the grid {} is not a multiple of the cluster {}", text_of(launch.grid), text_of(*shape)));
 }
 
 void check_shape(const Launch& launch) {

@@ -58,8 +58,9 @@ std::vector<std::byte> pack_arguments(const Launch& launch, const Program& progr
   return packed;
 }
 
-unsigned worker_count(const Launch& launch, const Options& options, std::uint64_t resident_blocks) {
-  const std::uint64_t useful = std::min(launch.grid.volume(), resident_blocks);
+unsigned worker_count(const LaunchContext& context) {
+  const Options& options = context.options;
+  const std::uint64_t useful = std::min(context.clusters.count(), context.resident_clusters);
   if (!options.observers.empty() || useful == 1) return 1;
   return std::min<std::uint64_t>(thread_count(options.threads), useful);
 }
@@ -182,12 +183,17 @@ LaunchResult launch_kernel(const Hardware& gpu, GlobalMemory& memory, const Laun
     throw InputError("matrix instructions need warps of 32 lanes", {},
                      module.position(module.functions[launch.kernel].line));
   }
+  if (options.checks.nan && (program.has_async_work || (program.reaches_peers && cluster_of(launch)))) {
+    throw InputError("`--check nan` cannot follow values through bulk copies, `wgmma` or another block's shared memory",
+                     "leave that check out for this kernel", module.position(module.functions[launch.kernel].line));
+  }
 
   LaunchContext context{program, launch, options, gpu, memory};
   const std::uint64_t fitting =
       std::uint64_t{gpu.multiprocessors} * gpu.occupancy(launch.block.volume(), shared_bytes(gpu, launch, program));
-  context.resident_blocks = options.resident_blocks.value_or(fitting);
-  context.workers = worker_count(launch, options, context.resident_blocks);
+  context.resident_clusters =
+      std::max<std::uint64_t>(options.resident_blocks.value_or(fitting) / context.clusters.size(), 1);
+  context.workers = worker_count(context);
   context.parameters = pack_arguments(launch, program);
   Allocation* workspace = nullptr;
   if (launch.cooperative) {

@@ -134,6 +134,8 @@ std::optional<Address> Observation::address_of(std::uint32_t variable, unsigned 
     return address::generic_base(declared.space) + loaded.address_of(variable);
   const auto placed = program.variable_addresses.find(variable);
   if (placed == program.variable_addresses.end()) return std::nullopt;
+  if (declared.space == isa::Space::shared && program.reaches_peers)
+    return address::with_rank(placed->second, block_.rank);
   const Value activation = declared.owner ? program.activations[*declared.owner] : no_value;
   if (activation == no_value || space_of(placed->second) != isa::Space::local || thread >= block_.thread_count)
     return placed->second;

@@ -21,6 +21,9 @@ class Observation final : public Monitor, public BlockView {
 
   void on_block_start() override;
   void before_access(const Access& access) override;
+  void on_cluster_release(const ThreadSet& waiters) override {
+    on_barrier_release(StackEntry::cluster_barrier, waiters);
+  }
   void on_block_barrier(unsigned barrier, std::span<const ThreadPosition> places) override;
   void on_barrier_release(unsigned barrier, const ThreadSet& waiters) override;
 

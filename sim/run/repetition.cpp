@@ -17,16 +17,25 @@ Journal::~Journal() {
   --block_.journals;
 }
 
+void Journal::note(const Region& region, std::span<std::byte> bytes, const AccessForm& form) {
+  const bool is_global =
+      region.space == isa::Space::global || (region.space == isa::Space::shared && block_.cluster.size() > 1);
+  for (std::byte& byte : bytes) {
+    if (form.writes()) last_write_.emplace_back(&byte, Original{byte, is_global});
+    if (form.action != Action::writes && is_global) reads.global.insert(&byte);
+  }
+}
+
+void Journal::before_bulk_access(const BulkAccess& access) {
+  flush();
+  for (const Piece& piece : access.pieces)
+    note(access.region, {access.region.bytes + piece.offset, piece.bytes}, access.step.access);
+}
+
 void Journal::before_access(const Access& access) {
   flush();
   const AccessForm& form = access.form();
-  const bool is_global = access.region.space == isa::Space::global;
-  access.threads.for_each([&](unsigned thread) {
-    for (std::byte* at = access.bytes(thread); at != access.bytes(thread) + form.bytes(); ++at) {
-      if (form.writes()) last_write_.emplace_back(at, Original{*at, is_global});
-      if (form.action != Action::writes && is_global) reads.global.insert(at);
-    }
-  });
+  access.threads.for_each([&](unsigned thread) { note(access.region, {access.bytes(thread), form.bytes()}, form); });
   const ThreadPosition position{&access.step, block_.user_call, access.threads.first()};
   const auto is_same = [&](const ThreadPosition& other) {
     return other.step == position.step && other.user_call == position.user_call;
@@ -41,11 +50,15 @@ void Journal::before_access(const Access& access) {
 void Journal::after_access(const Access& access) {
   if (access.form().role != AccessForm::Role::barrier_test || access.failed.empty()) return;
   const unsigned thread = access.failed.first(), size = access.form().bytes();
-  const auto has_begun = [](async::Arrivals arrivals) { return arrivals.pending < arrivals.expected; };
+  const auto has_begun = [](async::Arrivals arrivals) {
+    return arrivals.pending < arrivals.expected || arrivals.bytes != 0;
+  };
   const async::Arrivals arrivals = async::arrivals_at(access.bytes(thread));
   if (reads.phase_wait && (has_begun(reads.phase_wait->arrivals) || !has_begun(arrivals))) return;
-  reads.phase_wait = {
-      {&access.step, block_.user_call, thread}, place_in(access.region, access.offset(thread), size, size), arrivals};
+  reads.phase_wait = {{&access.step, block_.user_call, thread},
+                      place_in(access.region, access.offset(thread), size, size),
+                      arrivals,
+                      access.address(thread)};
 }
 
 void Journal::flush() {

@@ -15,14 +15,16 @@ struct PhaseWait {
   ThreadPosition position;
   MemoryPlace barrier;
   async::Arrivals arrivals;
+  Address address;
 };
 
 /// What a block reads while it goes round in circles.
 struct Reads {
-  std::unordered_set<const std::byte*> global;
-  std::vector<ThreadPosition> polls;  ///< Volatile and atomic reads.
+  std::unordered_set<const std::byte*> global;  ///< In a cluster, shared memory counts too.
+  std::vector<ThreadPosition> polls;            ///< Volatile and atomic reads.
   HostPoll host = HostPoll::none;
-  std::optional<PhaseWait> phase_wait;  ///< The first, or else the first for a phase that has had some arrivals.
+  std::optional<PhaseWait>
+      phase_wait;  ///< The first, or else the first for a phase that has had some arrivals or bytes.
 };
 
 /// Records what a block does to memory while it is attached.
@@ -35,6 +37,7 @@ class Journal final : public Monitor {
 
   void before_access(const Access& access) override;
   void after_access(const Access& access) override;
+  void before_bulk_access(const BulkAccess& access) override;
   /// Notes which bytes the last write changed.
   void flush();
   bool is_as_at_start() const;
@@ -50,6 +53,8 @@ class Journal final : public Monitor {
     std::byte value;
     bool is_global;
   };
+
+  void note(const Region& region, std::span<std::byte> bytes, const AccessForm& form);
 
   Block& block_;
   std::unordered_map<std::byte*, Original> originals_;

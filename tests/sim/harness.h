@@ -19,6 +19,7 @@ struct Setup {
   std::uint64_t shared_bytes = 0;
   bool wants_touches = false;
   sim::Options options{.threads = 1};
+  std::optional<sim::Dim3> cluster{};
 };
 
 struct Run : sim::LaunchResult {

@@ -196,3 +196,18 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, cons
     pointee(shared_bytes) = most;
   });
 }
+
+WARPSIM_EXPORT cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel,
+                                                          const cudaLaunchConfig_t* config) {
+  return api_call([&](Context& context) {
+    KernelLaunch call{kernel, shape_of(pointee(config).gridDim), shape_of(config->blockDim), config->dynamicSmemBytes};
+    set_attributes(call, elements(config->attrs, config->numAttrs));
+    pointee(clusters) = static_cast<int>(resident_clusters_of(context, call));
+  });
+}
+
+WARPSIM_EXPORT cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* kernel,
+                                                                const cudaLaunchConfig_t* /*config*/) {
+  return api_call(
+      [&](Context& context) { pointee(blocks) = static_cast<int>(largest_cluster_of(context.kernel(kernel))); });
+}

@@ -100,6 +100,8 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttr
     const KernelLaunch& launch = operation_at<KernelLaunch>(context, node);
     std::ranges::copy(node_of(context.objects(), node).attributes[attribute], pointee(value).pad);
     if (attribute == cudaLaunchAttributeCooperative) value->cooperative = launch.cooperative ? 1 : 0;
+    if (attribute == cudaLaunchAttributeClusterDimension && launch.cluster)
+      value->clusterDim = {launch.cluster->x, launch.cluster->y, launch.cluster->z};
   });
 }
 

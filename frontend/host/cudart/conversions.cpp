@@ -97,8 +97,8 @@ KernelLaunch launch_of(Context& context, const cudaKernelNodeParams& parameters)
 void set_attributes(KernelLaunch& launch, std::span<const cudaLaunchAttribute> attributes) {
   for (const auto& [id, value] : attributes) {
     if (id == cudaLaunchAttributeCooperative) launch.cooperative = value.cooperative != 0;
-    if (id == cudaLaunchAttributeClusterDimension && shape_of(value.clusterDim).volume() > 1)
-      throw isa::InputError("the program launches clusters of blocks, which are not supported");
+    if (id == cudaLaunchAttributeClusterDimension && shape_of(value.clusterDim).volume() != 0)
+      launch.cluster = shape_of(value.clusterDim);
     if (id == cudaLaunchAttributeProgrammaticEvent || id == cudaLaunchAttributeLaunchCompletionEvent)
       throw isa::InputError("the program gives a launch an event to record, which is not supported");
   }
@@ -121,11 +121,10 @@ void set_attribute(Context& context, Kernel& kernel, cudaFuncAttribute attribute
   } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
     require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared, "that is no percentage");
     kernel.shared_carveout = value;
+  } else if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+    kernel.allows_large_clusters = value != 0;
   } else {
-    // These two matter only to a launch of clusters.
-    require(attribute == cudaFuncAttributeNonPortableClusterSizeAllowed ||
-                attribute == cudaFuncAttributeClusterSchedulingPolicyPreference,
-            "this device has no such attribute");
+    require(attribute == cudaFuncAttributeClusterSchedulingPolicyPreference, "this device has no such attribute");
   }
 }
 

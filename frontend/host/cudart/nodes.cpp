@@ -40,8 +40,10 @@ Operation replacement_for(const Node& node, const Maker& make) {
   Operation operation = make(*node.context);
   require(type_of(operation) == type_of(node.operation), "the node is of another type");
   require(type_of(operation) < cudaGraphNodeTypeMemAlloc, "such a node cannot be changed", Error::not_supported);
-  if (const auto* const old = std::get_if<KernelLaunch>(&node.operation))
+  if (const auto* const old = std::get_if<KernelLaunch>(&node.operation)) {
     std::get<KernelLaunch>(operation).cooperative = old->cooperative;
+    std::get<KernelLaunch>(operation).cluster = old->cluster;
+  }
   check(*node.context, operation);
   return operation;
 }

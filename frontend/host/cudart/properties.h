@@ -87,6 +87,7 @@ inline cudaDeviceProp device_properties(const DeviceFacts& facts) {
       .reservedSharedMemPerBlock = gpu.reserved_shared_bytes_per_block,
       .hostRegisterSupported = 1,
       .memoryPoolsSupported = 1,
+      .clusterLaunch = facts.compute_capability >= 90 ? 1 : 0,
   };
   std::snprintf(device.name, sizeof device.name, "warpsim%s%s", facts.is_default ? "" : " ",
                 facts.is_default ? "" : gpu.name.c_str());

@@ -193,6 +193,21 @@ WARPSIM_EXPORT CUresult cuOccupancyMaxPotentialBlockSize(int* grid, int* block, 
   });
 }
 
+WARPSIM_EXPORT CUresult cuOccupancyMaxActiveClusters(int* clusters, const void* function, const void* config) {
+  return driver_call([&](Context& context) {
+    const auto& [grid, block, shared_bytes, stream, attributes, count] =
+        pointee(static_cast<const LaunchConfig*>(config));
+    KernelLaunch call{function, cudart::shape_of(grid), cudart::shape_of(block), shared_bytes};
+    cudart::set_attributes(call, elements(attributes, count));
+    pointee(clusters) = static_cast<int>(resident_clusters_of(context, call));
+  });
+}
+
+WARPSIM_EXPORT CUresult cuOccupancyMaxPotentialClusterSize(int* blocks, const void* function, const void* /*config*/) {
+  return driver_call(
+      [&](Context& context) { pointee(blocks) = static_cast<int>(largest_cluster_of(context.kernel(function))); });
+}
+
 WARPSIM_TWIN(cuModuleLoadFatBinary, cuModuleLoadData, 2)
 WARPSIM_TWIN(cuOccupancyMaxPotentialBlockSizeWithFlags, cuOccupancyMaxPotentialBlockSize, 6)
 WARPSIM_PER_THREAD(cuLaunchKernel, _ptsz, 11)

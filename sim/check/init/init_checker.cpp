@@ -7,6 +7,7 @@
 
 #include "isa/ptx/special_registers.h"
 #include "sim/block/checker.h"
+#include "sim/check/init/bulk.h"
 #include "sim/check/init/taint.h"
 
 namespace warpsim::sim {
@@ -61,16 +62,32 @@ bool is_all_defined(const Access& access, const std::byte* shadow) {
   return undefined == 0;
 }
 
+/// The definedness of a cluster's shared memory.
+class SharedDefinedness {
+ public:
+  explicit SharedDefinedness(const Block& block) : variables_(block.memory.shared().size()) {
+    for (unsigned rank = 0; rank < block.cluster.size(); ++rank) {
+      for (const Region& region : block.memory.shared()) all_.push_back(std::make_unique<Definedness>(region.size));
+    }
+  }
+
+  Definedness& of(unsigned rank, const Region& region) const { return *all_[rank * variables_ + region.index]; }
+
+ private:
+  std::size_t variables_;
+  std::vector<std::unique_ptr<Definedness>> all_;
+};
+
 class InitMonitor final : public Monitor {
  public:
-  InitMonitor(const Block& block, Findings& findings) : block_(block), findings_(findings), taints_(block) {
-    for (const Region& region : block.memory.shared()) shared_.push_back(std::make_unique<Definedness>(region.size));
-  }
+  InitMonitor(const Block& block, Findings& findings, const SharedDefinedness& shared)
+      : block_(block), findings_(findings), taints_(block), shared_(shared) {}
 
   void on_block_start() override {
     for (const Region& region : block_.memory.shared()) {
-      shared_[region.index]->undefine_all();
-      if (isa::is_reserved_shared(region.name)) shared_[region.index]->define_all();  // The system's, not the user's.
+      Definedness& memory = shared_.of(block_.rank, region);
+      memory.undefine_all();
+      if (isa::is_reserved_shared(region.name)) memory.define_all();  // The system's, not the user's.
     }
     for (LocalVariable& variable : local_) variable.is_current = false;
     if (fetches_.empty()) return;
@@ -97,7 +114,8 @@ class InitMonitor final : public Monitor {
   void before_step(const Step& step, const ThreadSet& active, const ThreadSet& executed) override {
     const bool steers = !step.is_pure() && step.guard != no_value;
     if (steers) report_uses(Cause::decides_branch, step, step.guard, active);
-    if (step.access.is_texel) {
+    if (step.access.role == AccessForm::Role::product) return propagate_product(block_, taints_, step, executed);
+    if (step.access.is_texel || step.access.role == AccessForm::Role::bulk) {
       for (const Value source : step.sources) report_uses(Cause::forms_address, step, source, executed);
       return taints_.define(step.results, executed);
     }
@@ -112,6 +130,19 @@ class InitMonitor final : public Monitor {
   void before_access(const Access& access) override {
     Definedness* memory = definedness_of(access.region);
     if (wants_steps_ || (memory != nullptr && !memory->complete())) follow_access(access, memory);
+  }
+
+  void before_bulk_access(const BulkAccess& access) override {
+    Definedness& memory = *definedness_of(access.region);
+    if (access.step.access.role == AccessForm::Role::product) return follow_factor(access, memory);
+    if (!access.step.access.writes()) return;
+    Definedness* source = access.source != nullptr ? definedness_of(*access.source) : nullptr;
+    if (access.region.space == Space::global) {
+      // The host may write mapped memory unseen, so nothing there can be known to be undefined.
+      if (reports_unwritten_store(access, memory) || access.region.allocation->owner == Allocation::Owner::mapped)
+        source = nullptr;
+    }
+    copy_definedness(access, source, memory);
   }
 
   void on_shuffle(const Step& step, const ThreadSet& threads, const std::uint32_t* sources) override {
@@ -157,7 +188,7 @@ class InitMonitor final : public Monitor {
 
   Definedness* definedness_of(const Region& region) {
     if (region.space == Space::global) return &region.allocation->definedness;
-    if (region.space == Space::shared) return shared_[region.index].get();
+    if (region.space == Space::shared) return &shared_.of(block_.rank_of(region), region);
     return region.space == Space::local ? definedness_of_local(region) : nullptr;
   }
 
@@ -223,6 +254,30 @@ class InitMonitor final : public Monitor {
       std::memset(start + offset, 0xff, sizeof piece);
     });
     if (access.region.space == Space::shared) memory->update_complete();
+  }
+
+  void follow_factor(const BulkAccess& access, Definedness& memory) {
+    for (const Piece& piece : access.pieces) {
+      if (is_wholly_defined(memory, piece.offset, piece.bytes)) continue;
+      taint_sums(taints_, access, piece, fetch(access.step, access.thread, &access.region, piece.offset));
+      wants_steps_ = true;
+    }
+  }
+
+  /// Less than a unit of 16 bytes may be padding, as in a vector store.
+  bool reports_unwritten_store(const BulkAccess& access, Definedness& target) {
+    const auto reports = [&](const Region& region, Definedness& memory, std::uint64_t offset, std::uint32_t bytes) {
+      const std::optional<std::uint64_t> at = first_unwritten_unit(memory, offset, bytes);
+      if (at)
+        report(Cause::stored_to_global, access.step, access.thread,
+               taint_in(access.step, access.thread, region, memory, *at, 1));
+      return at.has_value();
+    };
+    const bool reduces = access.step.access.action == Action::updates_atomically;
+    return std::ranges::any_of(access.pieces, [&](const Piece& piece) {
+      return reports(*access.source, *definedness_of(*access.source), piece.from, piece.bytes) ||
+             (reduces && reports(access.region, target, piece.offset, piece.bytes));
+    });
   }
 
   /// A fetch blends several texels, and one that was never written spoils the whole of its channel.
@@ -333,17 +388,22 @@ class InitMonitor final : public Monitor {
   const Block& block_;
   Findings& findings_;
   RegisterTaints taints_;
-  std::vector<std::unique_ptr<Definedness>> shared_;
+  const SharedDefinedness& shared_;
   std::vector<LocalVariable> local_;
   std::unordered_map<const std::byte*, Taint> stored_;  // By word of shared and local memory.
   std::vector<Fetch> fetches_;
   std::map<std::pair<std::uint64_t, unsigned>, std::uint32_t> fetch_numbers_;
 };
 
-class InitChecker final : public PerBlockChecker<InitMonitor> {
+class InitChecker final : public Checker {
+  std::unique_ptr<Monitor> make_monitor(const Block& block, Findings& findings) override {
+    return std::make_unique<InitMonitor>(block, findings, shared_.of(block));
+  }
   void warm(Allocation& allocation, PageWarming& pages) override {
     if (!allocation.definedness.complete()) pages.add(allocation.definedness.bits(), allocation.region.size);
   }
+
+  PerCluster<SharedDefinedness> shared_;
 };
 
 }  // namespace

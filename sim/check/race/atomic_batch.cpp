@@ -20,7 +20,7 @@ bool AtomicBatch::add(const Access& access, ShadowView view, Stamp stamp) {
   if (&access.step != step_ || &access.region != region_ || block_.user_call != user_call_) flush();
   // An exchange is judged by the value that it stores, and that is known only now.
   if (form.action != Action::updates_atomically || form.exchanges || form.idiom.emulates_atomic ||
-      form.has_block_scope() || form.bytes() != 4 || access.region.size > largest_buffer || !is_allowed_ ||
+      form.scope < isa::Scope::device || form.bytes() != 4 || access.region.size > largest_buffer || !is_allowed_ ||
       access.region.allocation->owner == Allocation::Owner::device_heap)
     return false;
 

@@ -15,6 +15,12 @@ enum class Subject : std::uint8_t {
   // The end of all the asynchronous copies that they had started by then.
   copies_of_thread,
   copies_of_warp,
+  // The same for a thread's bulk copies that end in a group, or only for their reads; for a warpgroup's products; and
+  // for the block's copies that count their bytes on the mbarrier at the entry's address.
+  bulk_writes_of_thread,
+  bulk_reads_of_thread,
+  products_of_warpgroup,
+  copies_on_barrier,
   // The rest speak of one thread and the address of the entry.
   flag_written,         ///< Its volatile and atomic writes of that word.
   lock_taken,           ///< When it last took that lock.

@@ -84,6 +84,17 @@ void CopiesInFlight::check(const Access& access, Stamp stamp) {
   });
 }
 
+void CopiesInFlight::check(const BulkAccess& access, Stamp stamp) {
+  Stamp previous = 0;
+  for (const Piece& piece : access.pieces) {
+    for (const Stamp copy : targets_at(access.region, piece.offset, piece.bytes)) {
+      if (copy == 0 || copy == std::exchange(previous, copy) || !is_pending_for(copy, access.thread)) continue;
+      return judge_.report(Cause::async_copy, copy, stamp + stamps_.by_thread(access.thread), access.region,
+                           static_cast<std::int64_t>(piece.offset), piece.bytes);
+    }
+  }
+}
+
 void CopiesInFlight::check_sources(const Access& access, Stamp stamp, unsigned thread) {
   const Address begin = access.address(thread), end = begin + access.form().bytes();
   for (Address piece = begin / piece_bytes; piece * piece_bytes < end; ++piece) {

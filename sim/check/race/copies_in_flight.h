@@ -34,6 +34,8 @@ class CopiesInFlight {
   void add(const Access& access, Stamp stamp);
   /// Reports the threads that touch a target, or write a source, too early.
   void check(const Access& access, Stamp stamp);
+  /// The same for the units of shared memory that a bulk copy or a product touches.
+  void check(const BulkAccess& access, Stamp stamp);
 
   void commit(const ThreadSet& threads);
   void track(const ThreadSet& threads);

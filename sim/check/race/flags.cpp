@@ -6,8 +6,15 @@ namespace {
 using clock_key::Subject;
 using Released = HappensBefore::Released;
 
-bool is_device_wide(const Access& access) {
-  return access.region.space == isa::Space::global && !access.form().has_block_scope();
+/// Whether another block may see it.
+bool is_device_wide(const Block& block, const Access& access) {
+  return (access.region.space == isa::Space::global || block.cluster.size() > 1) && !access.form().has_block_scope();
+}
+
+/// Every cluster has the same shared addresses, so they get its first block's index in their unused bits.
+Address device_key(const Block& block, Address at) {
+  constexpr Address unused_values = Address{1} << (address::space_shift - 32);
+  return address::space_of(at) == isa::Space::shared ? at | block.cluster.block(0).index % unused_values << 32 : at;
 }
 
 /// A swap that changes nothing is only a way to read.
@@ -52,7 +59,7 @@ void Flags::before_access(const Access& access) {
       if (takes_lock(block_, access, thread)) lockers_.insert(thread);
     });
   }
-  if (!is_device_wide(access)) return;
+  if (!is_device_wide(block_, access)) return;
   if (!device_.is_in_use && !(form.writes() && (form.releases || order_.may_release()))) return;
   device_lock_.lock();
   device_.is_in_use = true;
@@ -60,7 +67,7 @@ void Flags::before_access(const Access& access) {
 
 bool Flags::has_work(const Access& access) {
   // Another CPU thread may have made the first release meanwhile.
-  if (!device_lock_ && is_device_wide(access) && device_.is_in_use) device_lock_.lock();
+  if (!device_lock_ && is_device_wide(block_, access) && device_.is_in_use) device_lock_.lock();
   if (access.form().releases || order_.may_release() || !by_address_.empty() || !lockers_.empty() || !locks_.empty())
     return true;
   if (!device_lock_) return false;
@@ -86,7 +93,7 @@ void Flags::after_access(const Access& access, bool is_recorded) {
 
 Flag* Flags::on_device(Address at) {
   if (!device_lock_) return nullptr;
-  const auto found = device_.by_address.find(at);
+  const auto found = device_.by_address.find(device_key(block_, at));
   return found != device_.by_address.end() ? &found->second : nullptr;
 }
 
@@ -154,7 +161,7 @@ void Flags::release(const Access& access, unsigned thread, const std::optional<H
     const Address at = access.address(thread) + byte;
     if (access.form().action == Action::writes) replace(at, writer);
     if (released.to_block.empty()) continue;
-    Flag* const far = device_lock_ ? &device_.by_address[at] : nullptr;
+    Flag* const far = device_lock_ ? &device_.by_address[device_key(block_, at)] : nullptr;
     if (far != nullptr) {
       add(*far, released.to_device);
       order_.note_publication();

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <set>
 
+#include "sim/tensor_map.h"
+
 namespace warpsim::sim {
 namespace {
 
@@ -32,10 +34,12 @@ bool is_far(std::int64_t number) {
 Footprint::Footprint(const LaunchContext& context) : program_(context.program), origins_(program_.values.size()) {
   trace_origins(context);
   if (!context.options.shortcuts) uses_anywhere_ = anything;
-  shared_is_unknown_ = !context.options.shortcuts;
+  shared_is_unknown_ = !context.options.shortcuts || program_.has_async_work || program_.packs_shared;
   program_.for_each_step([&](const Step& step) {
     const AccessForm& form = step.access;
-    if (step.kind == Step::Kind::memory) add_global_uses(step);
+    if (step.kind == Step::Kind::memory) add_global_uses(step, origins_of_access(step));
+    if (form.role == AccessForm::Role::bulk && form.space == Space::global)
+      add_global_uses(step, origins_of_bulk_copy(step, context));
     has_fine_ordering_ |= form.releases || form.strength == AccessForm::Strength::is_volatile || form.is_on_barrier();
     // A copy in flight may be touched in any later interval.
     shared_is_unknown_ |= form.role == AccessForm::Role::async_copy;
@@ -106,9 +110,33 @@ Footprint::Origins Footprint::origins_of_access(const Step& step) const {
   return found == 0 ? unknown : found;
 }
 
-void Footprint::add_global_uses(const Step& step) {
+/// Of a constant, or a sum of constants.
+std::optional<Address> Footprint::constant_of(Value value) const {
+  if (program_.values[value].source == ValueInfo::Source::constant) return program_.values[value].number;
+  const auto sum =
+      std::ranges::find_if(program_.launch_steps, [&](const Step& step) { return step.results[0] == value; });
+  if (sum == program_.launch_steps.end() || sum->flow != Flow::carry ||
+      (sum->is_main && !sum->instruction->is(Op::add)))
+    return std::nullopt;
+  const std::optional<Address> a = constant_of(sum->sources[0]), b = constant_of(sum->sources[1]);
+  return a && b ? std::optional(*a + *b) : std::nullopt;
+}
+
+Footprint::Origins Footprint::origins_of_bulk_copy(const Step& step, const LaunchContext& context) {
+  const Value operand = step.sources[step.access.writes() ? AccessForm::bulk_target : AccessForm::bulk_source];
+  if (!step.instruction->is(Op::cp_async_bulk_tensor, Op::cp_reduce_tensor))
+    return origins_[operand] == 0 ? unknown : origins_[operand];
+  // Only a tensor map among the parameters is sure to stay as it is.
+  const Address offset = constant_of(operand).value_or(0) - address::generic_base(Space::param) - address::parameters;
+  if (offset > context.parameters.size() || context.parameters.size() - offset < sizeof(TensorMap)) return unknown;
+  TensorMap map;
+  std::memcpy(&map, context.parameters.data() + offset, sizeof map);
+  Allocation* const tensor = context.memory.find(map.address);
+  return tensor != nullptr ? add_source({tensor, {}}) : unknown;
+}
+
+void Footprint::add_global_uses(const Step& step, Origins origins) {
   if (step.access.space != Space::global && step.access.space != Space::generic) return;
-  const Origins origins = origins_of_access(step);
   const Uses use = use_of(step.access, Space::global);
   if ((origins & unknown) != 0) uses_anywhere_ |= use;
   for (const unsigned source : SetBits{origins & ~unknown}) {

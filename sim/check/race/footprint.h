@@ -21,7 +21,8 @@ class Footprint {
   /// Empty for an access that races with nothing.
   static Uses use_of(const AccessForm& form, isa::Space space) {
     if (form.idiom.seeds_swap) return 0;
-    if (form.strength == AccessForm::Strength::atomic && (!form.has_block_scope() || space == isa::Space::shared))
+    if (form.strength == AccessForm::Strength::atomic &&
+        (form.scope >= isa::Scope::device || space == isa::Space::shared))
       return atomics;
     return form.writes() ? writes : reads;
   }
@@ -50,7 +51,9 @@ class Footprint {
   Origins add_source(const Source& source);
   void trace_origins(const LaunchContext& context);
   Origins origins_of_access(const Step& step) const;
-  void add_global_uses(const Step& step);
+  std::optional<Address> constant_of(Value value) const;
+  Origins origins_of_bulk_copy(const Step& step, const LaunchContext& context);
+  void add_global_uses(const Step& step, Origins origins);
   std::vector<Uses> shared_uses_from(Pc start) const;
 
   const Program& program_;

@@ -60,7 +60,7 @@ void HappensBefore::search(ClockQuery& query, unsigned thread, Using news) {
   search_.run({clocks.data(), clocks.size()}, query);
 }
 
-LaneMask HappensBefore::not_acquired(const Moment& earlier, LaneMask lanes, unsigned thread, Using news) {
+ClockQuery HappensBefore::query_for(const Moment& earlier, LaneMask lanes) const {
   const auto key = [&](Subject subject, unsigned index) { return clock_key::of(earlier.block, subject, index); };
   const unsigned first = block_.first_thread(earlier.warp);
   ClockQuery query{earlier.block, earlier.time, lanes};
@@ -69,8 +69,26 @@ LaneMask HappensBefore::not_acquired(const Moment& earlier, LaneMask lanes, unsi
   query.keys.push_back({key(Subject::block, 0)});
   if (earlier.is_write && earlier.is_strong)
     query.keys.push_back({key(Subject::flag_written, first), block_.warp_size, true, earlier.word});
+  return query;
+}
+
+LaneMask HappensBefore::not_acquired(const Moment& earlier, LaneMask lanes, unsigned thread, Using news) {
+  ClockQuery query = query_for(earlier, lanes);
   search(query, thread, news);
   return query.lanes;
+}
+
+LaneMask HappensBefore::not_covered(VectorClock& clock, const Moment& earlier, LaneMask lanes) {
+  ClockQuery query = query_for(earlier, lanes);
+  search_.run(std::array{&clock}, query);
+  return query.lanes;
+}
+
+bool HappensBefore::knows_of(unsigned thread, std::uint64_t block) {
+  constexpr unsigned keys_per_block = clock_key::of(1, Subject::thread);
+  ClockQuery query{block, 0, 1, {{clock_key::of(block, Subject::thread), keys_per_block}}};
+  search(query, thread, Using::all_acquired);
+  return query.lanes == 0;
 }
 
 bool HappensBefore::follows_block(std::uint64_t other, std::uint64_t time) {
@@ -118,7 +136,6 @@ VectorClock HappensBefore::known_to_thread(unsigned thread, const VectorClock& o
   return with_entry(Subject::thread, thread, now_, acquired, of_warp);
 }
 
-/// All that is ordered before what any of these lanes does next.
 VectorClock HappensBefore::known_to(unsigned warp, LaneMask lanes) {
   const VectorClock of_warp = known_to_warp(warp);
   const unsigned first = block_.first_thread(warp);
@@ -257,14 +274,18 @@ void HappensBefore::depart(unsigned barrier, const ThreadSet& waiters) {
   acquire(waiters, std::exchange(named_barriers_[barrier], {}));
   Released released;
   block_.for_each_warp(waiters, [&](unsigned warp, LaneMask) { released |= released_by_warp(warp); });
-  if (!released.to_block.empty()) waiters.for_each([&](unsigned thread) { clocks_of(thread).released |= released; });
+  take_over(waiters, released);
 }
 
-void HappensBefore::operate_memory_barrier(const Access& access) {
+void HappensBefore::take_over(const ThreadSet& threads, const Released& released) {
+  if (!released.to_block.empty()) threads.for_each([&](unsigned thread) { clocks_of(thread).released |= released; });
+}
+
+void HappensBefore::operate_memory_barrier(const Access& access, HappensBefore& home) {
   using Role = AccessForm::Role;
-  is_plain_ = false;
+  is_plain_ = home.is_plain_ = false;
   const Role role = access.form().role;
-  const bool arrives = role == Role::barrier_arrive || role == Role::barrier_track;
+  const bool arrives = role != Role::barrier_setup && role != Role::barrier_test;
   block_.for_each_warp(access.threads, [&](unsigned warp, LaneMask lanes) {
     const unsigned first = block_.first_thread(warp);
     // Neighbours that use one barrier go together, up to the one that completes a phase.
@@ -279,7 +300,7 @@ void HappensBefore::operate_memory_barrier(const Access& access) {
           (arrives ? !succeeded : succeeded != access.failed.contains(next))) {
         continue;
       }
-      use_memory_barrier(memory_barriers_[access.address(thread)], role, warp, std::exchange(together, 0), succeeded);
+      use_memory_barrier(home, access.address(thread), role, warp, std::exchange(together, 0), succeeded);
     }
   });
 }
@@ -302,10 +323,12 @@ std::uint64_t HappensBefore::floor_of(const Turnout& turnout, std::uint64_t Warp
 }
 
 // A phase at which all threads arrive, and for which all then wait, is as good as a block barrier.
-void HappensBefore::use_memory_barrier(Phases& phases, AccessForm::Role role, unsigned warp, LaneMask lanes,
-                                       bool succeeded) {
+void HappensBefore::use_memory_barrier(HappensBefore& home, Address barrier, AccessForm::Role role, unsigned warp,
+                                       LaneMask lanes, bool succeeded) {
   using Role = AccessForm::Role;
+  Phases& phases = home.memory_barriers_[barrier];
   const auto join = [&](Turnout& turnout) {
+    if (&home != this) return;
     turnout.times.resize(warps_.size());
     if (lanes == block_.lanes_of(block_.all_threads, warp) || block_.lanes_of(turnout.threads, warp) == 0)
       turnout.times[warp] = now_;
@@ -318,15 +341,19 @@ void HappensBefore::use_memory_barrier(Phases& phases, AccessForm::Role role, un
       phases.current |= copies_of(warp, lanes);
       join(phases.tracked);
     }
-    phases.current |= known_to(warp, lanes);
+    if (role != Role::barrier_expect) phases.current |= known_to(warp, lanes);
+    if (role == Role::barrier_complete)
+      phases.current =
+          with_entry(Subject::copies_on_barrier, 0, now_, phases.current, {}, static_cast<std::uint32_t>(barrier));
     if (role == Role::barrier_arrive) join(phases.arrived);
     if (!succeeded) return;
     phases.completed |= std::exchange(phases.current, {});
-    phases.floor = std::max(phases.floor, floor_of(phases.arrived, &WarpClocks::last_access));
-    phases.copies_floor = std::max(phases.copies_floor, floor_of(phases.tracked, &WarpClocks::last_copy));
+    phases.floor = std::max(phases.floor, home.floor_of(phases.arrived, &WarpClocks::last_access));
+    phases.copies_floor = std::max(phases.copies_floor, home.floor_of(phases.tracked, &WarpClocks::last_copy));
     for (ThreadSet* threads : {&phases.arrived.threads, &phases.tracked.threads, &phases.informed}) threads->clear();
   } else if (succeeded) {
     acquire(block_.threads_of(warp, lanes), phases.completed);
+    if (&home != this) return;
     block_.add_lanes(phases.informed, warp, lanes);
     if (block_.lanes_of(phases.informed, warp) == block_.lanes_of(block_.all_threads, warp)) {
       warps_[warp].phase_floor = std::max(warps_[warp].phase_floor, phases.floor);

@@ -73,6 +73,10 @@ class HappensBefore {
   bool follows_block(std::uint64_t other, std::uint64_t time);
   /// Whether a thread has learnt of that time, or a later one, for a key of `block`.
   bool knows(unsigned thread, std::uint64_t block, const ClockEntry& wanted);
+  /// Whether it has learnt of anything that another block has done.
+  bool knows_of(unsigned thread, std::uint64_t block);
+  /// Those of the `lanes` that made an earlier access which the clock does not cover.
+  LaneMask not_covered(VectorClock& clock, const Moment& earlier, LaneMask lanes);
   bool may_have_acquired() const { return !block_acquired_.empty() || !with_clocks_.empty(); }
   bool has_acquired(unsigned thread) const {
     return !block_acquired_.empty() || (with_clocks_.contains(thread) && !threads_[thread].acquired.empty());
@@ -93,8 +97,14 @@ class HappensBefore {
   void fence(const Step& step, const ThreadSet& threads);
   void arrive(unsigned barrier, const ThreadSet& threads);
   void depart(unsigned barrier, const ThreadSet& waiters);
-  /// After an access to an mbarrier object.
-  void operate_memory_barrier(const Access& access);
+  /// After an access to an mbarrier object. `home` is the order of the block that it lies in.
+  void operate_memory_barrier(const Access& access, HappensBefore& home);
+
+  /// All that is ordered before what any of these lanes does next.
+  VectorClock known_to(unsigned warp, LaneMask lanes);
+  void acquire(const ThreadSet& threads, const VectorClock& news);
+  /// What others have fenced becomes these threads' to announce.
+  void take_over(const ThreadSet& threads, const Released& released);
 
   bool may_release() const { return !with_clocks_.empty() || !block_released_.to_block.empty(); }
   Released released_by(unsigned thread, const AccessForm& write);
@@ -135,15 +145,15 @@ class HappensBefore {
   std::uint64_t floor_of(const Turnout& turnout, std::uint64_t WarpClocks::*last) const;
   /// By program order, block barriers and `__syncwarp`.
   LaneMask unordered_in_block(const Moment& earlier, LaneMask lanes, unsigned thread) const;
+  ClockQuery query_for(const Moment& earlier, LaneMask lanes) const;
   LaneMask not_acquired(const Moment& earlier, LaneMask lanes, unsigned thread, Using news);
   void search(ClockQuery& query, unsigned thread, Using news);
   VectorClock known_to_warp(unsigned warp);
   VectorClock known_to_thread(unsigned thread, const VectorClock& of_warp);
-  VectorClock known_to(unsigned warp, LaneMask lanes);
   Released released_by_warp(unsigned warp) const;
   VectorClock copies_of(unsigned warp, LaneMask lanes);
-  void use_memory_barrier(Phases& phases, AccessForm::Role role, unsigned warp, LaneMask lanes, bool succeeded);
-  void acquire(const ThreadSet& threads, const VectorClock& news);
+  void use_memory_barrier(HappensBefore& home, Address barrier, AccessForm::Role role, unsigned warp, LaneMask lanes,
+                          bool succeeded);
   void complete_acquiring(unsigned thread, bool block_scope);
 
   const Block& block_;

@@ -8,6 +8,7 @@
 #include <mutex>
 #include "sim/block/checker.h"
 #include "sim/check/race/access_recorder.h"
+#include "sim/check/race/async_checks.h"
 #include "sim/check/race/atomic_batch.h"
 #include "sim/check/race/copies_in_flight.h"
 #include "sim/check/race/footprint.h"
@@ -55,6 +56,7 @@ class RaceChecker final : public Checker {
   const Footprint footprint;
   Births births;
   DeviceFlags flags;
+  PerCluster<ClusterState> clusters;
 
  private:
   std::mutex mutex_;
@@ -68,6 +70,7 @@ class RaceMonitor final : public Monitor {
       : block_(block),
         launch_(launch),
         stamps_(launch.stamps),
+        cluster_(launch.clusters.of(block)),
         order_(block, launch.births),
         flags_(block, order_, launch.flags),
         judge_(block, findings, stamps_, order_, flags_),
@@ -77,7 +80,11 @@ class RaceMonitor final : public Monitor {
         atomics_(block, recorder_),
         copies_(block, stamps_, order_, judge_),
         shared_shadow_(block.memory.shared_bytes()),
-        all_uses_(block.program.shared.size(), Footprint::anything) {}
+        all_uses_(block.program.shared.size(), Footprint::anything) {
+    cluster_.members[block.rank].order = &order_;
+    if (block.program.has_async_work || block.program.reaches_peers)
+      async_ = std::make_unique<AsyncChecks>(block, findings, stamps_, order_, judge_, cluster_);
+  }
 
   void on_block_start() override {
     lease_end_ = 0;
@@ -87,9 +94,17 @@ class RaceMonitor final : public Monitor {
     forget_shared();
     copies_.clear();
     shared_uses_ = &launch_.footprint.after(nullptr);
+    if (!async_) return;
+    own_barrier_setups().clear();
+    async_->start_block();
   }
 
-  void on_block_end() override { atomics_.flush(); }
+  void on_block_end() override {
+    atomics_.flush();
+    if (!async_) return;
+    republish_copies(block_.all_threads, /*only_ended=*/false);
+    async_->peers.end_block();
+  }
   void on_launch_end(Stats& /*stats*/) override { atomics_.flush(); }
 
   void on_gang(const ThreadSet& threads) override {
@@ -110,13 +125,14 @@ class RaceMonitor final : public Monitor {
     } else if (Known& known = known_of(*access.region.allocation); needs_record(access, known.uses)) {
       check_global(access, known);
     }
-    if (form.strength != AccessForm::Strength::plain) flags_.before_access(access);
+    if (form.strength != AccessForm::Strength::plain && form.role != Role::async_store) flags_.before_access(access);
   }
 
   void after_access(const Access& access) override {
-    if (access.form().is_on_barrier()) return synchronise().operate_memory_barrier(access);
+    if (access.form().is_on_barrier())
+      return synchronise().operate_memory_barrier(access, *home_of(access.region).order);
     if (access.region.space != Space::shared && access.region.space != Space::global) return;
-    if (!flags_.has_work(access)) return;
+    if (access.form().role == Role::async_store || !flags_.has_work(access)) return;
     synchronise();
     flags_.after_access(access, is_recorded_);
   }
@@ -158,9 +174,38 @@ class RaceMonitor final : public Monitor {
     synchronise();
     copies_.await(threads, groups_left, [&](const Access& again, Stamp issued) {
       const Stamp stamp = stamp_of(again, stamps_.user_call(issued));
+      if (again.region.space == Space::shared && async_) async_->units.record(again, stamp);
       if (again.region.space == Space::shared) return record_shared(again, stamp);
       recorder_.record(again, global_view(known_of(*again.region.allocation)), stamp);
     });
+  }
+
+  void before_bulk_access(const BulkAccess& access) override {
+    const Stamp stamp = stamp_alone(access.step, access.thread, block_.user_call);
+    if (access.region.space == Space::shared) {
+      if (!copies_.empty() && block_.rank_of(access.region) == block_.rank) copies_.check(access, stamp);
+      return async_->units.record(access, stamp);
+    }
+    const Access first = Access::of_one(access.step, access.step.access, access.region, block_.all_threads, 0);
+    if (!needs_record(first, known_of(*access.region.allocation).uses)) return;
+    async_->ranges.check_and_add(access, stamp);
+    record_pieces(access, stamp);
+  }
+
+  void on_async_event(AsyncEvent event, const Step& step, const ThreadSet& threads) override {
+    if (!async_) return;
+    synchronise();
+    if (event == AsyncEvent::proxy_fence) {
+      tick();
+      order_.note_access(threads, /*is_copy=*/false);
+    }
+    async_->follow(event, step, threads);
+    if (event == AsyncEvent::bulk_wait) republish_copies(threads, /*only_ended=*/true);
+  }
+
+  void on_cluster_release(const ThreadSet& waiters) override {
+    synchronise();
+    async_->peers.depart(waiters);
   }
 
  private:
@@ -201,19 +246,61 @@ class RaceMonitor final : public Monitor {
     return known;
   }
 
-  Stamp stamp_of(const Access& access, std::uint32_t user_call) {
-    const Step& step = access.step;
-    if (!std::exchange(has_ticked_, true)) {
-      if (order_.now() == lease_end_) {
-        lease_ = stamps_.take_lease(block_.index, order_.now());
-        lease_end_ = lease_.start + stamps_.lease_length();
-      }
-      order_.tick();
+  void tick() {
+    if (order_.now() == lease_end_) {
+      lease_ = stamps_.take_lease(block_.index, order_.now());
+      lease_end_ = lease_.start + stamps_.lease_length();
     }
-    order_.note_access(access.threads, step.access.role == Role::async_source || step.access.role == Role::async_copy);
+    order_.tick();
+  }
+
+  Stamp stamp_of(const Access& access, std::uint32_t user_call) {
+    return stamp_of(access.step, access.threads, user_call);
+  }
+
+  Stamp stamp_of(const Step& step, const ThreadSet& threads, std::uint32_t user_call) {
+    if (!std::exchange(has_ticked_, true)) tick();
+    order_.note_access(threads, step.access.role == Role::async_source || step.access.role == Role::async_copy);
     return stamps_.make(lease_, order_.now(), user_call == 0 ? step.site : site_through(step.site, user_call),
                         step.access.writes());
   }
+
+  /// With a time of its own.
+  Stamp stamp_alone(const Step& step, unsigned thread, std::uint32_t user_call) {
+    synchronise();
+    has_ticked_ = false;
+    return stamp_of(step, block_.threads_of(block_.warp_of(thread), LaneMask{1} << block_.lane_of(thread)), user_call);
+  }
+
+  /// Enters the global side of a bulk copy in the cells, as its thread's accesses of up to 16 bytes.
+  void record_pieces(const BulkAccess& access, Stamp stamp) {
+    ThreadSet alone;
+    alone.insert(access.thread);
+    AccessForm form = access.step.access;
+    const ShadowView view = global_view(known_of(*access.region.allocation));
+    for (const Piece& piece : access.pieces) {
+      for (std::uint64_t at = piece.offset, end = at + piece.bytes; at < end; at += form.element_bytes) {
+        form.element_bytes = std::bit_floor(std::min<std::uint64_t>(end - at, ClusterState::unit_bytes));
+        recorder_.record(Access::of_one(access.step, form, access.region, alone, at), view, stamp);
+      }
+    }
+  }
+
+  /// Another block that learns of a bulk store's start has not learnt of its end. So where blocks synchronise, the
+  /// store is recorded again when its thread has waited for it, or else when the block ends.
+  void republish_copies(const ThreadSet& threads, bool only_ended) {
+    if (!launch_.flags.is_in_use && block_.cluster.size() == 1) return;
+    async_->ranges.republish(threads, only_ended, [&](const RangesInFlight::Copy& copy, unsigned thread) {
+      const Step& step = stamps_.step(copy.use.visit.stamp);
+      record_pieces({step, thread, *copy.region, copy.pieces},
+                    stamp_alone(step, thread, stamps_.user_call(copy.use.visit.stamp)));
+    });
+  }
+
+  ClusterState::Member& home_of(const Region& region) {
+    return cluster_.members[region.space == Space::shared ? block_.rank_of(region) : block_.rank];
+  }
+  std::unordered_map<Address, Visit>& own_barrier_setups() { return cluster_.members[block_.rank].barrier_setups; }
 
   [[gnu::noinline]] std::uint32_t site_through(std::uint32_t site, std::uint32_t user_call) {
     const auto [known, is_new] = called_sites_.try_emplace(std::uint64_t{site} << 32 | user_call);
@@ -234,7 +321,8 @@ class RaceMonitor final : public Monitor {
     private_.forget();
     held_.forget();
     recorder_.forget_shared();
-    if (!barrier_setups_.empty()) barrier_setups_.clear();
+    // A block's own barrier tells its peers nothing.
+    if (!own_barrier_setups().empty() && !(async_ && block_.cluster.size() > 1)) own_barrier_setups().clear();
   }
 
   /// Each stage takes over all that the one before has held, once that cannot show that nothing races.
@@ -266,22 +354,35 @@ class RaceMonitor final : public Monitor {
 
   [[gnu::noinline]] void check_global(const Access& access, Known& known) {
     const Stamp stamp = note_access(access);
+    if (async_) async_->ranges.check(access, stamp);
     if (!atomics_.add(access, global_view(known), stamp)) recorder_.record(access, global_view(known), stamp);
   }
 
-  [[gnu::noinline]] void check_shared(const Access& access) { record_shared(access, note_access(access)); }
+  [[gnu::noinline]] void check_shared(const Access& access) {
+    if (!async_) return record_shared(access, note_access(access));
+    if (access.form().role == Role::async_store || block_.rank_of(access.region) != block_.rank) {
+      is_recorded_ = true;
+      return async_->units.record(access, stamp_of(access, block_.user_call));
+    }
+    const Stamp stamp = note_access(access);
+    async_->units.record(access, stamp);
+    record_shared(access, stamp);
+  }
 
   /// All that is done to an mbarrier is atomic, apart from its initialisation.
   [[gnu::noinline]] void check_memory_barrier(const Access& access) {
     const Role role = access.form().role;
+    std::unordered_map<Address, Visit>& setups = home_of(access.region).barrier_setups;
+    const bool is_remote = &setups != &own_barrier_setups();
     if (role == Role::barrier_track) copies_.track(access.threads);
-    if (role != Role::barrier_setup && barrier_setups_.empty()) return;
+    if (role != Role::barrier_setup && setups.empty() && !is_remote) return;
     const Stamp stamp = stamp_of(access, block_.user_call) + Stamps::bytes;
     access.threads.for_each([&](unsigned thread) {
       const Visit visit = judge_.visit_of(stamp + stamps_.by_thread(thread));
+      if (is_remote) async_->peers.note_guest({visit}, access.region, access.offset(thread));
       if (role == Role::barrier_setup) {
-        barrier_setups_[access.address(thread)] = visit;
-      } else if (const auto setup = barrier_setups_.find(access.address(thread)); setup != barrier_setups_.end()) {
+        setups[access.address(thread)] = visit;
+      } else if (const auto setup = setups.find(access.address(thread)); setup != setups.end()) {
         judge_.judge(setup->second, visit, access, static_cast<std::int64_t>(access.offset(thread)));
       }
     });
@@ -290,6 +391,7 @@ class RaceMonitor final : public Monitor {
   const Block& block_;
   RaceChecker& launch_;
   Stamps& stamps_;
+  ClusterState& cluster_;
   HappensBefore order_;
   Flags flags_;
   RaceJudge judge_;
@@ -299,7 +401,7 @@ class RaceMonitor final : public Monitor {
   AtomicBatch atomics_;
   CopiesInFlight copies_;
   Shadow shared_shadow_;
-  std::unordered_map<Address, Visit> barrier_setups_;  // Since the last block barrier.
+  std::unique_ptr<AsyncChecks> async_;  // Null for other kernels.
 
   Stamps::Lease lease_{};
   std::uint64_t lease_end_ = 0;

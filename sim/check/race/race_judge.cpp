@@ -8,12 +8,9 @@ namespace {
 
 using Strength = AccessForm::Strength;
 
-/// The scope of each includes the other's thread.
-bool are_in_scope(const AccessForm& a, const AccessForm& b, bool same_block) {
-  return same_block || !(a.has_block_scope() || b.has_block_scope());
+bool stores_operand(const AccessForm& form) {
+  return form.role != AccessForm::Role::bulk && (form.action == Action::writes || form.exchanges);
 }
-
-bool stores_operand(const AccessForm& form) { return form.action == Action::writes || form.exchanges; }
 
 /// A flag with a fence on each side. Lanes in lockstep also compare neighbouring elements between fences, so between
 /// them only a loop that waits is taken for one.
@@ -47,6 +44,14 @@ std::pair<FindingKind, Severity> verdict_for(Cause cause, const LaunchContext& c
 }
 
 }  // namespace
+
+/// The scope of each includes the other's thread. `block` is that of the earlier.
+bool RaceJudge::are_in_scope(const AccessForm& earlier, std::uint64_t block, const AccessForm& now) const {
+  const isa::Scope narrower = std::min(earlier.scope, now.scope);
+  if (block == block_.index || narrower >= isa::Scope::device) return true;
+  const ClusterGrid& clusters = block_.context.clusters;
+  return narrower == isa::Scope::cluster && clusters.cluster_index(block) == clusters.cluster_index(block_.index);
+}
 
 void RaceJudge::start_block() {
   clear_histories();
@@ -91,7 +96,7 @@ bool RaceJudge::judge(const Visit& earlier, const Visit& current, const Access& 
   if (is_own && !now.is_read_only) return true;
   const bool both_atomic = before.strength == Strength::atomic && now.strength == Strength::atomic &&
                            before.role != AccessForm::Role::barrier_setup;
-  if (both_atomic && are_in_scope(before, now, stamps_.block(earlier.stamp) == block_.index)) return false;
+  if (both_atomic && are_in_scope(before, stamps_.block(earlier.stamp), now)) return false;
 
   const Moment moment = moment_of(earlier.stamp, access.region, word_offset);
   bool are_ordered = true;
@@ -176,7 +181,7 @@ std::optional<Cause> RaceJudge::cause_of_race(Stamp earlier, const Conflict& con
   const bool both_strong = before.strength != Strength::plain && now.strength != Strength::plain;
 
   if (before.role == AccessForm::Role::barrier_setup) return in_lockstep ? Cause::lockstep : Cause::barrier_setup;
-  if (both_strong && !are_in_scope(before, now, same_block)) return Cause::narrow_scope;
+  if (both_strong && !are_in_scope(before, moment.block, now)) return Cause::narrow_scope;
   if (are_fenced_flag(before, now, in_lockstep) || are_fenced_flag(now, before, in_lockstep)) return std::nullopt;
   if (writes_same_value(earlier, conflict)) return Cause::same_value;
   if (is_probe_of(before, now) || is_probe_of(now, before)) return Cause::swap_probe;
@@ -189,27 +194,30 @@ std::optional<Cause> RaceJudge::cause_of_race(Stamp earlier, const Conflict& con
 
 void RaceJudge::report_copy_in_flight(Stamp copy, Stamp current, const Access& access, unsigned thread) {
   report((copy & Stamps::writes) != 0 ? Cause::async_copy : Cause::async_source, copy,
-         current + stamps_.by_thread(thread), access, static_cast<std::int64_t>(access.offset(thread)));
+         current + stamps_.by_thread(thread), access.region, static_cast<std::int64_t>(access.offset(thread)),
+         access.form().bytes());
 }
 
 void RaceJudge::report(Cause cause, Stamp first, Stamp second, const Conflict& conflict) {
-  report(cause, first, second, conflict.access,
-         conflict.word_offset + std::countr_zero(first & second & Stamps::bytes));
+  report(cause, first, second, conflict.access.region,
+         conflict.word_offset + std::countr_zero(first & second & Stamps::bytes), conflict.access.form().bytes());
 }
 
-void RaceJudge::report(Cause cause, Stamp first, Stamp second, const Access& access, std::int64_t offset) {
+Site RaceJudge::site_of(Stamp stamp) const {
+  Site site =
+      block_.site(stamps_.step(stamp).code, stamps_.thread(stamp), stamps_.user_call(stamp), stamps_.block(stamp));
+  site.action = stamps_.step(stamp).access.action;
+  return site;
+}
+
+void RaceJudge::report(Cause cause, Stamp first, Stamp second, const Region& region, std::int64_t offset,
+                       unsigned bytes) {
   const Stamp place = stamps_.what() & ~Stamps::bytes;
   findings_.report({cause, first & place, second & place}, 1, [&] {
-    const auto site_of = [&](Stamp stamp) {
-      Site site =
-          block_.site(stamps_.step(stamp).code, stamps_.thread(stamp), stamps_.user_call(stamp), stamps_.block(stamp));
-      site.action = stamps_.step(stamp).access.action;
-      return site;
-    };
     const auto [kind, severity] = verdict_for(cause, block_.context);
     Finding finding = block_.finding(kind, cause, {site_of(first), site_of(second)}, severity);
     finding.place =
-        place_in(access.region, offset, access.form().bytes(),
+        place_in(region, offset, bytes,
                  std::min(stamps_.step(first).access.element_bytes, stamps_.step(second).access.element_bytes));
     return finding;
   });

@@ -26,6 +26,9 @@ class RaceJudge {
   bool judge(const Visit& earlier, const Visit& current, const Access& access, std::int64_t word_offset);
   /// `thread` touches an operand of a cp.async that it has not seen the end of.
   void report_copy_in_flight(Stamp copy, Stamp current, const Access& access, unsigned thread);
+  /// Two threads' accesses, of which the second is to `bytes` at `offset`.
+  void report(Cause cause, Stamp first, Stamp second, const Region& region, std::int64_t offset, unsigned bytes);
+  Site site_of(Stamp stamp) const;
   /// Whether an access of this thread is in the right if it is ordered, with no further question of stale values.
   bool order_suffices(const AccessForm& form, unsigned thread) const {
     return !form.is_read_only && !block_.context.launch.is_shader && !flags_.has_unfenced_lock() &&
@@ -55,6 +58,7 @@ class RaceJudge {
     std::int64_t word_offset;
   };
 
+  bool are_in_scope(const AccessForm& earlier, std::uint64_t block, const AccessForm& now) const;
   void update_histories();
   void clear_histories();
   void judge_unordered(const Conflict& conflict, LaneMask lanes);
@@ -65,7 +69,6 @@ class RaceJudge {
     return conflict.earlier + stamps_.by_thread(std::countr_zero(lanes));
   }
   void report(Cause cause, Stamp first, Stamp second, const Conflict& conflict);
-  void report(Cause cause, Stamp first, Stamp second, const Access& access, std::int64_t offset);
 
   const Block& block_;
   Findings& findings_;

@@ -26,6 +26,14 @@ class TouchMonitor final : public Monitor {
     site.sweep.add(access, *site.marks);
   }
 
+  void before_bulk_access(const BulkAccess& access) override {
+    if (access.region.allocation == nullptr || block_.context.is_trial) return;
+    ThreadSet alone;
+    alone.insert(access.thread);
+    ByteMarks& marks = marks_for(Access::of_one(access.step, access.step.access, access.region, alone, 0));
+    for (const Piece& piece : access.pieces) marks.mark(piece.offset, piece.offset + piece.bytes);
+  }
+
   void on_launch_end(Stats& /*stats*/) override {
     for (SiteState& site : sites_)
       if (site.marks != nullptr) site.sweep.close(*site.marks);

@@ -1,5 +1,7 @@
 #include "sim/exec/matrix/accumulate.h"
 
+#include <span>
+
 #include "sim/base/vector8.h"
 #include "sim/exec/compute/half.h"
 
@@ -13,7 +15,15 @@ using isa::Type;
 constexpr unsigned strip = 8;
 using Strip = std::array<double, strip>;
 
-double least_normal(Type type) { return type == Type::f16 ? 0x1p-14 : 0x1p-126; }
+double least_normal(Type type) {
+  return type == Type::e4m3 ? 0x1p-6 : type == Type::f16 || type == Type::e5m2 ? 0x1p-14 : 0x1p-126;
+}
+
+/// What decides how a product's terms are aligned.
+struct Precision {
+  Type a, b, sum;
+  double kept = 0x1p25;  ///< From the largest term down to the last bit that counts.
+};
 
 /// Two to the power of a number's stored exponent. Zero has none.
 double magnitude(double value, double least) {
@@ -29,17 +39,18 @@ double round_sum(double sum, Type type) {
 }
 
 /// Adds `depth` products to a strip of sums. The exponent of a product is the sum of its factors', unnormalised.
-void add_aligned(double* sums, const double* a, const double* b, unsigned b_stride, unsigned depth, Type factor,
-                 Type sum) {
-  constexpr double least_alignment = 0x1p-133, kept = 0x1p25;
-  const double least_factor = least_normal(factor), least_sum = least_normal(sum);
+void add_aligned(double* sums, const double* a, const double* b, unsigned b_stride, unsigned depth,
+                 Precision precision) {
+  constexpr double least_alignment = 0x1p-133;
+  const auto [a_type, b_type, sum, kept] = precision;
+  const double least_a = least_normal(a_type), least_b = least_normal(b_type), least_sum = least_normal(sum);
   Strip largest, scale, total;
   for (unsigned j = 0; j < strip; ++j) largest[j] = std::max(magnitude(sums[j], least_sum), least_alignment);
   for (unsigned k = 0; k < depth; ++k) {
-    const double of_a = magnitude(a[k], least_factor);
+    const double of_a = magnitude(a[k], least_a);
 #pragma GCC unroll 1
     for (unsigned j = 0; j < strip; ++j) {
-      const double of_product = of_a * magnitude(b[k * b_stride + j], least_factor);
+      const double of_product = of_a * magnitude(b[k * b_stride + j], least_b);
       largest[j] = of_product > largest[j] ? of_product : largest[j];
     }
   }
@@ -132,10 +143,20 @@ void add_all_aligned(Matrices& matrices, Type factor, Type sum, unsigned depth, 
     for (unsigned row = 0; row < m; ++row) {
       for (unsigned column = 0; column < n; column += strip) {
         add_aligned(&matrices.sums[row * n + column], &matrices.a[row * k + first], &matrices.b[first * n + column], n,
-                    depth, factor, sum);
+                    depth, {factor, factor, sum});
       }
     }
   }
+}
+
+void add_all_bytes(Matrices& matrices, Type a, Type b, Type sum) {
+  constexpr unsigned fraction_bits = 13, dropped = 52 - fraction_bits;
+  const auto [m, n, k] = matrices.shape;
+  for (unsigned at = 0; at < m * n; at += strip)
+    add_aligned(&matrices.sums[at], &matrices.a[at / n * k], &matrices.b[at % n], n, k,
+                {a, b, sum, 1 << fraction_bits});
+  for (double& total : std::span(matrices.sums).first(sum == Type::f32 ? m * n : 0))
+    total = std::bit_cast<double>(to_word(total) >> dropped << dropped);
 }
 
 /// Replaces each sum by `step(sum, a, b)`, for one pair of factors after another.
@@ -156,6 +177,27 @@ void fold(Matrices& matrices, Step step) {
 
 void accumulate_aligned(Matrices& matrices, Type factor, Type sum, unsigned depth, bool shortcuts) {
   vector_code<add_all_aligned>()(matrices, factor, sum, depth, shortcuts);
+}
+
+void accumulate_bytes(Matrices& matrices, Type a, Type b, Type sum) {
+  vector_code<add_all_bytes>()(matrices, a, b, sum);
+}
+
+void accumulate_widened(Matrices& matrices, Type sum, bool shortcuts) {
+  const auto [m, n, k] = matrices.shape;
+  Matrices half;
+  half.shape = {m, n, k / 2};
+  half.sums.fill(0);
+  for (const unsigned first : {0U, 2U}) {
+    for (unsigned term = 0; term < k / 2; ++term) {
+      const unsigned whole = term / 2 * 4 + term % 2 + first;
+      for (unsigned row = 0; row < m; ++row) half.a[row * k / 2 + term] = matrices.a[row * k + whole];
+      std::copy_n(&matrices.b[whole * n], n, &half.b[term * n]);
+    }
+    accumulate_aligned(half, Type::f16, sum, k / 2, shortcuts);
+  }
+  for (unsigned at = 0; at < m * n; ++at)
+    matrices.sums[at] = static_cast<float>(matrices.sums[at]) + static_cast<float>(half.sums[at]);
 }
 
 void accumulate_doubles(Matrices& matrices, Rounding rounding) {

@@ -50,4 +50,14 @@ struct Fragment {
   unsigned tiles_first_;  // Across the lines, before the order moves along them.
 };
 
+/// Which half of a sparse A, with 16 rows of `k` elements, a warp holds.
+struct Sparsity {
+  isa::Type element;
+  unsigned k, selector;
+  const std::uint32_t* metadata;  ///< By lane.
+};
+
+/// Where in the full row its element `kept` lies.
+unsigned sparse_column(const Sparsity& sparsity, unsigned row, unsigned kept);
+
 }  // namespace warpsim::sim::matrix

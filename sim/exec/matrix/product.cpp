@@ -2,7 +2,7 @@
 #include "sim/exec/matrix/product.h"
 
 #include "sim/block/block.h"
-#include "sim/exec/compute/half.h"
+#include "sim/exec/compute/fp8.h"
 #include "sim/exec/matrix/accumulate.h"
 
 namespace warpsim::sim::matrix {
@@ -48,6 +48,8 @@ struct Warp {
     if (type == Type::tf32) return each(u32{}, [](u32 word) { return from_word<float>(word & 0xFFFFE000); });
     if (type == Type::f16) return each(u32{}, [](u32 word) { return F16::to_float(word); });
     if (type == Type::bf16) return each(u32{}, [](u32 word) { return BF16::to_float(word); });
+    if (type == Type::e4m3) return each(u32{}, [](u32 word) { return E4M3::to_float(word); });
+    if (type == Type::e5m2) return each(u32{}, [](u32 word) { return E5M2::to_float(word); });
     return each(u32{}, [&](u32 word) { return static_cast<s32>(extend(word, bits, isa::is_signed(type))); });
   }
 
@@ -106,6 +108,7 @@ class Placement {
 void accumulate(Matrices& matrices, ProductForm form, const Block& block) {
   if (form.a() == Type::f64) return accumulate_doubles(matrices, static_cast<Rounding>(form.rounding));
   if (!isa::is_float(form.a())) return accumulate_integers(matrices, form.counts_differences != 0);
+  if (isa::is_fp8(form.a())) return accumulate_widened(matrices, form.d(), block.context.options.shortcuts);
   // A wmma of tf32 runs as two products of half the depth.
   const unsigned depth = form.is_wmma != 0 && form.a() == Type::tf32 ? 4 : matrices.shape.k;
   accumulate_aligned(matrices, form.a(), form.c() == form.d() ? form.d() : Type::f32, depth,
@@ -131,19 +134,6 @@ void multiply(const Operands& operands, const ThreadSet& threads, std::byte* reg
   }
 }
 
-/// Where in the full row of a sparse A its element `kept` lies. A row is made of units: 16 bits of a float, or a byte
-/// of integers. Two of every four are kept, and the metadata has two bits for each that say which. The four lanes that
-/// share rows r and r + 8 hold their metadata; where fewer lanes are enough, the selector says which do.
-unsigned sparse_column(ProductForm form, const u32* metadata, unsigned row, unsigned kept) {
-  const bool is_float = isa::is_float(form.a());
-  const unsigned bits = isa::bits_of(form.a()), unit_bits = is_float ? 16 : 8;
-  const unsigned unit = kept * bits / unit_bits, lanes_needed = form.shape().k * bits / unit_bits / 16;
-  const unsigned lane = form.selector * lanes_needed + (is_float ? unit / 8 : unit / 16 * 2 + row / 8);
-  const unsigned field = is_float ? row / 8 * 8 + unit % 8 : unit % 16;
-  const unsigned full_unit = unit / 2 * 4 + (metadata[row % 8 * 4 + lane % 4] >> 2 * field & 3);
-  return (full_unit * unit_bits + kept * bits % unit_bits) / bits;
-}
-
 /// Each row of A is multiplied, as it is stored, by the rows of B that its metadata picks.
 void multiply_sparse(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& block) {
   const auto form = std::bit_cast<ProductForm>(operands.mode);
@@ -164,7 +154,8 @@ void multiply_sparse(const Operands& operands, const ThreadSet& threads, std::by
     for (unsigned row = 0; row < m; ++row) {
       std::copy_n(&whole.a[row * depth], depth, one_row.a.data());
       for (unsigned kept = 0; kept < depth; ++kept)
-        std::copy_n(&whole.b[sparse_column(form, metadata, row, kept) * n], n, &one_row.b[kept * n]);
+        std::copy_n(&whole.b[sparse_column({form.a(), k, form.selector, metadata}, row, kept) * n], n,
+                    &one_row.b[kept * n]);
       std::copy_n(&whole.sums[row * n], n, one_row.sums.data());
       accumulate(one_row, form, block);
       std::copy_n(one_row.sums.data(), n, &whole.sums[row * n]);

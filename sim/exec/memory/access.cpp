@@ -49,6 +49,26 @@ Located locate_checked(const Step& step, unsigned thread, Block& block, isa::Spa
   return found;
 }
 
+Located locate_range(const Step& step, unsigned thread, Block& block, const ByteRange& range) {
+  const auto [region, offset] = block.memory.locate(range.space, range.start);
+  const bool is_freed = region != nullptr && region->allocation != nullptr && region->allocation->freed;
+  const bool fits = region != nullptr && !is_freed && region->holds(offset, range.bytes);
+  if (fits && range.start % range.alignment == 0) return {region, offset};
+
+  Finding fault = block.finding(FindingKind::out_of_bounds, Cause::wild_address, {block.site(step, thread)});
+  fault.sites[0].action = range.action;
+  fault.number = fits ? range.alignment : range.start;
+  if (region != nullptr) {
+    fault.kind = fits ? FindingKind::misaligned : FindingKind::out_of_bounds;
+    fault.cause = fits ? Cause::off_alignment : is_freed ? Cause::freed_allocation : Cause::outside_allocation;
+    // Of a range that only ends outside, the first byte that is.
+    const std::uint64_t inside =
+        fault.cause == Cause::outside_allocation && offset < region->size ? region->size - offset : 0;
+    fault.place = place_in(*region, offset + inside, range.bytes - inside, 1);
+  }
+  block.stop(std::move(fault));
+}
+
 void access_with_new_pattern(const Step& step, const ThreadSet& threads, Block& block, Transfer transfer) {
   AddressPattern& pattern = block.memory.spare_pattern();
   block.scans.make(pattern, step, threads, block.registers());

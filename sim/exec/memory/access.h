@@ -24,6 +24,17 @@ using Transfer = void (*)(const Access& access, Block& block);
 [[gnu::noinline]] Located locate_checked(const Step& step, unsigned thread, Block& block, isa::Space space, Address at,
                                          unsigned bytes);
 
+/// Bytes that a bulk copy or a product touches.
+struct ByteRange {
+  isa::Space space;
+  Address start;
+  std::uint32_t bytes, alignment;
+  Action action;
+};
+
+/// As locate_checked.
+Located locate_range(const Step& step, unsigned thread, Block& block, const ByteRange& range);
+
 inline Address address_in(const Step& step, std::byte* registers, unsigned thread) {
   const AccessForm& form = step.access;
   const unsigned chunk = thread / chunk_lanes, lane = thread % chunk_lanes;

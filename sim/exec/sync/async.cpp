@@ -10,10 +10,18 @@ namespace {
 struct MemoryBarrier {
   static constexpr std::uint32_t most = (1U << 20) - 1;
 
-  std::uint32_t pending;
-  std::uint32_t expected : 31;
-  std::uint32_t phase : 1;
+  std::uint64_t pending : 20;
+  std::uint64_t expected : 20;
+  std::uint64_t phase : 1;
+  std::int64_t bytes : 23;
 };
+
+bool add_bytes(MemoryBarrier& barrier, std::int64_t bytes) {
+  const bool is_set_up = barrier.pending != 0 || barrier.expected != 0 || barrier.bytes != 0;
+  if (!is_set_up || std::abs(barrier.bytes + bytes) > MemoryBarrier::most) return false;
+  barrier.bytes += bytes;
+  return true;
+}
 
 /// Applies the operation. The result is the instruction's, or none if the barrier cannot take it.
 std::optional<std::uint64_t> apply(Operation operation, MemoryBarrier& barrier, std::uint64_t datum) {
@@ -24,7 +32,7 @@ std::optional<std::uint64_t> apply(Operation operation, MemoryBarrier& barrier, 
       if (count == 0 || count > MemoryBarrier::most) return std::nullopt;
       [[fallthrough]];
     case Operation::invalidate:
-      barrier = {count, count, 0};
+      barrier = {count, count, 0, 0};
       return 0;
     case Operation::test_state:
       return std::bit_cast<MemoryBarrier>(datum).phase != barrier.phase;
@@ -32,19 +40,25 @@ std::optional<std::uint64_t> apply(Operation operation, MemoryBarrier& barrier, 
       return (count & 1) != barrier.phase;
     case Operation::attach_copies:
       return 0;
+    case Operation::expect_bytes:
+    case Operation::complete_bytes:
+      if (!add_bytes(barrier, operation == Operation::expect_bytes ? count : -std::int64_t{count})) return std::nullopt;
+      break;
     case Operation::arrive_and_drop:
     case Operation::arrive:
       if (count > barrier.pending) return std::nullopt;
       if (operation == Operation::arrive_and_drop) barrier.expected -= count;
       barrier.pending -= count;
-      if (barrier.pending == 0) barrier = {barrier.expected, barrier.expected, barrier.phase ^ 1U};
   }
+  if (barrier.pending == 0 && barrier.bytes == 0) barrier = {barrier.expected, barrier.expected, barrier.phase ^ 1U, 0};
   return before;
 }
 
 void operate(const Access& access, Block& block) {
   const Step& step = access.step;
   const auto operation = static_cast<Operation>(step.mode);
+  const bool keeps_history =
+      (block.program.has_async_work || block.program.reaches_peers) && operation < Operation::test_state;
   access.threads.for_each([&](unsigned thread) {
     auto& barrier = *reinterpret_cast<MemoryBarrier*>(access.bytes(thread));
     const unsigned phase = barrier.phase;
@@ -57,7 +71,20 @@ void operate(const Access& access, Block& block) {
     }
     if (!step.results.empty()) block.set_result(step, 0, thread, *result);
     if (operation >= Operation::test_state ? *result == 0 : barrier.phase == phase) access.failed.insert(thread);
+    if (!keeps_history) return;
+    if (operation <= Operation::invalidate) return block.cluster.note_setup(access.address(thread));
+    block.cluster.note_supply(access.address(thread), {&step, block.user_call, thread}, block.index,
+                              barrier.phase != phase);
   });
+}
+
+AccessForm::Role role_of(const isa::Instruction& instruction, Operation operation) {
+  using Role = AccessForm::Role;
+  if (operation >= Operation::test_state) return Role::barrier_test;
+  if (operation <= Operation::invalidate) return Role::barrier_setup;
+  if (operation == Operation::expect_bytes) return Role::barrier_expect;
+  if (operation == Operation::complete_bytes) return Role::barrier_complete;
+  return instruction.is(Op::cp_async_mbarrier_arrive) ? Role::barrier_track : Role::barrier_arrive;
 }
 
 std::uint32_t pending_of(std::uint64_t state) { return std::bit_cast<MemoryBarrier>(state).pending; }
@@ -102,22 +129,31 @@ void load_short_source(const Operands& operands, const ThreadSet& threads, std::
 }
 
 std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instruction, Operation operation) {
-  using Role = AccessForm::Role;
-  const bool tests = operation >= Operation::test_state;
   const AccessForm form{.space = instruction.space(),
-                        .action = tests ? Action::reads : Action::updates_atomically,
+                        .action = operation >= Operation::test_state ? Action::reads : Action::updates_atomically,
                         .element_bytes = sizeof(MemoryBarrier),
                         .strength = AccessForm::Strength::atomic,
-                        .role = tests                                          ? Role::barrier_test
-                                : operation <= Operation::invalidate           ? Role::barrier_setup
-                                : instruction.is(Op::cp_async_mbarrier_arrive) ? Role::barrier_track
-                                                                               : Role::barrier_arrive};
+                        .role = role_of(instruction, operation)};
   return {{access_memory<operate>, static_cast<std::uint32_t>(operation)}, form};
 }
 
 Arrivals arrivals_at(const std::byte* barrier) {
   const auto& state = *reinterpret_cast<const MemoryBarrier*>(barrier);
-  return {state.pending, state.expected, state.phase};
+  return {static_cast<std::uint32_t>(state.pending), static_cast<std::uint32_t>(state.expected),
+          static_cast<std::uint32_t>(state.phase), static_cast<std::int32_t>(state.bytes)};
+}
+
+void complete_in_blocks(const Operands& operands, const ThreadSet& threads, std::byte* registers, Block& block) {
+  const auto& step = static_cast<const Step&>(operands);
+  threads.for_each([&](unsigned thread) {
+    ThreadSet alone;
+    alone.insert(thread);
+    for (const unsigned rank : SetBits{block.source(step, AccessForm::first_data + 1, thread) & 0xffff}) {
+      const Address at = address::with_rank(address_in(step, registers, thread), rank);
+      const Located found = locate_checked(step, thread, block, isa::Space::shared, at, sizeof(MemoryBarrier));
+      notify_and_move<operate>(Access::of_one(step, step.access, *found.region, alone, found.offset), block);
+    }
+  });
 }
 
 Binding pending_count() { return lane_by_lane<pending_of>(); }

@@ -20,17 +20,22 @@ enum class Operation : std::uint32_t {
   arrive,
   arrive_and_drop,
   attach_copies,
+  expect_bytes,
+  complete_bytes,
   test_state,
   test_parity
 };
 
-/// An instruction on an mbarrier object. Its one datum is the count or the state.
+/// An instruction on an mbarrier object. Its one datum is the count, the bytes or the state.
 std::pair<Binding, AccessForm> bind_memory_barrier(const isa::Instruction& instruction, Operation operation);
+/// Operation::complete_bytes in several blocks. Its data are the bytes, and a bit for each block.
+effects::Effect complete_in_blocks;
 Binding pending_count();
 
 /// The state of an mbarrier object.
 struct Arrivals {
   std::uint32_t pending, expected, phase;
+  std::int32_t bytes;  ///< Still to come. They may come before they are expected, which makes this negative.
 };
 Arrivals arrivals_at(const std::byte* barrier);
 

@@ -43,6 +43,7 @@ Run run_ptx(const std::string& ptx, const Setup& setup) {
   for (std::uint32_t index = 0; index < module->functions.size(); ++index) {
     if (module->functions[index].is_kernel) launch.kernel = index;
   }
+  launch.cluster = setup.cluster;
   const auto pointer = std::as_bytes(std::span(&buffer, 1));
   launch.arguments.emplace_back(pointer.begin(), pointer.end());
 
