@@ -132,7 +132,8 @@ void OutputFile::open() {
       fail(errno);
     }
   }
-  if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(fileno(stream_), old.st_mode & ACCESSPERMS);
+  if (struct stat old{}; stat(target_.c_str(), &old) == 0)
+    fchmod(fileno(stream_), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
 }
 
 void OutputFile::write(std::string_view text) { write(std::as_bytes(std::span(text))); }

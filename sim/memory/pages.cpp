@@ -17,7 +17,7 @@ constexpr std::size_t smallest_to_give_back = std::size_t{16} << 20;
 
 }  // namespace
 
-Pages::Pages(std::size_t size, Use use) : use_(use) {
+Pages::Pages(std::uint64_t size, Use use) : use_(use) {
   const bool huge = use == Use::dense && size >= huge_page;
   const std::size_t alignment = huge ? huge_page : cache_line;
   std::size_t space = size + alignment;

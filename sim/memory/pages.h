@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
@@ -15,7 +16,7 @@ class Pages {
   enum class Use { dense, sparse };
 
   Pages() = default;
-  explicit Pages(std::size_t size, Use use = Use::dense);
+  explicit Pages(std::uint64_t size, Use use = Use::dense);
 
   template <class T = std::byte>
   T* data() const {

@@ -107,7 +107,7 @@ double widen(float a) {
 /// Keeps a NaN's sign and the top of its payload.
 float narrow(double a) {
   const auto nan = static_cast<u32>(to_word(a) >> 63 << 31 | 0x7FC00000 | (to_word(a) >> 29 & 0x3FFFFF));
-  return std::isnan(a) ? std::bit_cast<float>(nan) : static_cast<float>(a);
+  return std::isnan(a) ? std::bit_cast<float>(nan) : host::convert<float>(a);
 }
 
 double float_value(u64 a, Mode mode) {
@@ -131,8 +131,8 @@ u64 to_target_float(double value, Mode mode) {
   if (target.bits() == 16) {
     return target.is_bfloat() ? to_half<BF16>(round_to_odd(value), mode) : to_half<F16>(round_to_odd(value), mode);
   }
-  const auto single = static_cast<float>(value);
-  return to_word(has(mode, flag::ftz) ? flush_result(single, static_cast<float>(2 * value)) : single);
+  const auto single = host::convert<float>(value);
+  return to_word(has(mode, flag::ftz) ? flush_result(single, host::convert<float>(2 * value)) : single);
 }
 
 /// A payload survives only where one side is f64.
@@ -148,7 +148,7 @@ u64 to_target_nan(double nan, Mode mode) {
 u64 float_to_float(u64 a, Mode mode) {
   const double value = float_value(a, mode);
   if (std::isnan(value)) return to_target_nan(value, mode);
-  return to_target_float(has(mode, flag::whole) ? std::nearbyint(value) : value, mode);
+  return to_target_float(has(mode, flag::whole) ? host::whole(value) : value, mode);
 }
 
 u64 integer_to_float(u64 a, Mode mode) {
@@ -158,8 +158,8 @@ u64 integer_to_float(u64 a, Mode mode) {
   constexpr u64 excess = 0x7FF;
   if (target_of(mode).bits() < 64 && magnitude >> 53 != 0)
     magnitude = (magnitude | ((magnitude & excess) + excess)) & ~excess;
-  if (value < 0) return to_target_float(static_cast<double>(static_cast<s64>(-magnitude)), mode);
-  return to_target_float(static_cast<double>(magnitude), mode);
+  if (value < 0) return to_target_float(host::convert<double>(static_cast<s64>(-magnitude)), mode);
+  return to_target_float(host::convert<double>(magnitude), mode);
 }
 
 u64 float_to_integer(u64 a, Mode mode) {
@@ -169,7 +169,7 @@ u64 float_to_integer(u64 a, Mode mode) {
     const bool gives_top_bit = source_of(mode).bits() == 64 || target.bits() == 64;
     return gives_top_bit ? target.extended(u64{1} << (target.bits() - 1)) : 0;
   }
-  const double whole = std::nearbyint(value);
+  const double whole = host::whole(value);
   if (whole >= 0x1p64) return clamp_to_target(s128{1} << 64, mode);
   if (whole >= 0) return clamp_to_target(static_cast<u64>(whole), mode);
   return clamp_to_target(static_cast<s64>(std::max(whole, -0x1p63)), mode);
@@ -179,7 +179,7 @@ u64 float_to_integer(u64 a, Mode mode) {
 
 template <class To>
 To small_integer_to(u32 a, Mode mode) {
-  return static_cast<To>(static_cast<s32>(source_of(mode).extended(a)));
+  return host::convert<To>(static_cast<s32>(source_of(mode).extended(a)));
 }
 
 template <class To, Rounding Direction>
@@ -194,7 +194,7 @@ To single_to_integer(float a) {
 /// Rounds as the host does.
 template <class T>
 T whole_number(T a) {
-  return settle_nan(std::nearbyint(a), a);
+  return settle_nan(host::whole(a), a);
 }
 
 float f16_to_single(u32 a) { return settle_nan(F16::to_float(a)); }
@@ -243,7 +243,7 @@ Binding bind_integer_to_float(Type to, Type from, Mode mode) {
     return bind_general<integer_to_float>(mode);
   }
   return by_width<float, double>(to, [&]<class To>(To) {
-    return from == Type::u32 ? rounded<vectorised<cast<To, u32>>>(mode)
+    return from == Type::u32 ? rounded<vectorised<host::convert<To, u32>>>(mode)
                              : rounded<vectorised<small_integer_to<To>>>(mode);
   });
 }

@@ -7,12 +7,12 @@ namespace warpsim::sim::compute {
 namespace {
 
 // clang-format off
-template <class T> T sub(T a, T b) { return settle_nan(a - b, a, b); }
-template <class T> T mul(T a, T b) { return settle_nan(a * b, a, b); }
-template <class T> T fma(T a, T b, T c) { return settle_nan(std::fma(a, b, c), a, c, b); }
-template <class T> T div(T a, T b) { return settle_nan(a / b, b, a); }
-template <class T> T rcp(T a) { return settle_nan(1 / a, a); }
-template <class T> T sqrt(T a) { return settle_nan(std::sqrt(a), a); }
+template <class T> T sub(T a, T b) { return settle_nan(host::add(a, -b), a, b); }
+template <class T> T mul(T a, T b) { return settle_nan(host::multiply(a, b), a, b); }
+template <class T> T fma(T a, T b, T c) { return settle_nan(host::fma(a, b, c), a, c, b); }
+template <class T> T div(T a, T b) { return settle_nan(host::divide(a, b), b, a); }
+template <class T> T rcp(T a) { return settle_nan(host::divide(T{1}, a), a); }
+template <class T> T sqrt(T a) { return settle_nan(host::sqrt(a), a); }
 template <class T> T abs(T a) { return settle_nan(std::abs(a), a); }
 template <class T> T neg(T a) { return settle_nan(-a, a); }
 template <class T> T copysign(T sign, T magnitude) { return std::copysign(magnitude, sign); }
@@ -26,17 +26,17 @@ float flushed(Floats... sources) {
 
 float mul_ftz(float a, float b) {
   a = flush(a), b = flush(b);
-  return flush_result(a * b, (2 * a) * b);
+  return flush_result(host::multiply(a, b), host::multiply(2 * a, b));
 }
 
 float fma_ftz(float a, float b, float c) {
   a = flush(a), b = flush(b), c = flush(c);
-  return flush_result(std::fma(a, b, c), std::fma(2 * a, b, 2 * c));
+  return flush_result(host::fma(a, b, c), host::fma(2 * a, b, 2 * c));
 }
 
 float div_ftz(float a, float b) {
   a = flush(a), b = flush(b);
-  return flush_result(a / b, (2 * a) / b);
+  return flush_result(host::divide(a, b), host::divide(2 * a, b));
 }
 
 float rcp_ftz(float a) { return div_ftz(1, a); }

@@ -72,7 +72,7 @@ float extreme_with_mode(float a, float b, Mode mode) {
 
 template <class T>
 T float_add(T a, T b) {
-  return settle_nan(a + b, a, b);
+  return settle_nan(host::add(a, b), a, b);
 }
 
 inline float float_add_ftz(float a, float b) { return flush(float_add(flush(a), flush(b))); }

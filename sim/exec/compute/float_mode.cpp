@@ -31,7 +31,7 @@ Mode float_mode(const isa::Instruction& instruction) {
 
 RoundingScope::RoundingScope(Rounding rounding) {
   constexpr std::array directions{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-  std::fesetround(directions[static_cast<std::size_t>(rounding)]);
+  host::set_rounding(directions[static_cast<std::size_t>(rounding)]);
 }
 
 }  // namespace warpsim::sim::compute

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cfenv>
-
 #include "isa/instruction.h"
+#include "sim/base/host_rounding.h"
 #include "sim/exec/compute/scalar.h"
 #include "sim/exec/lanewise.h"
 
@@ -32,12 +31,12 @@ Mode float_mode(const isa::Instruction& instruction);
 class RoundingScope {
  public:
   explicit RoundingScope(Rounding rounding);
-  ~RoundingScope() { std::fesetround(previous_); }
+  ~RoundingScope() { host::set_rounding(previous_); }
   RoundingScope(const RoundingScope&) = delete;
   RoundingScope& operator=(const RoundingScope&) = delete;
 
  private:
-  int previous_ = std::fegetround();
+  int previous_ = host::rounding();
 };
 
 /// Binds as `Bind` does, but with the host rounding as the mode says while the handler runs. So one handler serves all

@@ -202,7 +202,7 @@ void accumulate_widened(Matrices& matrices, Type sum, bool shortcuts) {
 
 void accumulate_doubles(Matrices& matrices, Rounding rounding) {
   const RoundingScope scope(rounding);
-  fold(matrices, [](double sum, double a, double b) { return settle_nan(std::fma(a, b, sum), a, sum, b); });
+  fold(matrices, [](double sum, double a, double b) { return settle_nan(host::fma(a, b, sum), a, sum, b); });
 }
 
 void accumulate_singles(Matrices& matrices) {
