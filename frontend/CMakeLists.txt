@@ -87,7 +87,8 @@ set_target_properties(warpsim_session PROPERTIES EXPORT_NAME session SOVERSION $
 add_library(warpsim::session ALIAS warpsim_session)
 
 warpsim_folder(dap USES warpsim.frontend.session.channel PRIVATE nlohmann_json::nlohmann_json)
-warpsim_folder(cli USES warpsim.frontend.session warpsim.frontend.inspect warpsim.frontend.dap PRIVATE Boost::program_options spdlog::spdlog
+warpsim_folder(course USES warpsim.frontend.session PRIVATE Boost::program_options)
+warpsim_folder(cli USES warpsim.frontend.course warpsim.frontend.inspect warpsim.frontend.dap PRIVATE Boost::program_options spdlog::spdlog
                EXCEPT main.cpp)
 add_executable(warpsim cli/main.cpp)
 target_link_libraries(warpsim PRIVATE warpsim.frontend.cli)

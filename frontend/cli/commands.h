@@ -24,6 +24,8 @@ int run_command(const Words& words);
 Syntax run_syntax();
 /// Gives `body` what the words of `run` ask for. The Python module takes the same options.
 int with_run_request(const Words& words, const std::function<int(const Request&)>& body);
+/// The same, for who keeps the request. Throws isa::InputError, also for `--help`.
+Request run_request(const Words& words);
 int exec_command(const Words& words);
 Syntax exec_syntax();
 int debug_command(const Words& words);

@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "frontend/cli/commands.h"
-#include "frontend/cli/lesson.h"
+#include "frontend/course/copies.h"
+#include "frontend/course/judge.h"
+#include "frontend/course/layout.h"
 #include "frontend/support/capture.h"
 #include "frontend/support/files.h"
 #include "frontend/support/streams.h"
@@ -18,11 +20,13 @@ namespace warpsim::cli {
 namespace {
 
 namespace fs = std::filesystem;
+using course::CourseEntry;
+using course::Lesson;
 using Kind = Lesson::Part::Kind;
 
 constexpr const char* learn_usage = R"(Usage: warpsim learn [LESSON] [options]
 
-Lists the lessons, or runs one: a question, small kernels, the runs that answer it, and something to change.
+Lists the lessons, or runs one: a question, small kernels, the runs that answer it, and an exercise.
 LESSON is a name, a number, or the path of a copy. Nothing is written unless an option asks for it.
 )";
 
@@ -31,10 +35,13 @@ constexpr const char* learn_examples = R"(Examples:
   warpsim learn stack --html stack.html
   warpsim learn stack --copy mine
   warpsim learn ./mine
+  warpsim learn stack --check mine/starter.ptx
+
+Exit status of --check: 0 if the answer is right, 1 if it is not, 2 if the command or the exercise is wrong.
 )";
 
 struct LearnOptions {
-  std::string html_file, copy_folder;
+  std::string html_file, copy_folder, answer_file;
 };
 
 CommandLine learn_options(LearnOptions& options) {
@@ -42,11 +49,13 @@ CommandLine learn_options(LearnOptions& options) {
   line.option("html", "FILE", "Also write the HTML view of the lesson's runs.", options.html_file);
   line.option("copy", "FOLDER", "Copy the lesson's files there to change them, in place of running it.",
               options.copy_folder);
+  line.option("check", "FILE", "Judge an answer to the lesson's exercise, in place of running the lesson.",
+              options.answer_file);
   return line;
 }
 
 std::vector<CourseEntry> installed_course() {
-  std::vector<CourseEntry> entries = course();
+  std::vector<CourseEntry> entries = course::course_entries();
   if (!entries.empty()) return entries;
   throw isa::InputError("warpsim's lessons are missing", "move or link the whole installation, not the program alone");
 }
@@ -54,7 +63,7 @@ std::vector<CourseEntry> installed_course() {
 void list_lessons() {
   for (const CourseEntry& entry : installed_course()) {
     support::write_stdout(
-        fmt::format("{:>2}  {:<13}{}\n", entry.number, entry.name, read_lesson(entry.folder).question));
+        fmt::format("{:>2}  {:<13}{}\n", entry.number, entry.name, course::read_lesson(entry.folder).question));
   }
   support::write_stdout("\n`warpsim learn NAME` runs one.\n");
 }
@@ -63,7 +72,7 @@ void list_lessons() {
 fs::path find_lesson(const std::string& written) {
   const std::string name = support::lower_case(written);
   Words names;
-  for (const CourseEntry& entry : course()) {
+  for (const CourseEntry& entry : course::course_entries()) {
     if (name == entry.name || name == entry.number || name == entry.folder.filename()) return entry.folder;
     names.push_back(entry.name);
   }
@@ -77,27 +86,8 @@ fs::path find_lesson(const std::string& written) {
                         meant ? isa::did_you_mean(meant) : "the lessons are " + support::join(names, ", "));
 }
 
-void copy_lesson(const fs::path& from, const fs::path& to) {
-  std::vector<fs::path> names;
-  for (const fs::directory_entry& file : fs::directory_iterator(from)) {
-    if (file.is_regular_file()) names.push_back(file.path().filename());
-  }
-  std::ranges::sort(names);
-  std::error_code error;
-  for (const fs::path& name : names) {
-    if (!exists(symlink_status(to / name, error))) continue;
-    throw isa::InputError(fmt::format("{} exists already, so nothing was copied", (to / name).string()),
-                          "name a new folder");
-  }
-  create_directories(to, error);
-  if (error) throw isa::InputError(fmt::format("cannot make the folder {}: {}", to.string(), error.message()));
-  // Written anew, since the installed files may be read-only.
-  for (const fs::path& name : names) {
-    support::OutputFile file(to / name);
-    file.write(support::read_file(from / name));
-    file.commit();
-    support::write_stdout(support::terminal_safe(file.path()) + '\n');
-  }
+void copy_to(const fs::path& from, const fs::path& to) {
+  for (const std::string& file : course::copy_lesson(from, to)) support::write_stdout(support::terminal_safe(file) + '\n');
   const std::string path = support::shell_word((to.is_absolute() || *to.begin() == "." ? to : "." / to).string());
   support::write_stdout(
       support::terminal_safe_lines(fmt::format("\nChange them, and run `warpsim learn {}`.\n", path)));
@@ -135,8 +125,10 @@ std::string run_lesson(const Lesson& lesson, const std::optional<support::Tempor
     if (part.kind == Kind::heading) {
       print(part.text + '\n' + std::string(part.text.size(), part.text == lesson.question ? '=' : '-'), "",
             /*bold=*/true);
-    } else if (part.kind != Kind::command) {
-      print(part.text, part.kind == Kind::code ? "  " : "");
+    } else if (part.kind == Kind::prose) {
+      print(part.text);
+    } else if (part.kind == Kind::code) {
+      print(course::side_by_side(part.listings), "  ");
     } else if (traces && can_be_recorded(part)) {
       const std::string trace = traces->path() / "step.jsonl";
       run_step(part, {"--trace", trace});
@@ -160,12 +152,35 @@ void run_with_page(const Lesson& lesson, const std::string& html_file) {
   page.commit();
 }
 
+Lesson lesson_to_show(const fs::path& folder) {
+  Lesson lesson = course::read_lesson(folder);
+  course::withdraw_stale_prose(lesson);
+  return lesson;
+}
+
+void run_with_next_steps(const Lesson& lesson, const std::string& name) {
+  run_lesson(lesson, std::nullopt);
+  const bool has_exercise = course::has_exercise(lesson.folder);
+  if (has_exercise)
+    print("\nAn answer must have\n  " + support::join(terms_of(course::read_exercise(lesson.folder)), "\n  "));
+  const std::string command = "warpsim learn " + support::shell_word(name);
+  print(fmt::format("\nThe files, to change:       {} --copy FOLDER", command));
+  if (has_exercise) print(fmt::format("Your answer, to be judged:  {} --check FILE", command));
+  print(fmt::format("The runs, to step through:  {} --html FILE", command));
+}
+
+int check_answer(const fs::path& folder, const std::string& answer) {
+  const course::Verdict verdict = course::judge(course::read_exercise(folder), answer, run_request);
+  support::write_stdout(verdict.text);
+  return verdict.is_right ? 0 : 1;
+}
+
 }  // namespace
 
 Syntax learn_syntax() {
   LearnOptions options;
   Syntax syntax = learn_options(options).syntax();
-  for (const CourseEntry& entry : course()) syntax.operand_choices.push_back(entry.name);
+  for (const CourseEntry& entry : course::course_entries()) syntax.operand_choices.push_back(entry.name);
   return syntax;
 }
 
@@ -173,27 +188,26 @@ int learn_command(const Words& words) {
   LearnOptions options;
   const std::optional<Operands> operands = learn_options(options).parse(words);
   if (!operands) return 0;
-  const bool copies = !options.copy_folder.empty(), makes_page = !options.html_file.empty();
-  if (operands->files.empty() && operands->trailing.empty() && !copies && !makes_page) {
+  const bool copies = !options.copy_folder.empty(), makes_page = !options.html_file.empty(),
+             checks = !options.answer_file.empty();
+  const int jobs = int{copies} + int{makes_page} + int{checks};
+  if (operands->files.empty() && operands->trailing.empty() && jobs == 0) {
     list_lessons();
     return 0;
   }
   if (operands->files.size() != 1 || !operands->trailing.empty()) {
     throw isa::InputError("name one lesson", "`warpsim learn` lists them");
   }
-  if (copies && makes_page) throw isa::InputError("give only one of `--copy` and `--html`");
+  if (jobs > 1) throw isa::InputError("give only one of `--check`, `--copy` and `--html`");
   const std::string& name = operands->files.front();
   const fs::path folder = find_lesson(name);
+  if (checks) return check_answer(folder, options.answer_file);
   if (copies) {
-    copy_lesson(folder, options.copy_folder);
+    copy_to(folder, options.copy_folder);
   } else if (makes_page) {
-    run_with_page(read_lesson(folder), options.html_file);
+    run_with_page(lesson_to_show(folder), options.html_file);
   } else {
-    run_lesson(read_lesson(folder), std::nullopt);
-    print(
-        fmt::format("\nThe files, to change:       warpsim learn {0} --copy FOLDER\n"
-                    "The runs, to step through:  warpsim learn {0} --html FILE",
-                    support::shell_word(name)));
+    run_with_next_steps(lesson_to_show(folder), name);
   }
   return 0;
 }

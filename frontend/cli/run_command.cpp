@@ -64,6 +64,16 @@ int with_run_request(const Words& words, const std::function<int(const Request&)
   });
 }
 
+Request run_request(const Words& words) {
+  std::optional<Request> kept;
+  with_run_request(words, [&](const Request& request) {
+    kept = request;
+    return 0;
+  });
+  if (!kept) throw isa::InputError("`--help` describes no launch");
+  return *kept;
+}
+
 int run_command(const Words& words) { return with_run_request(words, session::run); }
 
 }  // namespace warpsim::cli

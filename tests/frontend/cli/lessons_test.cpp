@@ -5,8 +5,8 @@
 namespace warpsim::cli {
 namespace {
 
-const std::vector<std::string> names{"stack",   "select",      "barrier",   "lockstep",
-                                     "uniform", "groupshared", "transpose", "reduction"};
+const std::vector<std::string> names{"threads",     "stack",     "select",    "barrier", "lockstep", "uniform",
+                                     "groupshared", "transpose", "reduction", "fences",  "streams"};
 
 /// A copy of one lesson, as the learner makes it.
 struct Lesson : Workspace {
@@ -37,6 +37,7 @@ const std::string warp_of_8 = " --block 8 --warp-size 8", clean = "warpsim: no f
 TEST_CASE_FIXTURE(Workspace, "each lesson prints its snapshot, and leaves nothing behind") {
   REQUIRE(shell("mkdir empty tmp").status == 0);
   for (const std::string& name : names) {
+    if (name == "streams" && is_emulated()) continue;  // It builds a program for this machine.
     const Outcome outcome = shell("cd empty && warpsim learn " + name);
     CHECK(outcome.status == 0);
     CHECK(outcome.err.empty());
@@ -77,6 +78,18 @@ TEST_CASE_FIXTURE(Workspace, "lessons are found from a moved installation, and m
   CHECK(shell("ln -s moved/bin/warpsim link && PATH= ./link learn select").status == 0);
 }
 
+TEST_CASE_FIXTURE(Workspace, "the CUDA source that stands beside a lesson's PTX compiles") {
+  const Outcome outcome = shell("for file in lessons/*/*.cu; do warpsim inspect --brief $file || exit; done");
+  CHECK_MESSAGE(outcome.status == 0, outcome.err);
+}
+
+TEST_CASE("the claims of lesson `threads`") {
+  const Lesson lesson("threads");
+  lesson.expect("number.ptx --grid 2 --block 2 --arg 'out=u32[4]' --print out", 0, {clean, "[0, 1, 2, 3]"});
+  lesson.expect("lanes.ptx --block 8 --warp-size 4 --arg 'out=u32[8]:zeros' --draw lanes:11 --print out", 0,
+                {"###-|###-", "[1, 2, 3, 0, 1, 2, 3, 0]"});
+}
+
 TEST_CASE("the claims of lesson `stack`") {
   const Lesson lesson("stack");
   lesson.expect("if_else.ptx --draw stack" + warp_of_8, 0, {"...##### at 9  ######## at 10", "7 warp instructions"});
@@ -107,6 +120,8 @@ TEST_CASE("the claims of lesson `barrier`") {
   const std::string launch = " --warp-size 4 --arg 'data=u32[8]:zeros' --draw lanes",
                     error = "error[barrier-divergence]";
   lesson.expect("after.comp" + launch, 0, {clean, "####|####     9  barrier();"});
+  for (const char* file : {"after.comp", "after.ptx --block 8"})
+    lesson.expect(file + launch + " --print data", 0, {clean, "[11, 11, 11, 10, 10, 10, 10, 10]"});
   lesson.expect("uniform.comp" + launch, 0, {clean});
   lesson.expect("divergent.comp" + launch, 1, {error, "5 invocations"});
   lesson.expect("both_arms.comp" + launch, 1, {error, "different barriers"});
@@ -122,6 +137,12 @@ TEST_CASE("the claims of lesson `lockstep`") {
   lesson.expect("reduce.ptx" + sum, 0, {"warning[lockstep-race]", "sum = [28]"});
   lesson.expect("reduce.ptx --model independent" + sum, 1, {"error[lockstep-race]", "sum = [28]"});
   lesson.expect("reduce_synced.ptx --explore 4" + sum, 0, {clean, "sum = [28]"});
+  lesson.expect("reduce_late.ptx --check none" + sum, 0, {"sum = [28]"});
+  CHECK(!contains(lesson.expect("reduce_late.ptx --check none --model independent" + sum, 0), "sum = [28]"));
+  const std::string total = " --arg 'sum=u32[1]:zeros' --print sum";
+  lesson.expect("reduce.comp --check none" + total, 0, {"sum = [496]"});
+  CHECK(!contains(lesson.expect("reduce.comp --check none --warp-size 8 --seed 1" + total, 0), "sum = [496]"));
+  lesson.expect("subgroups.comp --warp-size 4,8,32,64 --explore 2" + total, 0, {clean, "sum = [496]"});
   lesson.edit("reduce_synced.ptx", "14d");
   lesson.expect("reduce_synced.ptx --model independent" + sum, 1, {"error[lockstep-race]"});
 
@@ -165,6 +186,7 @@ TEST_CASE("the claims of lesson `groupshared`") {
   CHECK(right() == 64);
   lesson.expect(launch + "1,32,64 --explore 4 -D FIX", 0, {clean});
   CHECK(right() == 64);
+  lesson.expect("reverse.ptx --block 64 --arg 'data=i32[64]:iota'", 1, {"error[race]"});
   lesson.edit("reverse.compute", "8s/WithGroupSync//");
   lesson.expect(launch + "32 -D FIX", 1, {"error[race]"});
 }
@@ -195,6 +217,27 @@ TEST_CASE("the claims of lesson `reduction`") {
   CHECK(!contains(lesson.expect("shuffle.ptx --warp-size 16" + launch, 0), sum));
   lesson.edit("shuffle.ptx", "s/%s, 16/%s, 8/");
   lesson.expect("shuffle.ptx --warp-size 16" + launch, 0, {clean, sum});
+}
+
+TEST_CASE("the claims of lesson `fences`") {
+  const Lesson lesson("fences");
+  const std::string many = " --grid 2 --block 32 --threads 1 --print count", two = " --grid 2 --block 1 --print got";
+  lesson.expect("count.ptx" + many, 1, {"error[race]", "count = 2\n"});
+  lesson.expect("atomic.ptx" + many, 0, {clean, "count = 64"});
+  lesson.expect("message.ptx" + two, 1, {"error[race]", "got = 42"});
+  lesson.expect("fenced.ptx --explore 4 --check all,acquire" + two, 0, {clean, "got = 42"});
+  lesson.edit("fenced.ptx", "s/[.]gpu/.cta/");
+  lesson.expect("fenced.ptx" + two, 1, {"error[race]"});
+}
+
+TEST_CASE("the claims of lesson `streams`" * doctest::skip(is_emulated())) {
+  const Lesson lesson("streams");
+  lesson.expect("pipeline.cu -- sync", 1, {"error[stream-race]", "by two streams"});
+  lesson.expect("pipeline.cu -- event", 1, {"error[stream-race]", "by the host"});
+  lesson.expect("pipeline.cu -- event,sync", 0, {clean, "31\n"});
+  lesson.expect("add_one.ptx --block 2 --arg 'data=i32[]:0,30' --print data", 0, {clean, "[1, 31]"});
+  lesson.edit("pipeline.cu", "23,25s/kernels/copies/");
+  lesson.expect("pipeline.cu -- sync", 0, {clean, "31\n"});
 }
 
 }  // namespace warpsim::cli

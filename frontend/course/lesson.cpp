@@ -1,4 +1,4 @@
-#include "frontend/cli/lesson.h"
+#include "frontend/course/lesson.h"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "frontend/support/text.h"
 #include "frontend/trace/filter.h"
 
-namespace warpsim::cli {
+namespace warpsim::course {
 namespace {
 
 namespace fs = std::filesystem;
@@ -18,7 +18,7 @@ using Kind = Lesson::Part::Kind;
 constexpr const char* lessons_folder = "share/warpsim/examples/lessons";
 
 /// The lines that a link such as `loop.ptx` or `loop.ptx#L4-L8` names. Declarations of registers teach nothing.
-std::string code_at(const fs::path& folder, std::string_view link) {
+Listing listing_at(const fs::path& folder, std::string_view link) {
   const std::size_t mark = std::min(link.find('#'), link.size());
   const std::string name(link.substr(0, mark)), text = support::read_file(folder / name);
   trace::NumberSet shown;
@@ -26,17 +26,17 @@ std::string code_at(const fs::path& folder, std::string_view link) {
     std::erase_if(range, [](char letter) { return letter == '#' || letter == 'L'; });
     shown.add(range);
   }
-  std::string code = name + '\n';
+  std::string code;
   std::uint64_t number = 0;
   for (const std::string_view line : support::split(support::trim_end(support::without_byte_order_mark(text)), '\n')) {
     if (!shown.contains(++number) || support::trim(line).starts_with(".reg ")) continue;
     code += fmt::format("{}\n", support::trim_end(fmt::format("{:>3} | {}", number, line)));
   }
-  return code;
+  return {name, code};
 }
 
 Words words_of(std::string_view command) {
-  Words words = boost::program_options::split_unix(std::string(command));
+  Words words = shell_words(command);
   if (words.size() < 2 || words[0] != "warpsim" || (words[1] != "run" && words[1] != "inspect" && words[1] != "isa")) {
     throw isa::InputError("a lesson's commands are `warpsim run`, `warpsim inspect` and `warpsim isa`");
   }
@@ -44,16 +44,34 @@ Words words_of(std::string_view command) {
   return words;
 }
 
+/// The targets of a line that holds only links; otherwise none.
+std::vector<std::string_view> links_of(std::string_view line) {
+  std::vector<std::string_view> targets;
+  while (!line.empty()) {
+    const std::size_t middle = line.find("]("), end = line.find(')', middle);
+    if (!line.starts_with('[') || end == std::string_view::npos) return {};
+    targets.push_back(line.substr(middle + 2, end - middle - 2));
+    line = support::trim(line.substr(end + 1));
+  }
+  return targets;
+}
+
 Lesson::Part part_outside_block(const fs::path& folder, std::string_view line) {
   if (line.starts_with('#')) return {Kind::heading, std::string(support::trim(line.substr(line.find(' ') + 1)))};
-  const std::size_t middle = line.find("](");
-  if (line.starts_with('[') && middle != std::string_view::npos && line.find(')', middle) == line.size() - 1) {
-    return {Kind::code, code_at(folder, line.substr(middle + 2, line.size() - middle - 3))};
-  }
-  return {Kind::prose, std::string(line)};
+  Lesson::Part code{Kind::code};
+  for (const std::string_view link : links_of(line)) code.listings.push_back(listing_at(folder, link));
+  return code.listings.empty() ? Lesson::Part{Kind::prose, std::string(line)} : code;
 }
 
 }  // namespace
+
+Words shell_words(std::string_view line) {
+  try {
+    return boost::program_options::split_unix(std::string(line));
+  } catch (const std::runtime_error& error) {
+    throw isa::InputError(error.what());
+  }
+}
 
 Lesson read_lesson(const fs::path& folder) {
   Lesson lesson{fs::absolute(folder)};
@@ -84,7 +102,7 @@ Lesson read_lesson(const fs::path& folder) {
   return lesson;
 }
 
-std::vector<CourseEntry> course() {
+std::vector<CourseEntry> course_entries() {
   std::vector<CourseEntry> entries;
   // A build tree has the program at its top, and an installation has it in bin/.
   const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
@@ -99,4 +117,4 @@ std::vector<CourseEntry> course() {
   return entries;
 }
 
-}  // namespace warpsim::cli
+}  // namespace warpsim::course

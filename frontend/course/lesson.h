@@ -5,9 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "frontend/cli/command_line.h"
+#include "frontend/request.h"
+#include "isa/error.h"
 
-namespace warpsim::cli {
+namespace warpsim::course {
+
+/// Lines of a file, with their numbers.
+struct Listing {
+  std::string file, text;
+};
 
 /// A folder with a lesson.md and its kernels. docs/lessons.md describes the format.
 struct Lesson {
@@ -15,9 +21,10 @@ struct Lesson {
     enum class Kind : std::uint8_t { heading, prose, code, command };
 
     Kind kind = Kind::prose;
-    std::string text;  ///< One line; of code, all of them, with their numbers.
+    std::string text;  ///< One line.
     Words words;       ///< Of a command, those after `warpsim`.
     isa::Position origin;
+    std::vector<Listing> listings;  ///< Of code: those that stand side by side.
   };
 
   std::filesystem::path folder;
@@ -28,6 +35,9 @@ struct Lesson {
 /// Throws isa::InputError.
 Lesson read_lesson(const std::filesystem::path& folder);
 
+/// Splits at spaces, except inside quotes. Throws isa::InputError.
+Words shell_words(std::string_view line);
+
 /// One of the lessons that come with warpsim, in the folder NUMBER-NAME.
 struct CourseEntry {
   std::string number, name;
@@ -35,6 +45,6 @@ struct CourseEntry {
 };
 
 /// In order; empty if they are not installed beside this executable.
-std::vector<CourseEntry> course();
+std::vector<CourseEntry> course_entries();
 
-}  // namespace warpsim::cli
+}  // namespace warpsim::course

@@ -1,0 +1,4 @@
+__device__ unsigned count;
+__global__ void plain() {
+  count += 1;
+}
