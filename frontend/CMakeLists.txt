@@ -98,6 +98,7 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/lang/cuda/include ${PROJECT_BINARY_
 install(DIRECTORY lang/cuda/include DESTINATION ${runtime_folder})
 add_subdirectory(host)
 add_subdirectory(manual)
+add_subdirectory(playground)
 add_subdirectory(dap/vscode)
 if(SKBUILD)
   add_subdirectory(python)
