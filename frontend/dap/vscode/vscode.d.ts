@@ -6,3 +6,6 @@ declare module "vscode" {
   const workspace: { getConfiguration(section: string): { get<T>(name: string, otherwise: T): T } };
   const debug: { registerDebugAdapterDescriptorFactory(type: string, factory: object): object };
 }
+declare module "child_process" {
+  function spawnSync(program: string, words: string[], options: { cwd?: string }): { error?: Error };
+}
