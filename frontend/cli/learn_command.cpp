@@ -87,7 +87,8 @@ fs::path find_lesson(const std::string& written) {
 }
 
 void copy_to(const fs::path& from, const fs::path& to) {
-  for (const std::string& file : course::copy_lesson(from, to)) support::write_stdout(support::terminal_safe(file) + '\n');
+  for (const std::string& file : course::copy_lesson(from, to))
+    support::write_stdout(support::terminal_safe(file) + '\n');
   const std::string path = support::shell_word((to.is_absolute() || *to.begin() == "." ? to : "." / to).string());
   support::write_stdout(
       support::terminal_safe_lines(fmt::format("\nChange them, and run `warpsim learn {}`.\n", path)));

@@ -56,7 +56,8 @@ KernelRun run_quietly(Request request, const std::string& file, const Schedule& 
 }
 
 std::string first_finding(const KernelRun& run) {
-  if (run.report.findings().empty()) return run.result.end == sim::LaunchResult::End::finished ? "" : "It did not end.\n";
+  if (run.report.findings().empty())
+    return run.result.end == sim::LaunchResult::End::finished ? "" : "It did not end.\n";
   return report::render(run.report.findings().front(), /*colour=*/false);
 }
 
@@ -130,7 +131,8 @@ PreparedTrial prepare(const Exercise& exercise, const Exercise::Trial& trial, co
 }
 
 Verdict wrong(std::string_view headline, std::string_view why, const std::string& command) {
-  return {false, support::terminal_safe_lines(fmt::format("Not yet: {}.\n\n{}\nTo see it:  {}\n", headline, why, command))};
+  return {false,
+          support::terminal_safe_lines(fmt::format("Not yet: {}.\n\n{}\nTo see it:  {}\n", headline, why, command))};
 }
 
 }  // namespace
@@ -163,7 +165,8 @@ Verdict judge(const Exercise& exercise, const std::string& answer, const Request
     }
   }
   if (too_costly) return *too_costly;
-  return {true, support::terminal_safe_lines("Right. The answer has\n  " + support::join(terms_of(exercise), "\n  ") + '\n')};
+  return {true,
+          support::terminal_safe_lines("Right. The answer has\n  " + support::join(terms_of(exercise), "\n  ") + '\n')};
 }
 
 }  // namespace warpsim::course

@@ -49,7 +49,11 @@ sim::Pages::Pages(std::uint64_t size, Use use) : use_(use) {
   bytes_ = static_cast<std::byte*>(std::align(cache_line, size, start, space));
 }
 
-void sim::Pages::clear(std::size_t size) { std::memset(bytes_, 0, size); }
+void sim::Pages::clear(std::size_t size) {
+  static_cast<void>(use_);  // No page can be given back here, so sparse memory is written too.
+  std::memset(bytes_, 0, size);
+}
+
 void sim::Pages::Release::operator()(void* block) const { std::free(block); }
 void sim::PageWarming::add(std::byte* /*bytes*/, std::size_t /*size*/) {}
 void sim::PageWarming::share() {}

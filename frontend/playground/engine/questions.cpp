@@ -1,6 +1,8 @@
 // What the page can ask of warpsim. A question and its answer are JSON, which page/types.js describes. The files that
 // they name are in Emscripten's file system, in memory.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -64,7 +66,8 @@ Json run(const Words& words) {
   const sim::Stats& stats = run.result.stats;
   Json findings = Json::array(), buffers = Json::array();
   for (const report::Diagnostic& finding : run.report.findings()) findings.push_back(finding_json(finding));
-  for (const data::Buffer& buffer : run.prepared->buffers) buffers.push_back(buffer_json(buffer, *run.prepared->device));
+  for (const data::Buffer& buffer : run.prepared->buffers)
+    buffers.push_back(buffer_json(buffer, *run.prepared->device));
   const unsigned warp_size = request.machine.warp_size;
   return {{"status", run.status},
           {"printed", printed},
@@ -85,8 +88,9 @@ Json view(const std::string& trace) { return {{"html", viewer::page_of({trace}).
 Json picture(const Words& words, std::uint64_t instructions) {
   Request request = request_of(words);
   if (instructions / request.launch.grid.volume() > most_recorded) {
-    throw isa::InputError(fmt::format("the playground draws {} warp instructions of a block at most, and the launch has {}",
-                                      support::grouped(most_recorded), support::grouped(instructions)));
+    throw isa::InputError(
+        fmt::format("the playground draws {} warp instructions of a block at most, and the launch has {}",
+                    support::grouped(most_recorded), support::grouped(instructions)));
   }
   if (instructions > most_recorded && request.recording.filter.empty()) request.recording.filter = {"block=0"};
   request.recording.trace_file = trace_file;
@@ -104,7 +108,8 @@ Json lesson(const std::string& folder) {
   Json parts = Json::array(), exercise;
   for (const course::Lesson::Part& part : lesson.parts) {
     Json listings = Json::array();
-    for (const course::Listing& listing : part.listings) listings.push_back({{"file", listing.file}, {"text", listing.text}});
+    for (const course::Listing& listing : part.listings)
+      listings.push_back({{"file", listing.file}, {"text", listing.text}});
     parts.push_back({{"kind", kinds.at(static_cast<std::size_t>(part.kind))},
                      {"text", part.text},
                      {"words", part.words},
