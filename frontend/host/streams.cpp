@@ -51,6 +51,12 @@ void wait_for(Context& context, const Backlog::Selector& is_meant) {
   context.usable();
 }
 
+void check_not_captured(const Event& event) {
+  if (!event.capture) return;
+  require(!event.capture->has_ended, "that event was last recorded in a capture");
+  invalidate(*event.capture, Error::captured_event, "that event was recorded in a capture");
+}
+
 }  // namespace
 
 Stream& create_stream(Context& context, Stream::Kind kind, int priority) {
@@ -108,10 +114,7 @@ void synchronize(Stream& stream) {
 }
 
 void synchronize(Event& event) {
-  if (event.capture) {
-    require(!event.capture->has_ended, "that event was last recorded in a capture");
-    invalidate(*event.capture, Error::captured_event, "that event was recorded in a capture");
-  }
+  check_not_captured(event);
   const std::shared_ptr<Event> held = event.context->objects().share<Event>(event.handle);
   wait_for(*event.context, work_of(event));
   end_wait(*event.context, event.clock, event.last_item);
@@ -139,8 +142,13 @@ void query(Stream& stream) {
 }
 
 void query(Event& event) {
-  require(event.context->process.backlog.is_done(work_of(event)), "", Error::not_ready);
+  require_done(event);
   synchronize(event);
+}
+
+void require_done(Event& event) {
+  require(event.context->process.backlog.is_done(work_of(event)), "", Error::not_ready);
+  check_not_captured(event);
 }
 
 }  // namespace warpsim::host

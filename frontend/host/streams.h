@@ -64,5 +64,7 @@ void synchronize(Process& process);
 // The host asks. These throw Error::not_ready, or else count as waits.
 void query(Stream& stream);
 void query(Event& event);
+/// The same, but no wait: for a call that a GPU would fail if the work were still running, and that nobody repeats.
+void require_done(Event& event);
 
 }  // namespace warpsim::host

@@ -160,7 +160,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
   return api_call([&](Context& context) {
     pointee(milliseconds);
     Event &first = event_of(context, start), &last = event_of(context, end);
-    for (Event* event : {&first, &last}) query(*event);
+    for (Event* event : {&first, &last}) require_done(*event);
     require(first.is_timed && last.is_timed, "an event was created without timing", Error::invalid_handle);
     require(first.context == last.context, "the events belong to different devices or contexts", Error::invalid_handle);
     if (!first.recorded || !last.recorded) throw CallFailure{Error::invalid_handle, "an event was never recorded"};

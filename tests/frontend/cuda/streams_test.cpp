@@ -41,6 +41,11 @@ TEST_CASE("a system call on a watched page succeeds, and is checked") {
   CHECK(contains(checked.err, "error[stream-race]"));
 }
 
+TEST_CASE("asking for an event's time does not wait for it") {
+  CHECK(contains(calls("d1:0:8 e1:0 T0:0 R0:0:8").err, "error[stream-race]"));
+  check_is_silent(calls("d1:0:8 e1:0 E0:0 T0:0 R0:0:8"));
+}
+
 TEST_CASE("a kernel that polls runs beside the host, with later work behind it") {
   check_is_silent(calls("p1 w1:0:8 P1 S1 r2:0:8"));
 }

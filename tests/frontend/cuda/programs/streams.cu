@@ -43,6 +43,7 @@ int main(int, char** argv) {
       case 'e': OK(cudaEventRecord(events[first], stream)); break;
       case 'a': OK(cudaStreamWaitEvent(stream, events[first])); break;
       case 'E': OK(cudaEventSynchronize(events[first])); break;
+      case 'T': { float milliseconds; OK(cudaEventElapsedTime(&milliseconds, events[first], events[first])); break; }
       case 'S': OK(cudaStreamSynchronize(stream)); break;
       case 'D': OK(cudaDeviceSynchronize()); break;
       case 'I': EXPECT(read(open("/dev/zero", O_RDONLY), pinned + first, bytes) == bytes); break;
