@@ -9,7 +9,7 @@ bool is_product(const isa::Instruction& instruction) { return instruction.is(Op:
 
 std::string_view work_of(const isa::Instruction& instruction) {
   if (is_product(instruction)) return "a `wgmma`";
-  if (instruction.is(Op::st_async, Op::red_async)) return "an asynchronous store";
+  if (instruction.is(Op::st_async, Op::red_async, Op::clusterlaunchcontrol)) return "an asynchronous store";
   return instruction.is(Op::cp_async_bulk_tensor, Op::cp_reduce_tensor) ? "a tensor copy" : "a bulk copy";
 }
 

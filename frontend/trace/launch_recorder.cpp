@@ -21,9 +21,9 @@ void add_accesses(const sim::WarpEvent& event, std::uint32_t part, std::vector<A
                   const std::function<unsigned(const sim::MemoryPlace&)>& declared_bytes) {
   const sim::BlockView& block = event.block;
   const sim::LaneAccesses& touched = event.accesses[part];
-  const bool is_of_mbarrier =
-      event.instruction.category() == isa::Category::async &&
-      !event.instruction.is(isa::Op::cp_async, isa::Op::tensormap, isa::Op::st_async, isa::Op::red_async);
+  const bool is_of_mbarrier = event.instruction.category() == isa::Category::async &&
+                              !event.instruction.is(isa::Op::cp_async, isa::Op::tensormap, isa::Op::st_async,
+                                                    isa::Op::red_async, isa::Op::clusterlaunchcontrol);
   for (sim::LaneMask left = touched.lanes; left != 0; left &= ~accesses.back().lanes) {
     const sim::Address first = touched.addresses[*lanes_of(left)];
     const sim::MemoryPlace place =

@@ -88,11 +88,24 @@ void InstructionLowering::lower_bulk_copy() {
 
 void InstructionLowering::lower_async_store() {
   const isa::Instruction& instruction = builder_.instruction();
+  add_async_store(instruction.type(), builder_.read_all(instruction.operands[1]), instruction.operands[2]);
+}
+
+// A request to cancel a cluster may fail at any time. Here it always does, so every block of the grid is started.
+void InstructionLowering::lower_launch_control() {
+  const isa::Instruction& instruction = builder_.instruction();
+  if (instruction.has(Modifier::async))
+    return add_async_store(isa::Type::b32, Values(4, builder_.constant(0)), instruction.operands[1]);
+  const Value answer = builder_.write(instruction.operands[0]);
+  builder_.assign(answer, builder_.constant(0, builder_.width(answer)));
+}
+
+void InstructionLowering::add_async_store(isa::Type element, const Values& data, const isa::Operand& mbarrier) {
+  const isa::Instruction& instruction = builder_.instruction();
   const Pointer to = builder_.pointer(instruction.operands[0], space());
-  const Values data = builder_.read_all(instruction.operands[1]);
-  const Value barrier = builder_.wide_address(instruction.operands[2], space());
+  const Value barrier = builder_.wide_address(mbarrier, space());
   // It reaches nothing else, and the low half of a generic address is the shared one.
-  Step& step = builder_.store(isa::Space::shared, to, instruction.type(), data);
+  Step& step = builder_.store(isa::Space::shared, to, element, data);
   step.sources.push_back(barrier);
   step.access.role = AccessForm::Role::async_store;
   if (instruction.is(Op::red_async)) {

@@ -31,6 +31,7 @@ class InstructionLowering {
   // In bulk.cpp.
   void lower_bulk_copy();
   void lower_async_store();
+  void lower_launch_control();
   void lower_map_change();
   void lower_map_copy();
   [[noreturn]] void refuse() const;
@@ -38,6 +39,7 @@ class InstructionLowering {
  private:
   isa::Space space() const;
   void set_ordering(Step& step);
+  void add_async_store(isa::Type element, const Values& data, const isa::Operand& mbarrier);
   Step& add_barrier_step(async::Operation operation, Pointer at, Values results, const Values& data);
 
   StepBuilder& builder_;

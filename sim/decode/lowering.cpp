@@ -160,6 +160,7 @@ class FunctionLowering {
                                instruction.operands[0].value);
       case Op::st_async: case Op::red_async:
         return steps_.lower_async_store();
+      case Op::clusterlaunchcontrol: return steps_.lower_launch_control();
       case Op::tensormap: return steps_.lower_map_change();
       case Op::tensormap_cp_fenceproxy: return steps_.lower_map_copy();
 
@@ -208,7 +209,7 @@ class FunctionLowering {
       case Op::griddepcontrol:  // A grid starts here only when the one before it has ended.
         return;
 
-      case Op::istypep: case Op::clusterlaunchcontrol: case Op::multimem: case Op::st_bulk: case Op::tcgen05:
+      case Op::istypep: case Op::multimem: case Op::st_bulk: case Op::tcgen05:
       case Op::unknown:
         steps_.refuse();
     }

@@ -16,7 +16,8 @@ bool is_async_work(const isa::Instruction& instruction) {
 
 bool may_reach_peer(const isa::Instruction& instruction) {
   return instruction.has(Modifier::shared_cluster) || instruction.has(Modifier::multicast) ||
-         instruction.is(Op::mapa, Op::getctarank, Op::barrier_cluster, Op::st_async, Op::red_async);
+         instruction.is(Op::mapa, Op::getctarank, Op::barrier_cluster, Op::st_async, Op::red_async,
+                        Op::clusterlaunchcontrol);
 }
 
 /// Returns where the last ends. The dynamic variable comes last, with room for all that a launch could give it.

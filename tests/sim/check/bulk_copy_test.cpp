@@ -51,6 +51,19 @@ TEST_CASE("a stuck mbarrier tells its phase, the bytes that it lacks, and who ha
   CHECK(run.findings[0].operands == std::vector<std::string>{"0", "16"});
 }
 
+TEST_CASE("a request to cancel a cluster fails, and its response is in flight until its phase is seen") {
+  const std::string wait = "WAIT: mbarrier.try_wait.parity.shared.b64 %p1, [bar], 0; @!%p1 bra WAIT;";
+  const std::string request = declarations + R"(.reg .b128 response; @%p0 mbarrier.init.shared.b64 [bar], 1; bar.sync 0;
+    @%p0 mbarrier.arrive.expect_tx.shared.b64 _, [bar], 16;
+    @%p0 clusterlaunchcontrol.try_cancel.async.shared::cta.mbarrier::complete_tx::bytes.b128 [tile], [bar];
+    )" + wait + R"( ld.shared.b128 response, [tile];
+    clusterlaunchcontrol.query_cancel.is_canceled.pred.b128 %p1, response;
+    selp.u32 %r2, 1, 2, %p1; st.global.u32 [%mine], %r2; })";
+  CHECK(verdict_of(request, counting_data()).empty());
+  CHECK(run_body(request, counting_data()).data[40] == 2);
+  CHECK(verdict_of(mutated(request, wait, "bar.sync 0;"), counting_data()) == "error:race 3,4");
+}
+
 const std::string store = declarations + R"(st.shared.u32 [%r1], %t;
   fence.proxy.async; bar.sync 0;
   @%p0 cp.async.bulk.global.shared::cta.bulk_group [%data], [tile], 256;
