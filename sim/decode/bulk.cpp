@@ -64,6 +64,10 @@ void InstructionLowering::lower_bulk_copy() {
     ++operand;
   }
   if (!is_tensor) sources[bulk::size_source] = builder_.read(*operand++);
+  for (const std::string& word : instruction.mnemonic->modifiers) {
+    if (word == "cp_mask" || word == "ignore_oob") sources.push_back(builder_.read(*operand++));
+    if (word == "ignore_oob") sources.push_back(builder_.read(*operand++));
+  }
   if (to == Space::shared) sources[bulk::barrier_source] = builder_.wide_address(*operand++, Space::shared);
   if (instruction.has(Modifier::im2col)) std::ranges::copy(builder_.read_all(*operand++), std::back_inserter(sources));
   if (instruction.has(Modifier::multicast)) sources[bulk::blocks_source] = builder_.read(*operand);

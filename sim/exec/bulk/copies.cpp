@@ -130,22 +130,6 @@ std::vector<Piece> pieces_read(const CopyPlan& plan) {
 
 }  // namespace
 
-CopyPlan plan_range_copy(const Step& step, unsigned thread, Block& block) {
-  const isa::Instruction& instruction = *step.instruction;
-  const auto bytes = static_cast<std::uint32_t>(block.source(step, size_source, thread));
-  if (bytes % unit_bytes != 0)
-    effects::reject_operand(step, thread, block, fmt::format("its size, {} bytes, is not a multiple of 16", bytes));
-  if (bytes == 0) return {};
-  const auto locate = [&](Space space, unsigned position, Action action) {
-    return locate_range(step, thread, block, {space, block.source(step, position, thread), bytes, unit_bytes, action});
-  };
-  const bool loads = instruction.space() == Space::shared && instruction.has(Modifier::global);
-  const Located from = locate(loads ? Space::global : Space::shared, AccessForm::bulk_source, Action::reads);
-  const Located to = locate(instruction.space(), AccessForm::bulk_target, Action::writes);
-  const isa::Type type = instruction.is(Op::cp_reduce) ? instruction.type() : isa::Type::b8;
-  return {from.region, to.region, {{to.offset, bytes, from.offset}}, bytes, type};
-}
-
 void read_source(const Operands& operands, const ThreadSet& threads, std::byte* /*registers*/, Block& block) {
   if (block.monitors.empty()) return;
   const auto& step = static_cast<const Step&>(operands);

@@ -11,6 +11,8 @@ namespace warpsim::sim::bulk {
 /// Where a copy's steps have their sources, after AccessForm::bulk_target and bulk_source. A tensor copy has no size,
 /// and the offsets of im2col follow its coordinates.
 constexpr unsigned size_source = 2, barrier_source = 3, blocks_source = 4, first_coordinate = 5;
+/// In place of coordinates, a copy with `.cp_mask` has its mask, and one with `.ignore_oob` two counts of bytes.
+constexpr unsigned mask_source = 5, ignored_left_source = 5, ignored_right_source = 6;
 
 /// Copies move whole, aligned units of shared memory.
 constexpr std::uint32_t unit_bytes = 16;

@@ -84,6 +84,33 @@ TEST_CASE("a bulk store needs a proxy fence before it, and a wait before either 
   CHECK(verdict_of(mutated(store, "cp.async.bulk.commit_group;"), setup) == "error:race 3,5; error:race 3,6");
 }
 
+TEST_CASE("a bulk load may ignore bytes outside its buffer") {
+  Setup setup = counting_data();
+  setup.data.resize(127);
+  CHECK(verdict_of(load, setup) == "error:out-of-bounds 3");
+  const std::string trimmed =
+      mutated(load, "shared::cluster.global.mbarrier::complete_tx::bytes [tile], [%data+256], 256,",
+              "shared::cta.global.mbarrier::complete_tx::bytes.ignore_oob [tile], [%data+256], 256, 8, 4,");
+  const Run run = run_body(trimmed, setup);
+  CHECK(run.summary().empty());
+  CHECK((run.data[2] == 66 && run.data[62] == 126));
+  CHECK(verdict_of(mutated(trimmed, "8, 4,", "8, 3,"), setup) == "error:out-of-bounds 3");
+}
+
+TEST_CASE("a bulk store with a mask touches only the bytes that it names") {
+  const std::string masked =
+      mutated(store, "bulk_group [%data], [tile], 256", "bulk_group.cp_mask [%data+256], [tile], 256, 0x0ff0");
+  const Run run = run_body(masked, counting_data());
+  CHECK(run.summary().empty());
+  for (unsigned word = 0; word < 64; ++word)
+    CHECK(run.data[64 + word] == (word % 4 == 1 || word % 4 == 2 ? word : 64 + word));
+  const std::string beside =
+      mutated(masked, "cp.async.bulk.commit_group;", "st.global.u32 [%data+256], 0; cp.async.bulk.commit_group;");
+  CHECK(verdict_of(mutated(beside, "st.global", "@%p0 st.global"), counting_data()).empty());
+  CHECK(verdict_of(mutated(beside, "st.global.u32 [%data+256]", "@%p0 st.global.u32 [%data+260]"), counting_data()) ==
+        "error:race 3,4");
+}
+
 TEST_CASE("a whole warp may start one store, but two warps may not") {
   CHECK(verdict_of(mutated(store, "%p0, %t, 0;", "%p0, %t, 0; setp.lt.u32 %p0, %t, 32;"), counting_data()).empty());
   CHECK(verdict_of(mutated(store, "@%p0 cp", "cp"), counting_data()) == "error:race 3,3");
