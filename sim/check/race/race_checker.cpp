@@ -280,7 +280,8 @@ class RaceMonitor final : public Monitor {
     const ShadowView view = global_view(known_of(*access.region.allocation));
     for (const Piece& piece : access.pieces) {
       for (std::uint64_t at = piece.offset, end = at + piece.bytes; at < end; at += form.element_bytes) {
-        form.element_bytes = std::bit_floor(std::min<std::uint64_t>(end - at, ClusterState::unit_bytes));
+        // The widest access that fits and is aligned.
+        form.element_bytes = 1U << std::countr_zero(std::bit_floor(end - at) | at | ClusterState::unit_bytes);
         recorder_.record(Access::of_one(access.step, form, access.region, alone, at), view, stamp);
       }
     }

@@ -55,19 +55,23 @@ void UnitHistory::record(const Access& access, Stamp stamp) {
 
 void UnitHistory::record(const BulkAccess& access, Stamp stamp) {
   const AccessForm& form = access.step.access;
-  const PastUse use{.visit = judge_.visit_of(stamp + stamps_.by_thread(access.thread)),
-                    .barrier = access.barrier,
-                    .end = form.role == AccessForm::Role::product ? End::product
-                           : access.barrier != 0                  ? End::on_barrier
-                                                                  : End::bulk_group,
-                    .is_atomic = form.strength == AccessForm::Strength::atomic,
-                    .is_remote = block_.rank_of(access.region) != block_.rank};
+  PastUse use{.visit = judge_.visit_of(stamp + stamps_.by_thread(access.thread)),
+              .barrier = access.barrier,
+              .end = form.role == AccessForm::Role::product ? End::product
+                     : access.barrier != 0                  ? End::on_barrier
+                                                            : End::bulk_group,
+              .is_atomic = form.strength == AccessForm::Strength::atomic,
+              .is_remote = block_.rank_of(access.region) != block_.rank};
   if (use.is_remote) peers_.note_guest(use, access.region, access.pieces.front().offset);
   std::vector<PastUse>* const units = units_of(access.region);
   for (const Piece& piece : access.pieces) {
-    // A piece that starts inside a unit is the filling behind the one before it.
-    for (std::uint64_t at = round_up(piece.offset, unit_bytes); at < piece.offset + piece.bytes; at += unit_bytes)
-      record_unit(units[at / unit_bytes], use, access.region, at, nullptr);
+    // Writes cover whole units, so a piece that starts inside one only goes on from the piece before it.
+    // A store with a mask may read a part of a unit.
+    const std::uint64_t first = use.end == End::bulk_group ? piece.offset : round_up(piece.offset, unit_bytes);
+    for (std::uint64_t at = first, end = piece.offset + piece.bytes; at < end; at = round_up(at + 1, unit_bytes)) {
+      if (use.end == End::bulk_group) use.bytes = bytes_of_unit(at, end - at);
+      record_unit(units[at / unit_bytes], use, access.region, at - at % unit_bytes, nullptr);
+    }
   }
 }
 
