@@ -35,7 +35,8 @@ void Peers::arrive(const Step& step, const ThreadSet& threads) {
       if (!fenced.is_same_as(std::exchange(last, fenced))) round.fenced |= {fenced, fenced};
     });
   }
-  if (step.instruction->has(Modifier::relaxed)) return;
+  // CUB counts on the barrier of a lone block being that block's own, which orders memory however it is spelt.
+  if (step.instruction->has(Modifier::relaxed) && block_.cluster.size() > 1) return;
   block_.for_each_warp(threads, [&](unsigned warp, LaneMask lanes) { round.known |= order_.known_to(warp, lanes); });
 }
 

@@ -18,7 +18,10 @@ LaneMask ProxyFences::not_fenced_by(unsigned rank, unsigned warp, const Moment& 
     const LaneMask seen = fence->lanes & ~order_.unordered({block, fence->time, warp}, fence->lanes, thread);
     // A lane's own fence counts only if that lane is the one that has passed it on.
     const LaneMask own = block == earlier.block && warp == earlier.warp ? fence->lanes : 0;
-    lanes &= ~(own & seen);
+    // Or if `thread` has fenced along with it: what it had learnt by then, its own fence covers.
+    const unsigned lane = block_.lane_of(thread);
+    const bool is_joint = rank == block_.rank && thread - lane == block_.first_thread(warp) && (own >> lane & 1) != 0;
+    lanes &= ~(is_joint ? own : own & seen);
     if (seen != 0 && (lanes & ~own) != 0)
       lanes = (lanes & own) | order_.not_covered(fence->known, earlier, lanes & ~own);
   }

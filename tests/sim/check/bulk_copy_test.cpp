@@ -77,6 +77,9 @@ TEST_CASE("a bulk store needs a proxy fence before it, and a wait before either 
   CHECK(run_body(store, setup).data[63] == 63);
   CHECK(verdict_of(mutated(store, "fence.proxy.async; bar.sync 0;", "bar.sync 0; @%p0 fence.proxy.async;"), setup)
             .empty());
+  CHECK(verdict_of(mutated(store, "fence.proxy.async; bar.sync 0;", "bar.sync 0; fence.proxy.async;"), setup).empty());
+  CHECK(verdict_of(mutated(store, "bar.sync 0;", "barrier.cluster.arrive.relaxed; barrier.cluster.wait;"), setup)
+            .empty());
   CHECK(verdict_of(mutated(store, "fence.proxy.async;"), setup) == "error:race 1,3");
   CHECK(verdict_of(mutated(store, "fence.proxy.async;", "@%p0 fence.proxy.async;"), setup) == "error:race 1,3");
   CHECK(run_body(mutated(store, "bar.sync 0;"), setup).summary() == "error:race 1,3");
