@@ -57,8 +57,9 @@ Error attempt(Process& process, const Call& call, const Work& work) {
   return failure.code;
 }
 
-[[noreturn]] void give_up(Process& process, const support::Failure& failure) {
+Error give_up(Process& process, const support::Failure& failure) {
   try {
+    if (process.connection().fail_test(failure)) return Error::not_supported;
     process.connection().give_up(failure);
   } catch (const std::runtime_error&) {
     // There is no warpsim to tell.
@@ -91,7 +92,7 @@ Error enter(const Call& call, const Work& work) {
     process.order.return_to_host();
     return error;
   } catch (const std::exception&) {
-    give_up(process, support::current_failure());
+    return give_up(process, support::current_failure());
   }
 }
 

@@ -54,6 +54,9 @@ std::string demangle(std::string_view symbol) {
   // No source has these tags, and Numba's are long.
   for (std::size_t tag = 0; (tag = name.find("[abi:", tag)) != std::string::npos;)
     name.erase(tag, name.find(']', tag) - tag + 1);
+  // Numba spells Python's `<locals>` so.
+  constexpr std::string_view locals = "_3clocals_3e::";
+  for (std::size_t at = 0; (at = name.find(locals, at)) != std::string::npos;) name.erase(at, locals.size());
   return name;
 }
 

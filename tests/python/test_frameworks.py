@@ -136,3 +136,39 @@ def test_triton_names_its_arrays_and_operators_are_work_of_their_stream(execute)
     race, overrun = run.findings
     assert (race["kind"], lines_of(race)) == ("stream-race", [5, 7])
     assert (overrun["memory"], lines_of(overrun)) == ("target", [4])
+
+
+def test_numba_synchronises_a_grid(execute):
+    script = """
+        from numba import cuda
+        import numpy
+        def make():
+            @cuda.jit
+            def mirror(values, out):
+                values[cuda.grid(1)] = cuda.grid(1)
+                %s
+                out[cuda.grid(1)] = values[127 - cuda.grid(1)]
+            return mirror
+        out = numpy.zeros(128, numpy.int32)
+        make()[4, 32](numpy.zeros_like(out), out)
+        print(out[0])
+    """
+    run = execute(script % "cuda.cg.this_grid().sync()")
+    assert (run.status, run.findings, run.out) == (0, [], "127\n")
+    assert execute(script % "pass").findings[0]["kernel"].endswith("make::mirror")
+
+
+def test_a_refusal_fails_one_test(execute):
+    script = """
+        import cupy
+        def test_refused():
+            code = 'extern "C" __global__ void k(int* p) { asm volatile("unheard.of;"); }'
+            cupy.RawKernel(code, "k")((1,), (1,), (cupy.zeros(1, "i"),))
+        def test_library():
+            cupy.fft.fft(cupy.ones(8))
+        def test_later():
+            assert cupy.ones(4)[1] == 1
+    """
+    run = execute(script, "-m", "pytest")
+    assert "2 failed, 1 passed" in run.out
+    assert "`cufft" in run.out

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "frontend/host/code/fat_binary.h"
+#include "frontend/host/code/grid_group.h"
 
 namespace warpsim::host {
 namespace {
@@ -21,7 +22,8 @@ bool starts_with(const char* bytes, std::string_view magic) {
 /// NVIDIA's own rests on calls into the driver. The simulator supplies its functions instead.
 bool is_device_runtime(std::string_view ptx) { return ptx.find("__cuda_syscall_cnp") != std::string_view::npos; }
 
-void link(Image& image, const std::vector<std::string>& texts) {
+void link(Image& image, std::vector<std::string> texts) {
+  supply_grid_group(texts);
   isa::LinkedModule linked = isa::link_ptx(texts, image.name + ".ptx");
   image.module = std::make_shared<const isa::Module>(std::move(linked.module));
   image.symbols = std::move(linked.units);
@@ -68,7 +70,7 @@ Image Image::copy_of(const char* bytes, unsigned architecture) {
   }
   Image image{"module"};
   try {
-    link(image, texts);
+    link(image, std::move(texts));
   } catch (const isa::InputError& error) {
     throw CallFailure{Error::invalid_ptx, fmt::format("line {} of the PTX: {}", error.position().line, error.what())};
   }
@@ -90,7 +92,7 @@ void Image::parse(unsigned architecture) {
     }
   }
   if (texts.empty()) refuse_machine_code(fmt::format("`{}`", name));
-  link(*this, texts);
+  link(*this, std::move(texts));
 }
 
 std::optional<std::uint32_t> Image::find_function(std::size_t unit, const std::string& symbol) const {

@@ -230,7 +230,7 @@ void Connection::send_report(const report::Report& report) {
   send(session::Topic::launch, report::to_json(report));
   const std::string verdict = channel_.receive().value_or(session::Message{.body = "0"}).body;
   if (test_) {
-    test_->fails = verdict.starts_with('1');
+    test_->fails |= verdict.starts_with('1');
     test_->findings.append(verdict, 1);
     return;
   }
@@ -286,6 +286,15 @@ std::vector<CallSite> Connection::locate(const std::string& file, const std::vec
   for (std::string name; std::getline((answer >> line).ignore(), name);)
     sites.push_back(line != 0 ? CallSite{name, line} : CallSite{.function = name});
   return sites;
+}
+
+bool Connection::fail_test(const support::Failure& failure) {
+  if (!test_ || failure.status != support::refusal_status) return false;
+  if (launch_watch_) launch_watch_->end_launch();
+  scoreboard_->end_launch();
+  test_->fails = true;
+  test_->findings += report::render(failure.error, false);
+  return true;
 }
 
 void Connection::give_up(const support::Failure& failure) {

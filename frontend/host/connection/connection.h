@@ -71,6 +71,8 @@ class Connection {
   void note(std::string_view text);
   /// A CallSites::Reader.
   std::vector<CallSite> locate(const std::string& file, const std::vector<std::uintptr_t>& addresses);
+  /// If a test is running, a refusal fails that test, and the later ones can still run. Says whether one is.
+  bool fail_test(const support::Failure& failure);
   /// Ends the process. Going on without what is unsupported would give wrong results and false findings.
   [[noreturn]] void give_up(const support::Failure& failure);
 
