@@ -8,6 +8,27 @@
 
 namespace warpsim::sim {
 
+/// A bulk copy or a `wgmma` whose end no wait has observed yet.
+struct Flight {
+  isa::CodePoint code;
+  unsigned warp = 0;
+  Address tile = 0;  ///< The generic address of its first byte in shared memory.
+  std::uint32_t bytes = 0;
+  Address barrier = 0;  ///< The mbarrier that will tell of its end; 0 if it ends with its group.
+
+  bool operator==(const Flight&) const = default;
+};
+
+/// An mbarrier, and what its present phase still lacks. Phases count from 0.
+struct BarrierPhase {
+  Address barrier = 0;
+  std::uint64_t phase = 0;
+  std::uint32_t arrivals = 0;
+  std::int32_t bytes = 0;
+
+  bool operator==(const BarrierPhase&) const = default;
+};
+
 /// A running block, as an observer may inspect it. Valid from on_block_start to on_block_end.
 class BlockView {
  public:
@@ -24,6 +45,10 @@ class BlockView {
   virtual bool read_memory(Address address, std::span<std::byte> bytes, unsigned thread) const = 0;
   /// The variable or buffer that holds a generic address.
   virtual std::optional<MemoryPlace> place_of(Address address) const = 0;
+  /// The oldest first.
+  virtual std::vector<Flight> flights() const { return {}; }
+  /// Only in a kernel with bulk copies, `wgmma` or distributed shared memory.
+  virtual std::vector<BarrierPhase> barrier_phases() const { return {}; }
 };
 
 /// What one memory instruction touched.

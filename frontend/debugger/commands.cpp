@@ -9,12 +9,13 @@
 #include "frontend/debugger/model/printing.h"
 #include "frontend/debugger/session.h"
 #include "frontend/support/text.h"
+#include "frontend/trace/pipeline.h"
 
 namespace warpsim::debugger {
 namespace {
 
-constexpr std::array<std::string_view, 8> info_topics{"warps", "stack",     "blocks",    "locals",
-                                                      "args",  "registers", "variables", "breakpoints"};
+constexpr std::array<std::string_view, 9> info_topics{"warps",     "stack",     "blocks",      "locals",  "args",
+                                                      "registers", "variables", "breakpoints", "pipeline"};
 
 unsigned number_below(std::string_view text, std::uint64_t limit, std::string_view noun) {
   const std::optional<std::uint64_t> number = trace::parse_number(text);
@@ -73,7 +74,7 @@ const std::vector<Session::Command>& Session::commands() {
       {"list", "l", "[LINE]", "Show the source.", &Session::list, true},
       {"disassemble", "", "", "Show the instructions around this one.", &Session::disassemble},
       {"backtrace", "bt", "", "Show this lane's calls.", &Session::backtrace},
-      {"info", "i", "TOPIC", "Show warps, stack, blocks, locals, args, registers, variables or breakpoints.",
+      {"info", "i", "TOPIC", "Show warps, stack, blocks, locals, args, registers, variables, breakpoints or pipeline.",
        &Session::info},
       {"help", "h", "[COMMAND]", "Show this.", &Session::help},
       {"quit", "q", "", "Leave.", &Session::quit},
@@ -184,6 +185,10 @@ void Session::info(Arguments arguments) {
   if (asks_for("locals") || asks_for("args")) return say(list_variables(scene_, asks_for("args")));
   if (asks_for("registers")) return say(list_registers(scene_));
   if (asks_for("variables")) return say(support::join(memory_names(scene_), "  ") + "\n");
+  if (asks_for("pipeline")) {
+    const auto lines = trace::Pipeline::of(scene_.block(), scene_.index()).describe(scene_.program());
+    return say(lines.empty() ? "Nothing is in flight.\n" : support::join(lines, "\n") + "\n");
+  }
   throw CommandError("`info` shows " + support::join({info_topics.begin(), info_topics.end()}, ", "));
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "frontend/report/diagnostic.h"
+#include "frontend/trace/pipeline.h"
 #include "frontend/trace/program.h"
 #include "sim/finding.h"
 
@@ -101,6 +102,7 @@ struct Event {
   sim::LaneMask active = 0, executed = 0;
   std::vector<LaneBits> values;  ///< Empty, or by CodeLine::results; only the executed lanes are set.
   std::vector<Access> accesses;
+  std::optional<Pipeline> pipeline;  ///< The block's after this step, if the warp last saw another.
 
   StackEntry entry;  ///< push, pop, update
 

@@ -201,6 +201,22 @@ void read_access(Element json, sim::LaneMask allowed, Access& access) {
   read_lanes(field(json, "offsets"), access.lanes, isa::Type::u64, access.offsets);
 }
 
+Pipeline read_pipeline(Element json, const Launch& launch) {
+  const auto number = [](Element item, std::string_view key, std::uint64_t limit) {
+    return static_cast<std::uint32_t>(below(item, key, limit));
+  };
+  Pipeline pipeline;
+  for (const Element item : field<Array>(json, "work")) {
+    pipeline.work.push_back({number(item, "pc", launch.program->code.size()), number(item, "warp", UINT32_MAX),
+                             text(item, "tile"), number(item, "bytes", UINT32_MAX), text(item, "barrier")});
+  }
+  for (const Element item : field<Array>(json, "barriers")) {
+    pipeline.barriers.push_back({text(item, "name"), field<std::uint64_t>(item, "phase"),
+                                 number(item, "arrivals", UINT32_MAX), field<std::int64_t>(item, "bytes")});
+  }
+  return pipeline;
+}
+
 void read_instruction(Element json, const Launch& launch, Event& event) {
   event.time = field<std::uint64_t>(json, "time");
   event.pc = below(json, "pc", launch.program->code.size());
@@ -215,6 +231,7 @@ void read_instruction(Element json, const Launch& launch, Event& event) {
     for (const Element access : Array(*accesses))
       read_access(access, whole_warp(launch), event.accesses.emplace_back());
   }
+  if (const auto pipeline = optional_field(json, "pipeline")) event.pipeline = read_pipeline(*pipeline, launch);
 }
 
 StackEntry read_entry(Element json, const Launch& launch) {
@@ -338,6 +355,7 @@ bool EventParser::parse_record(Event& event) {
   event.kind = static_cast<Kind>(name - kind_names.begin());
   event.values.clear();
   event.accesses.clear();
+  event.pipeline.reset();
   event.findings.clear();
   if (event.kind == Kind::launch) {
     const auto program = programs_.find(field<std::uint64_t>(json, "program"));

@@ -110,6 +110,7 @@ void write_instruction(Line& line, const Event& event, const CodeLine& code) {
   std::string_view separator = R"(,"accesses":[)";
   for (const Access& access : event.accesses) write_access(line << std::exchange(separator, ","), access);
   if (!event.accesses.empty()) line << "]";
+  if (event.pipeline) line << R"(,"pipeline":)" << event.pipeline->json();
 }
 
 void write_stack_change(Line& line, const Event& event) {

@@ -75,6 +75,7 @@ void LaunchRecorder::before_instruction(const sim::WarpEvent& event) {
   step_.executed = event.executed;
   step_.values.clear();
   step_.accesses.clear();
+  step_.pipeline.reset();
   running_ = &blocks_.at(step_.block)[event.warp];
   // A call or return that all lanes make changes the call depth without changing the paths.
   if (std::exchange(running_->has_jumped, false)) on_stack_change(event.block, event.warp);
@@ -163,6 +164,11 @@ void LaunchRecorder::on_instruction(const sim::WarpEvent& event) {
     for (std::uint32_t part = 0; part < event.accesses.size(); ++part)
       add_accesses(event, part, step_.accesses,
                    [&](const sim::MemoryPlace& place) { return declared_bytes(place, event.code); });
+    if (const isa::Category category = event.instruction.category();
+        category == isa::Category::async || category == isa::Category::matrix) {
+      if (Pipeline now = Pipeline::of(event.block, index_); now != warp.pipeline)
+        step_.pipeline = warp.pipeline = std::move(now);
+    }
     emit(step_);
   }
   emit_findings();

@@ -40,6 +40,7 @@ class LaunchRecorder final : public sim::Observer {
     std::vector<StackEntry> stack;
     std::vector<Awaited> awaited;
     bool has_jumped = false;
+    Pipeline pipeline;
   };
 
   void emit(const Event& event);

@@ -118,6 +118,8 @@ class Listing {
     }
     if (event.kind == Kind::fault) add_note(warp, "faults");
     if (options_.values || options_.thread) add_effects(event);
+    if (!options_.values || !event.pipeline) return;
+    for (const std::string& line : event.pipeline->describe(*launch_.program)) add_note(warp, line);
   }
 
   void add_effects(const Event& event) {

@@ -107,6 +107,7 @@ void WarpExcerpt::add_step(const Event& event, const trace::Program& program) {
   std::vector<std::string> accesses;
   for (const trace::Access& access : event.accesses) accesses.push_back(access_json(access));
   if (!accesses.empty()) json += R"(,"accesses":)" + json_list(accesses);
+  if (event.pipeline) json += R"(,"pipeline":)" + event.pipeline->json();
   bytes_left_ -= std::ssize(json) + 2;
   steps_left_ -= steps_left_ > 0 ? 1 : 0;
   steps_.push_back({event.time, std::move(json)});

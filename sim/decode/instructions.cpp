@@ -19,7 +19,7 @@ using Kind = isa::Operand::Kind;
 
 /// Another architecture helps only where the code was compiled for a later one.
 std::string help_for_refused(const isa::Module& module, const isa::Instruction& instruction) {
-  constexpr unsigned supported_architecture = 80;
+  constexpr unsigned supported_architecture = 90;
   if (instruction.is(Op::istypep) || std::ranges::count(module.texture_names, instruction.unsupported) != 0)
     return "texture and surface references left CUDA with version 12; use texture and surface objects";
   if (instruction.is(Op::tex, Op::tld4, Op::txq, Op::suld, Op::sust, Op::sured, Op::suq))
@@ -29,7 +29,7 @@ std::string help_for_refused(const isa::Module& module, const isa::Instruction& 
   unsigned architecture = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), architecture);
   return fmt::format("`warpsim isa` lists the instructions that are{}",
-                     architecture > supported_architecture ? "; compile for sm_80 to avoid later ones" : "");
+                     architecture > supported_architecture ? "; compile for sm_90a to avoid later ones" : "");
 }
 
 void append_operands(StepBuilder& builder, Values& results, Values& sources) {

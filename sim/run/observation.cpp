@@ -70,6 +70,7 @@ void Observation::end_gang() {
 }
 
 void Observation::on_block_start() {
+  flights_.reset();
   for (unsigned index = 0; index < shown_.size(); ++index) shown_[index] = {block_.warps[index].paths(), {}, {}};
   tell(&Observer::on_block_start, *this);
 }

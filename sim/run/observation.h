@@ -4,6 +4,7 @@
 
 #include "sim/block/barriers.h"
 #include "sim/observer.h"
+#include "sim/run/flights.h"
 
 namespace warpsim::sim {
 
@@ -21,6 +22,11 @@ class Observation final : public Monitor, public BlockView {
 
   void on_block_start() override;
   void before_access(const Access& access) override;
+  void after_access(const Access& access) override { flights_.follow(access); }
+  void before_bulk_access(const BulkAccess& access) override { flights_.start(access); }
+  void on_async_event(AsyncEvent event, const Step& step, const ThreadSet& threads) override {
+    if (!threads.empty()) flights_.follow(event, step, threads.first());
+  }
   void on_cluster_release(const ThreadSet& waiters) override {
     on_barrier_release(StackEntry::cluster_barrier, waiters);
   }
@@ -34,6 +40,8 @@ class Observation final : public Monitor, public BlockView {
   std::optional<Address> address_of(std::uint32_t variable, unsigned thread) const override;
   bool read_memory(Address address, std::span<std::byte> bytes, unsigned thread) const override;
   std::optional<MemoryPlace> place_of(Address address) const override;
+  std::vector<Flight> flights() const override { return flights_.list(); }
+  std::vector<BarrierPhase> barrier_phases() const override { return flights_.phases(); }
 
  private:
   /// What observers last knew of a warp.
@@ -52,6 +60,7 @@ class Observation final : public Monitor, public BlockView {
   Block& block_;
   const Barriers& barriers_;
   std::vector<Shown> shown_;
+  Flights flights_{block_};
   std::vector<LaneAccesses> accesses_;
   std::deque<std::array<Address, 64>> addresses_;
 };

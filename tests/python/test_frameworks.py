@@ -172,3 +172,16 @@ def test_a_refusal_fails_one_test(execute):
     run = execute(script, "-m", "pytest")
     assert "2 failed, 1 passed" in run.out
     assert "`cufft" in run.out
+
+
+def test_a_cupy_graph_keeps_its_temporary_arrays(execute):
+    run = execute("""
+        import cupy
+        values = cupy.ones(4)
+        with cupy.cuda.Stream() as stream:
+            stream.begin_capture()
+            result = values * 3 + 1
+            stream.end_capture().launch()
+            print(result[2])
+    """)
+    assert (run.status, run.out) == (0, "4.0\n")

@@ -7,7 +7,17 @@ namespace warpsim::debugger {
 namespace {
 
 enum class News : std::uint8_t { block_start, block_end, before_instruction, instruction, finding };
-enum class Question : std::uint8_t { go_on, stop, stack, read_register, address_of, read_memory, place_of };
+enum class Question : std::uint8_t {
+  go_on,
+  stop,
+  stack,
+  read_register,
+  address_of,
+  read_memory,
+  place_of,
+  flights,
+  phases
+};
 
 class RemoteBlock final : public sim::BlockView {
  public:
@@ -34,6 +44,12 @@ class RemoteBlock final : public sim::BlockView {
     return sim::MemoryPlace{wire_.take<isa::Space>(), wire_.take_all<std::string>(), wire_.take<std::int64_t>(),
                             wire_.take<std::uint64_t>(), wire_.take<std::uint32_t>()};
   }
+  std::vector<sim::Flight> flights() const override {
+    return ask(Question::flights, 0).take_all<std::vector<sim::Flight>>();
+  }
+  std::vector<sim::BarrierPhase> barrier_phases() const override {
+    return ask(Question::phases, 0).take_all<std::vector<sim::BarrierPhase>>();
+  }
 
  private:
   /// `whom` is a warp or a thread.
@@ -53,6 +69,8 @@ void answer(Wire& wire, Question question, const sim::BlockView& block) {
   if (question == Question::stack) wire.put_all(block.stack(whom));
   if (question == Question::read_register) wire.put(block.read_register(first, second, whom));
   if (question == Question::address_of) wire.put(block.address_of(first, whom));
+  if (question == Question::flights) wire.put_all(block.flights());
+  if (question == Question::phases) wire.put_all(block.barrier_phases());
   if (question == Question::read_memory) {
     std::vector<std::byte> bytes(second);
     if (!block.read_memory(first, bytes, whom)) bytes.clear();

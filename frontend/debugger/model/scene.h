@@ -47,6 +47,7 @@ class Scene {
   const Target& target() const { return target_; }
   const isa::Module& module() const { return target_.context.module; }
   const trace::Program& program() const { return index_.program; }
+  const trace::ProgramIndex& index() const { return index_; }
   trace::Pc pc_of(isa::CodePoint point) const { return index_.pc_of(point); }
   const trace::CodeLine& code(isa::CodePoint point) const { return program().code[pc_of(point)]; }
   const isa::debug::Info& variables() const { return variables_; }

@@ -164,6 +164,7 @@ class Viewer {
     showRegisters(view);
     showBarriers(view, this);
     showMemory(view);
+    showPipeline(view, this);
     markChosenSite(view.launch, view.site);
     const theme = document.documentElement.dataset.theme ?? "";
     writePlace({ launch: view.launch.number, block: warp.block, warp: warp.warp, step: step.n + 1, theme });

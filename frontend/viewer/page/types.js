@@ -111,6 +111,13 @@
  * @property {string[]} [values] Lane texts of the executed lanes, by CodeLine.results.
  * @property {{mask: string, values: string[]}[]} [late] Values that arrived after a wait.
  * @property {Access[]} [accesses]
+ * @property {Pipeline} [pipeline] The block's after this step, if the warp last saw another.
+ */
+
+/**
+ * @typedef {object} Pipeline
+ * @property {{pc: number, warp: number, tile: string, bytes: number, barrier: string}[]} work What is in flight.
+ * @property {{name: string, phase: number, arrivals: number, bytes: number}[]} barriers With what each phase lacks.
  */
 
 /**

@@ -140,6 +140,19 @@ TEST_CASE_FIXTURE(Debugging, "standard input follows the script, and an empty li
   CHECK_SAYS(text, "=> 3 ");
 }
 
+TEST_CASE_FIXTURE(Debugging, "work is in flight until it is waited for, here and in a trace") {
+  const std::string launch = "pipeline.ptx --block 1 --arg 'data=u8[512]:iota' ";
+  const auto said =
+      answers(launch, "break 14;continue 2;info pipeline;next;info pipeline;break 18;c;info pipeline;n;i p");
+  const std::string load =
+      "in flight: warp 0's copy at pipeline.ptx:11, on 256 bytes at stages+256, until a wait on full\n";
+  CHECK(said[3] == load + "mbarrier full: phase 2 lacks 1 arrival\n");
+  CHECK(said[5] == "mbarrier full: phase 2 lacks 1 arrival\n");
+  CHECK_SAYS(said[8], "on 512 bytes at stages, until a wait for its group");
+  CHECK(said[10] == said[5]);
+  CHECK_SAYS(output("warpsim run " + launch + "--trace t.jsonl && warpsim view t.jsonl --values"), load);
+}
+
 TEST_CASE_FIXTURE(Debugging, "a wrong command is explained, the session goes on, and the status is 2") {
   const std::vector<std::pair<std::string, std::string>> mistakes{
       {"frobnicate", "no command"},   {"re", "could be"},

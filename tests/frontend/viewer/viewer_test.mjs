@@ -59,6 +59,15 @@ describe("the viewer", () => {
     assert.equal(await text('#source [data-number="22"] .efficiency'), "50%");
   });
 
+  it("shows work in flight, and a barrier's phases over time", async () => {
+    await openLaunch("pipeline.ptx --block 1 --arg data=u8[512]:iota");
+    assert.deepEqual((await browser.all('[data-barrier="full"] td')).slice(1), ["0", "1", "2"]);
+    await browser.click('[data-barrier="full"] td:last-child');
+    assert.match(await text("#pipeline .flight"), /copy of line 11 is in flight on 256 bytes at stages\+256/);
+    await browser.press("End");
+    assert.match(await text("#pipeline"), /Nothing is in flight/);
+  });
+
   it("moves by mouse, and plays", async () => {
     await openLaunch(LOOP);
     await browser.click('#timeline [data-step="6"]');

@@ -112,10 +112,10 @@ TEST_CASE("a sparse product takes the rows of B that its metadata names") {
   CHECK(product("0x4444444D") == 2 + 4);
 }
 
-TEST_CASE("a refusal advises sm_80 only for code that was compiled for something later") {
+TEST_CASE("a refusal advises sm_90a only for code that was compiled for something later") {
   const std::string later = "mov.u32 %r0, %aggr_smem_size;";
-  CHECK(help_for_refusal("sm_90a", later).ends_with("compile for sm_80 to avoid later ones"));
-  CHECK(help_for_refusal("sm_80", later) == "`warpsim isa` lists the instructions that are");
+  CHECK(help_for_refusal("sm_100", later).ends_with("compile for sm_90a to avoid later ones"));
+  CHECK(help_for_refusal("sm_90a", later) == "`warpsim isa` lists the instructions that are");
   CHECK(help_for_refusal("sm_90", "txq.filter_mode.b32 %r0, [%rd0];").starts_with("`warpsim isa txq` lists"));
 }
 

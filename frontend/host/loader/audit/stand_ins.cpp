@@ -26,11 +26,16 @@ void* load(const char* path) {
   return library;
 }
 
-[[noreturn]] void refuse(const char* refusal, const std::string& name) {
+/// The process ends here, unless a test runner in it can go on with other tests. Then this gives a function that fails.
+void* refuse(const char* refusal, const std::string& library_or_function) {
   using Refusal = decltype(&__warpsimRefuseFunction);
-  reinterpret_cast<Refusal>(dlsym(load(path_of(runtime_library).c_str()), refusal))(name.c_str());
-  // It returns only in a signal handler that has cut into another call.
-  fail("carry out a call", name.c_str());
+  constexpr int not_supported = 801;
+  const auto tell = reinterpret_cast<Refusal>(dlsym(load(path_of(runtime_library).c_str()), refusal));
+  // It may also return in a signal handler that has cut into another call.
+  if (tell(library_or_function.c_str()) != not_supported) fail("carry out a call", library_or_function.c_str());
+  const bool gives_text = library_or_function.ends_with("String") || library_or_function.ends_with("Name");
+  return gives_text ? reinterpret_cast<void*>(+[] { return "not supported"; })
+                    : reinterpret_cast<void*>(+[] { return not_supported; });
 }
 
 class StandInFunction final : public LazyFunction {
@@ -38,9 +43,9 @@ class StandInFunction final : public LazyFunction {
   StandInFunction(std::string_view library, std::string_view name) : library_(library), name_(name) {}
 
   void* bind() override {
-    if (library_ != runtime_library && !is_stand_in(library_)) refuse("__warpsimRefuseLibrary", library_);
+    if (library_ != runtime_library && !is_stand_in(library_)) return refuse("__warpsimRefuseLibrary", library_);
     void* const function = dlsym(load(path_of(library_).c_str()), name_.c_str());
-    if (function == nullptr) refuse("__warpsimRefuseFunction", name_);
+    if (function == nullptr) return refuse("__warpsimRefuseFunction", name_);
     return keep(function);
   }
 

@@ -51,8 +51,21 @@ def _noting_code(base: Foreign, arguments_with_code: dict[int, str]) -> type:
     return noting
 
 
+def _replace_pool(cuda: Foreign) -> None:
+    """A cached block would hide an overrun. But a captured graph counts on the pool to keep its temporary arrays."""
+    captured: list[Foreign] = []
+
+    def allocate(size: int) -> Foreign:
+        pointer = cuda.MemoryPointer(cuda.Memory(size), 0)
+        if cuda.get_current_stream().is_capturing():
+            captured.append(pointer)
+        return pointer
+
+    cuda.set_allocator(allocate)
+
+
 def adapt(cupy: Foreign) -> None:
-    cupy.cuda.set_allocator(None)
+    _replace_pool(cupy.cuda)
     for name, arguments_with_code in _CODE.items():
         setattr(cupy, name, _noting_code(getattr(cupy, name), arguments_with_code))
     compiler = cupy.cuda.compiler
