@@ -114,16 +114,22 @@ void require_valid(const Capture& capture) {
   require(capture.is_valid, "an earlier error has spoilt the capture", Error::capture_invalidated);
 }
 
-void check_legacy_use(const Stream& stream) {
-  if (stream.kind != Stream::Kind::legacy) return;
+Capture* capture_in_way_of(const Stream& stream) {
+  if (stream.kind != Stream::Kind::legacy) return nullptr;
   for (const std::shared_ptr<Capture>& capture : stream.context->process.captures) {
     for (const Handle handle : capture->streams) {
       const Stream* const other = stream.context->objects().find<Stream>(handle);
       if (other != nullptr && other->context == stream.context && other->kind != Stream::Kind::non_blocking)
-        invalidate(*capture, Error::capture_implicit,
-                   "the legacy default stream would wait for one that is being captured");
+        return capture.get();
     }
   }
+  return nullptr;
+}
+
+void check_legacy_use(const Stream& stream) {
+  if (Capture* const capture = capture_in_way_of(stream))
+    invalidate(*capture, Error::capture_implicit,
+               "the legacy default stream would wait for one that is being captured");
 }
 
 void forbid_while_capturing(Process& process) {

@@ -38,6 +38,8 @@ void add_tails(Stream& stream, std::span<const Handle> nodes);
 void require_valid(const Capture& capture);
 /// The legacy stream waits for all blocking streams, which it cannot do for one that is being captured.
 void check_legacy_use(const Stream& stream);
+/// The capture that such a use would spoil, or null.
+Capture* capture_in_way_of(const Stream& stream);
 /// For a call such as cudaMalloc, which a graph would not repeat.
 void forbid_while_capturing(Process& process);
 

@@ -17,6 +17,7 @@ CaptureMode mode_of(cudaStreamCaptureMode mode) {
 }
 
 cudaStreamCaptureStatus status_of(const Stream& stream) {
+  require(capture_in_way_of(stream) == nullptr, "a blocking stream is being captured", Error::capture_implicit);
   if (!stream.capture) return cudaStreamCaptureStatusNone;
   return stream.capture->is_valid ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusInvalidated;
 }
