@@ -185,3 +185,13 @@ def test_a_cupy_graph_keeps_its_temporary_arrays(execute):
             print(result[2])
     """)
     assert (run.status, run.out) == (0, "4.0\n")
+
+
+@needs_torch
+def test_torch_attention_needs_no_cudnn(execute):
+    run = execute("""
+        import torch
+        values = torch.ones(1, 1, 4, 8, device="cuda", dtype=torch.float16)
+        print(torch.nn.functional.scaled_dot_product_attention(values, values, values).sum().item())
+    """)
+    assert (run.status, run.out) == (0, "32.0\n")

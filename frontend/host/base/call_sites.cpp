@@ -5,6 +5,7 @@
 #include <link.h>
 #include <unistd.h>
 #include <unwind.h>
+#include <algorithm>
 #include <deque>
 #include <filesystem>
 #include <mutex>

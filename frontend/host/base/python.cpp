@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <algorithm>
+#include <memory>
 
 namespace warpsim::host::python {
 namespace {

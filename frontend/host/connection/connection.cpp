@@ -240,7 +240,7 @@ void Connection::send_report(const report::Report& report) {
 
 void Connection::begin_test(std::string_view suppressions) {
   send(session::Topic::test, fmt::format("1{}", suppressions));
-  test_.emplace();
+  test_ = TestVerdict();
 }
 
 Connection::TestVerdict Connection::end_test() {

@@ -96,3 +96,6 @@ WARPSIM_HOOK __warpsimEndTest(void (*verdict)(bool fails, const char* findings))
 WARPSIM_HOOK __warpsimRefuse(const char* message, const char* help) {
   return hook_call("a refusal", [&](Process&) { throw isa::InputError(message, help); });
 }
+
+/// PyTorch asks this before each attention, even with cuDNN turned off. 0 is older than any version that it can use.
+extern "C" [[gnu::visibility("default")]] std::size_t cudnnGetVersion() { return 0; }
