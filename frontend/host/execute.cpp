@@ -8,8 +8,8 @@ namespace warpsim::host {
 namespace {
 
 /// Holds the graph, since a host function lets other threads in, and they may destroy it.
-void run_graph(Context& context, std::shared_ptr<Graph> graph, const Turn& turn,
-               std::uint64_t number) {  // NOLINT(performance-unnecessary-value-param)
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+void run_graph(Context& context, std::shared_ptr<Graph> graph, const Turn& turn, std::uint64_t number) {
   for (const Handle handle : graph->conditions) {
     Condition& condition = context.objects().get<Condition>(handle);
     condition.value = condition.at_launch.value_or(condition.value);

@@ -103,7 +103,8 @@ void PageGuard::update(const Clock& host) {
 }
 
 void PageGuard::protect(Granules::iterator at, const Clock& host) {
-  auto& [start, granule] = *at;
+  const sim::Address start = at->first;
+  Granule& granule = at->second;
   if (granule.loans != 0) return stale_.push_back(start);
   granule.is_stale = false;
   granule.earliest.clear();
