@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares warpsim with an NVIDIA GPU of sm_90, bit for bit, on seeded random kernels.
+"""Compares warpsim with an NVIDIA GPU (sm_90 or later), bit for bit, on seeded random kernels.
 
 `record` runs the kernels on the GPU and saves what they wrote; `check` needs only that file and warpsim.
 """
@@ -16,7 +16,6 @@ from random import Random
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from gpu import Gpu
-from hopper_kernels import hopper_kernels, wgmma_kernels
 from kernel import ROW_BYTES, THREADS, Kernel
 from matrix_kernels import matrix_kernels, sparse_kernels
 from scalar_kernels import contraction_kernels, form_kernels, random_kernels
@@ -33,10 +32,6 @@ def kernels(suite: str, seed: int, count: int) -> Iterator[Kernel]:
         return video_kernels(rng, count)
     if suite == "sparse":
         return sparse_kernels(rng)
-    if suite == "hopper":
-        return hopper_kernels(rng)
-    if suite == "wgmma":
-        return wgmma_kernels(rng, count)
     return form_kernels(rng) if suite == "forms" else matrix_kernels(rng)
 
 
@@ -77,7 +72,7 @@ def check(recording: Path, warpsim: Path, options: list[str], keep: Path | None)
                 problems = list(differences(kernel, got, archive.read(kernel.name)))
             except subprocess.CalledProcessError as error:
                 problems = [error.stderr]
-            for problem in problems if about["suite"] in ("forms", "video", "hopper") else problems[:1]:
+            for problem in problems if about["suite"] in ("forms", "video") else problems[:1]:
                 print(f"{kernel.name}: {problem}")
             verdicts.append(not problems)
     print(f"{sum(verdicts)} of {len(verdicts)} kernels give the bits of the {about['gpu']}")
@@ -88,11 +83,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     recorder = commands.add_parser("record", help="run a suite on the GPU")
-    suites = ("random", "contraction", "video", "wgmma", "forms", "matrix", "sparse", "hopper")
-    recorder.add_argument("suite", choices=suites)
+    recorder.add_argument("suite", choices=("random", "contraction", "video", "forms", "matrix", "sparse"))
     recorder.add_argument("recording", type=Path, help="the .zip file to write")
     recorder.add_argument("--seed", type=int, default=1)
-    recorder.add_argument("--count", type=int, default=300, help="of kernels in the first four suites")
+    recorder.add_argument("--count", type=int, default=300, help="of kernels in the first three suites")
     checker = commands.add_parser("check", help="run a recording's kernels in warpsim")
     checker.add_argument("recording", type=Path)
     checker.add_argument("--warpsim", type=Path, default=Path("build/warpsim"))

@@ -88,7 +88,7 @@ def conversions() -> Iterator[str]:
 
 
 def form_of(opcode: str, signature: str) -> Form:
-    types = re.findall(r"\.(pred|(?:(?:[busf]|bf|tf)\d+|e\dm\d)(?:x2)?)(?=\.|$)", opcode)
+    types = re.findall(r"\.(pred|(?:[busf]|bf|tf)\d+(?:x2)?)(?=\.|$)", opcode)
     named = {"D": types[0], "T": types[-1], "W": f"{types[-1][0]}{2 * width(types[-1])}"}
     result, *sources = (named.get(kind, kind) for kind in signature.split())
     return Form(opcode, result, sources)

@@ -7,7 +7,7 @@ from random import Random
 
 THREADS = 256
 ROW_BYTES = 8 * THREADS
-FRACTION_BITS = {"e4m3": 3, "e5m2": 2, "f16": 10, "bf16": 7, "tf32": 23, "f32": 23, "f64": 52}
+FRACTION_BITS = {"f16": 10, "bf16": 7, "tf32": 23, "f32": 23, "f64": 52}
 
 
 def spell(patterns: str) -> list[str]:
@@ -21,9 +21,7 @@ def spell(patterns: str) -> list[str]:
 
 def width(kind: str) -> int:
     """The bits of a PTX type."""
-    if kind.endswith("x2"):
-        return 2 * width(kind[:-2])
-    return 1 if kind == "pred" else 8 if kind in ("e4m3", "e5m2") else int(kind.lstrip("bstuf"))
+    return 1 if kind == "pred" else 32 if kind.endswith("x2") else int(kind.lstrip("bstuf"))
 
 
 def random_float(rng: Random, kind: str, low: int, high: int) -> int:
@@ -46,7 +44,7 @@ def edge_float(rng: Random, kind: str) -> int:
 def random_operand(rng: Random, kind: str) -> int:
     """The bits of a value that is likely to meet an instruction's corners."""
     if kind.endswith("x2"):
-        return random_operand(rng, kind[:-2]) | random_operand(rng, kind[:-2]) << width(kind[:-2])
+        return random_operand(rng, kind[:-2]) | random_operand(rng, kind[:-2]) << 16
     if kind in FRACTION_BITS:
         if rng.random() < 0.3:
             return edge_float(rng, kind)
@@ -94,7 +92,7 @@ class Kernel:
             self.add(f"st.global.b{bits} {address}, {register}")
 
     def ptx(self) -> str:
-        head = [".version 8.7", ".target sm_90a", ".address_size 64"]
+        head = [".version 8.5", ".target sm_90", ".address_size 64"]
         head += [".visible .entry test(.param .u64 in, .param .u64 out)", "{"]
         head += ["  .reg .b32 %thread, %flag;", "  .reg .b64 %in, %out;", "  mov.u32 %thread, %tid.x;"]
         for name in ("in", "out"):

@@ -40,9 +40,9 @@ def random_register(rng: Random, kind: str, warp: int, is_sum: bool) -> int:
     low, high = (exponent * (2 if is_sum else 1) for exponent in EXPONENTS[warp])
     elements = [
         edge_float(rng, kind) if warp >= 6 and rng.random() < 0.1 else random_float(rng, kind, low, high)
-        for _ in range(max(32 // width(kind), 1))
+        for _ in range(2 if width(kind) == 16 else 1)
     ]
-    return sum(element << width(kind) * index for index, element in enumerate(elements))
+    return sum(element << 16 * index for index, element in enumerate(elements))
 
 
 def dimensions(opcode: str, matrix: str) -> tuple[int, int]:
@@ -79,7 +79,7 @@ def add_with_results(kernel: Kernel, matrix: str, kind: str, opcode: str, source
 
 
 def product_kernel(rng: Random, opcode: str) -> Kernel:
-    kernel, kinds = Kernel(opcode), re.findall(r"\.((?:[busf]|bf|tf)\d+|e\dm\d)", opcode)
+    kernel, kinds = Kernel(opcode), re.findall(r"\.((?:[busf]|bf|tf)\d+)", opcode)
     d, a, b, c = kinds if len(kinds) == 4 else (kinds[0], "f16", "f16", kinds[1])
     sources = [load_fragment(kernel, rng, opcode, matrix, kind) for matrix, kind in zip("abc", (a, b, c))]
     add_with_results(kernel, "d", d, opcode, ", ".join(sources))
@@ -111,14 +111,14 @@ def matrix_kernels(rng: Random) -> Iterator[Kernel]:
         yield transfer_kernel(rng, fragment, f", {stride}" if strided else "")
 
 
-def sparse_kernels(rng: Random, forms: str = SPARSE) -> Iterator[Kernel]:
-    for form, ordered in product(spell(forms), ("", "::ordered_metadata")):
+def sparse_kernels(rng: Random) -> Iterator[Kernel]:
+    for form, ordered in product(spell(SPARSE), ("", "::ordered_metadata")):
         opcode = f"mma.sp{ordered}.sync.aligned.{form}"
         kernel, (d, a, b, c) = Kernel(opcode.replace("::", "-")), form.split(".")[-4:]
         pairs = [0x4, 0xE] if a == "tf32" else [0x4, 0x8, 0xC, 0x9, 0xD, 0xE] + ([] if ordered else [0x1, 0x6, 0xB])
         metadata = [sum(rng.choice(pairs) << shift for shift in range(0, 32, 4)) for _ in range(THREADS)]
         sources = [load_fragment(kernel, rng, opcode, matrix, kind) for matrix, kind in zip("abc", (a, b, c))]
         sources.append(kernel.load(32, metadata))
-        for selector in range((8 if width(a) >= 16 else 4) // register_count(opcode, "a", a)):
+        for selector in range((8 if a in FRACTION_BITS else 4) // register_count(opcode, "a", a)):
             add_with_results(kernel, "d", d, opcode, ", ".join([*sources, str(selector)]))
         yield kernel

@@ -27,8 +27,8 @@ def hide_nan(kernel: Kernel, register: str, kind: str) -> None:
     kernel.add(f"selp.b{width(kind)} {register}, -1, {register}, {is_nan}")
 
 
-def form_kernels(rng: Random, forms: list[Form] | None = None) -> Iterator[Kernel]:
-    forms = forms or list({form.opcode: form for family in families() for form in family}.values())
+def form_kernels(rng: Random) -> Iterator[Kernel]:
+    forms = list({form.opcode: form for family in families() for form in family}.values())
     for first in range(0, len(forms), FORMS_PER_KERNEL):
         kernel = Kernel(f"forms-{first // FORMS_PER_KERNEL}")
         for form in forms[first : first + FORMS_PER_KERNEL]:

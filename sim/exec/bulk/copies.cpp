@@ -81,12 +81,19 @@ void reduce_elements(const CopyPlan& plan, const Region& target, AtomicUpdate ne
   }
 }
 
+/// A tensor's type comes from its map, so only the GPU can refuse it. It faults on these.
+bool is_unfit(const isa::Instruction& reduction, isa::Type type) {
+  if (!reduction.is(Op::cp_reduce_tensor) || isa::is_float(type)) return false;
+  if (reduction.has(Modifier::inc) || reduction.has(Modifier::dec)) return type != isa::Type::u32;
+  if (type == isa::Type::s64) return !reduction.has(Modifier::min) && !reduction.has(Modifier::max);
+  return isa::bits_of(type) < 32;
+}
+
 void reduce(const Step& step, unsigned thread, Block& block, const CopyPlan& plan, const Region& target) {
   const isa::Type type = plan.type == isa::Type::tf32 ? isa::Type::f32 : plan.type;
-  const bool is_narrow_integer = !isa::is_float(type) && isa::bits_of(type) < 32;
   // It adds as `red` does in global memory, but mostly keeps f32 denormals, as that does in shared memory.
   const Space adder = type == isa::Type::f32 && !plan.flushes ? Space::shared : Space::global;
-  const AtomicUpdate next = is_narrow_integer ? nullptr : atomic_update(*step.instruction, type, adder);
+  const AtomicUpdate next = is_unfit(*step.instruction, type) ? nullptr : atomic_update(*step.instruction, type, adder);
   if (next == nullptr) {
     effects::reject_operand(step, thread, block,
                             fmt::format("that reduction is not defined for a tensor of {}", isa::name_of(type)));

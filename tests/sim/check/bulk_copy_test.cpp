@@ -156,6 +156,18 @@ TEST_CASE("a tensor load fills what lies outside, and swizzles") {
   }
 }
 
+TEST_CASE("a tensor reduction must suit the map's type") {
+  const std::string counting = mutated(
+      mutated(tensor, "mbarrier.arrive.expect_tx.shared.b64 _, [bar], 256;", "mbarrier.arrive.shared.b64 _, [bar];"),
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [tile], [%data, {4, -1}], [bar];",
+      "cp.reduce.async.bulk.tensor.2d.global.shared::cta.inc.bulk_group [%data, {4, 0}], [tile];");
+  const auto traps = [](const std::string& body) {
+    return run_body(body, counting_data()).summary().find("error:trap 10") != std::string::npos;
+  };
+  CHECK(!traps(counting));
+  CHECK(traps(mutated(counting, "elemtype.b1024.b32 [%data], 2", "elemtype.b1024.b32 [%data], 3")));
+}
+
 TEST_CASE("a malformed tensor map or box is a finding at the copy") {
   const auto changed = [](std::string_view old, std::string_view fresh) {
     return run_body(mutated(tensor, old, fresh), counting_data()).summary();

@@ -9,8 +9,9 @@ import warpsim_hooks
 
 def _run_hidden_namesake() -> None:
     """The system or the user may have a `sitecustomize` too."""
-    ours = os.path.dirname(__file__)
-    spec = importlib.machinery.PathFinder.find_spec(__name__, [folder for folder in sys.path if folder != ours])
+    # Where one installation's `exec` runs another's, the path has two folders like this one.
+    others = [folder for folder in sys.path if not os.path.isdir(os.path.join(folder, "warpsim_hooks"))]
+    spec = importlib.machinery.PathFinder.find_spec(__name__, others)
     if spec is not None and spec.loader is not None:
         from importlib.util import module_from_spec
 
