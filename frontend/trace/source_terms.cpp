@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <span>
+
 #include "frontend/report/kernels.h"
 #include "isa/symbols/names.h"
 

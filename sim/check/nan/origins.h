@@ -9,7 +9,7 @@
 namespace warpsim::sim {
 
 /// One making of a NaN.
-struct NanOrigin {
+struct NanOrigin {  // NOLINT(bugprone-exception-escape): moving a small_vector allocates nothing.
   struct Operand {
     isa::Type type;
     double value;
