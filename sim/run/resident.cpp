@@ -1,5 +1,7 @@
 #include "sim/run/resident.h"
 
+#include <algorithm>
+
 namespace warpsim::sim {
 namespace {
 
@@ -26,8 +28,10 @@ void Resident::start(std::uint64_t index, std::uint64_t position) {
     member.next_long_probe = 0;
     running_.push_back(&member);
   }
-  if (const std::optional<std::uint64_t> seed = context_.options.seed)
-    std::ranges::rotate(running_, running_.begin() + static_cast<std::ptrdiff_t>((*seed + index) % running_.size()));
+  if (const std::optional<std::uint64_t> seed = context_.options.seed) {
+    const auto first = running_.begin() + static_cast<std::ptrdiff_t>((*seed + index) % running_.size());
+    std::rotate(running_.begin(), first, running_.end());
+  }
 }
 
 Resident::Outcome Resident::note(Member& member, Outcome outcome) {

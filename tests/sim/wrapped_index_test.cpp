@@ -8,11 +8,12 @@ namespace {
 
 /// What the fault says of the index %r1, which `body` makes from the word %r0 in memory: "exact as_used", or nothing.
 std::string wrap_in(std::uint32_t word, const std::string& body, const std::string& type = "s32") {
+  const std::string kernel = "ld.global.u32 %r0, [%data]; " + body + " mul.wide." + type +
+                             " %rd0, %r1, 4; add.u64 %rd1, %data, %rd0; ld.global.u32 %r9, [%rd1];";
   std::vector<std::string> answers;
   for (const bool shortcuts : {true, false}) {
-    const Run run = run_body("ld.global.u32 %r0, [%data]; " + body + " mul.wide." + type +
-                                 " %rd0, %r1, 4; add.u64 %rd1, %data, %rd0; ld.global.u32 %r9, [%rd1];",
-                             {.block = {1}, .data = Words(4, word), .options = {.threads = 1, .shortcuts = shortcuts}});
+    const Run run =
+        run_body(kernel, {.block = {1}, .data = Words(4, word), .options = {.threads = 1, .shortcuts = shortcuts}});
     REQUIRE(run.summary() == "error:out-of-bounds 1");
     const std::vector<std::string>& operands = run.findings[0].operands;
     answers.push_back(operands.empty() ? "" : operands.at(0) + " " + operands.at(1));

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "frontend/cli/workspace.h"
 
 namespace warpsim::cli {
