@@ -26,8 +26,8 @@ struct TensorMap {
   std::array<std::uint8_t, most_axes> steps{};
   std::uint8_t last_axis = 0;
   Element element = Element::u8;
-  std::uint8_t interleave = 0;
-  std::uint8_t swizzle = 0;  ///< 0 for none, and 1 to 3 for 32 to 128 bytes.
+  std::uint8_t interleave = 0;  ///< 0 for none, 1 for 16 bytes and 2 for 32.
+  std::uint8_t swizzle = 0;     ///< 0 for none, and 1 to 3 for 32 to 128 bytes.
   std::uint8_t fills_with_nan = 0, is_im2col = 0;
   std::array<std::int16_t, most_axes - 2> lower_corner{}, upper_corner{};  ///< Of im2col.
   std::array<std::uint8_t, 16> unused{};

@@ -31,6 +31,8 @@ TILE_BYTES, OUT_BYTES = 40960, 131072
 # Exponent bits, fraction bits and bytes.
 FLOATS = {"f16": (5, 10, 2), "bf16": (8, 7, 2), "tf32": (8, 23, 4), "f32": (8, 23, 4), "f64": (11, 52, 8),
           "e4m3": (4, 3, 1), "e5m2": (5, 2, 1)}  # fmt: skip
+# The metadata of a sparse product: which two of four elements are kept.
+PLACES = [0x4, 0x8, 0x9, 0xC, 0xD, 0xE]
 MAP_TYPES = ["u8", "u16", "u32", "s32", "u64", "s64", "f16", "f32", "f64", "bf16", "f32", "tf32", "tf32"]
 
 
@@ -64,7 +66,7 @@ class Gpu:
         self.call("cuModuleUnload", module)
         return result.raw
 
-    def encode(self, address, kind, sizes, pitches, box, steps, swizzle, fill, corners=None):
+    def encode(self, address, kind, sizes, pitches, box, steps, swizzle, fill, corners=None, interleave=0):
         """The driver's result, and the map."""
         room = ctypes.create_string_buffer(192)
         start = -ctypes.addressof(room) % 64
@@ -74,7 +76,7 @@ class Gpu:
 
         tensor = c_void_p(ctypes.addressof(room) + start), kind, len(sizes), c_uint64(address)
         tensor += array(c_uint64, sizes), array(c_uint64, pitches)
-        rest = array(c_uint32, steps), 0, swizzle, 0, fill
+        rest = array(c_uint32, steps), interleave, swizzle, 0, fill
         if corners:
             result = self.cuda.cuTensorMapEncodeIm2col(*tensor, *(array(c_int, c) for c in corners), *box, *rest)
         else:
@@ -155,13 +157,19 @@ def wgmma(gpu, rng, sparse=False):
         setp.lt.u32 p, t, {rng.choice([0, 128, 128])}; wgmma.fence.sync.aligned; {opcode} {", ".join(map(str, operands))};
         wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0; {moves(sum_registers, 0, False)}"""
     spread = rng.choice([0, 2, 3, 6])
-    places = [0x4, 0xE] if a == "tf32" else [0x4, 0x8, 0x9, 0xC, 0xD, 0xE]
+    places = [0x4, 0xE] if a == "tf32" else PLACES
     metadata = [sum(rng.choice(places) << 4 * digit for digit in range(8)) for _ in range(128)]
     own, start = numbers(rng, a, 2048, spread), numbers(rng, d, 65536, spread)
     data = numbers(rng, a, 12288, spread) + numbers(rng, b, 28672, spread)
     for t in range(128):
         data += (own[16 * t :][:16] + struct.pack("<I12x", metadata[t]) + start[512 * t :][:512]).ljust(1024, b"\0")
     return f"{opcode} spread {spread}; A {note_a if a_is_shared else 'in registers'}; B {note_b}", gpu.run(body, data)
+
+
+def by_thread(pools):
+    """A kernel's data, in which each thread gets 64 bytes of each pool."""
+    own = (b"".join(pool[64 * t :][:64] for pool in pools).ljust(1024, b"\0") for t in range(128))
+    return bytes(TILE_BYTES) + b"".join(own)
 
 
 def mma(gpu, rng):
@@ -178,8 +186,19 @@ def mma(gpu, rng):
     body += f"{opcode} {', '.join(map(vector, [parts[2], *parts]))}; {moves(parts[2], 0, False)}"
     spread = rng.choice([0, 2, 3, 6])
     pools = [numbers(rng, kind, 8192, spread) for kind in (a, b, d)]
-    own = (b"".join(pool[64 * t :][:64] for pool in pools).ljust(1024, b"\0") for t in range(128))
-    return f"{opcode} spread {spread}", gpu.run(body, bytes(TILE_BYTES) + b"".join(own))
+    return f"{opcode} spread {spread}", gpu.run(body, by_thread(pools))
+
+
+def sparse_mma(gpu, rng):
+    a, b = rng.choices(["e4m3", "e5m2"], k=2)
+    parts = [registers(8 * index, 4) for index in range(3)]
+    opcode = f"mma.sp{rng.choice(['', '::ordered_metadata'])}.sync.aligned.m16n8k64.row.col.f32.{a}.{b}.f32"
+    body = "".join(moves(part, 64 * index, True) for index, part in enumerate([*parts, ["r24"]]))
+    body += f"{opcode} {', '.join(map(vector, [parts[2], *parts]))}, r24, 0; {moves(parts[2], 0, False)}"
+    spread = rng.choice([0, 2, 3, 6])
+    pools = [numbers(rng, kind, 8192, spread) for kind in (a, b, "f32")]
+    pools.append(bytes(rng.choice(PLACES) << 4 | rng.choice(PLACES) for _ in range(8192)))
+    return f"{opcode} spread {spread}", gpu.run(body, by_thread(pools))
 
 
 def random_tensor(rng, kind, axes):
@@ -259,8 +278,9 @@ def encoding(gpu, rng):
     edges += [-1, -16, -17, -128, -129] if corners and any(changed is corner for corner in corners) else []
     changed[rng.randrange(len(changed))] = rng.choice(edges)
     kind, swizzle, fill, offset = others
-    result, _ = gpu.encode(gpu.source.value + offset, kind, sizes, pitches, box, steps, swizzle, fill, corners)
-    return f"{others} sizes {sizes} pitches {pitches} box {box} steps {steps} {corners}", bytes([result % 256])
+    address, interleave = gpu.source.value + offset, rng.choice([0, 0, 0, 1, 2])
+    result, _ = gpu.encode(address, kind, sizes, pitches, box, steps, swizzle, fill, corners, interleave)
+    return f"{others} {interleave} sizes {sizes} pitches {pitches} box {box} steps {steps} {corners}", bytes([result % 256])
 
 
 def scalars(gpu, rng):
@@ -289,14 +309,15 @@ def scalars(gpu, rng):
     statement = rng.choice(statements)
     body = moves(registers(0, 4), 0, True) + statement
     after = gpu.run(body, bits(TILE_BYTES + OUT_BYTES), bits(OUT_BYTES))
-    by_thread = b"".join(after[at : at + 16] for at in range(0, OUT_BYTES, 1024))
-    return " ".join(statement.split())[:110] + f" mask {mask}", after[:4096] + by_thread
+    own = b"".join(after[at : at + 16] for at in range(0, OUT_BYTES, 1024))
+    return " ".join(statement.split())[:110] + f" mask {mask}", after[:4096] + own
 
 
 SUITES = {
     "wgmma": wgmma,
     "sparse-wgmma": lambda gpu, rng: wgmma(gpu, rng, sparse=True),
     "mma": mma,
+    "sparse-mma": sparse_mma,
     "tensor-load": tensor,
     "tensor-store": lambda gpu, rng: tensor(gpu, rng, stores=True),
     "im2col-load": lambda gpu, rng: tensor(gpu, rng, im2col=True),

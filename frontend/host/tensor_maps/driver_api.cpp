@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "frontend/host/driver/call.h"
-#include "isa/error.h"
 #include "sim/tensor_map.h"
 
 using namespace warpsim;
@@ -34,8 +33,6 @@ TensorMap map_of(const Tensor& tensor) {
   constexpr unsigned last_promotion = 3;
   require(tensor.axes >= 1 && tensor.axes <= TensorMap::most_axes, "a tensor has 1 to 5 dimensions");
   require(tensor.promotion <= last_promotion, "there is no such promotion");
-  if (tensor.interleave == 1 || tensor.interleave == 2)
-    throw isa::InputError("the program makes a tensor map with an interleaved layout, which is not supported");
   TensorMap map{.address = address_of(tensor.address),
                 .last_axis = static_cast<std::uint8_t>(tensor.axes - 1),
                 .element = static_cast<TensorMap::Element>(narrowed<std::uint8_t>(tensor.type)),

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "schedules.h"
+#include "sim/tensor_map.h"
 
 namespace warpsim::test {
 namespace {
@@ -178,6 +179,24 @@ TEST_CASE("a malformed tensor map or box is a finding at the copy") {
   CHECK(changed("[%data, {4, -1}]", "[%data+512, {4, -1}]") == "error:trap 10");
   CHECK(changed("[%data], 0, 64", "[%data], 0, 1024") == "error:out-of-bounds 10");
   CHECK(changed("[tile], [%data", "[tile+64], [%data") == "error:misaligned 10");
+}
+
+TEST_CASE("an interleaved tensor map has rules of its own") {
+  sim::TensorMap map{.address = 16, .pitches = {64, 512}, .box = {64, 1, 1}, .steps = {1, 1, 1}, .last_axis = 2};
+  map.swizzle = 1;
+  CHECK(map.fault() == "a row of the box has 64 bytes, and the swizzle only 32");
+  map.interleave = 1;
+  CHECK(!map.fault());
+  map.is_im2col = 1;
+  map.sizes = {8, 1, 1};
+  map.lower_corner = {4};
+  CHECK(!map.fault());
+  map.lower_corner = {8};
+  CHECK(map.fault() == "the pixel box is empty");
+  map.interleave = 2;
+  CHECK(map.fault() == "the tensor's address is not a multiple of 32");
+  map.last_axis = 1;
+  CHECK(map.fault() == "an interleaved layout needs 3 to 5 dimensions");
 }
 
 }  // namespace

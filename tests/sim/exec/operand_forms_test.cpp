@@ -1,6 +1,8 @@
 // The rarer things that ptxas takes for sm_80.
 #include <doctest/doctest.h>
 
+#include <bit>
+
 #include "examples.h"
 #include "sim/harness.h"
 
@@ -110,6 +112,19 @@ TEST_CASE("a sparse product takes the rows of B that its metadata names") {
   };
   CHECK(product("0x44444444") == 1 + 2);
   CHECK(product("0x4444444D") == 2 + 4);
+}
+
+TEST_CASE("a sparse product takes 8-bit floats") {
+  // A is all ones, and the rows of B hold 1, 2, 4 and 8 in turn.
+  const auto product = [](const std::string& metadata) {
+    return last_lane(
+        "mov.b32 %r1, 0x4844403C; mov.b32 %r2, 0x38383838; mov.b32 %r0, 0;"
+        "mma.sp.sync.aligned.m16n8k64.row.col.f32.e4m3.e5m2.f32 {%d, _, _, _}, {%r2, %r2, %r2, %r2},"
+        "{%r1, %r1, %r1, %r1}, {%r0, %r0, %r0, %r0}, " +
+        metadata + ", 0;");
+  };
+  CHECK(product("0x44444444") == std::bit_cast<std::uint32_t>(16.0F * (1 + 2)));
+  CHECK(product("0xDDDDDDDD") == std::bit_cast<std::uint32_t>(16.0F * (2 + 8)));
 }
 
 TEST_CASE("a refusal advises sm_90a only for code that was compiled for something later") {
