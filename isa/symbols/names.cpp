@@ -57,6 +57,12 @@ std::string demangle(std::string_view symbol) {
   // Numba spells Python's `<locals>` so.
   constexpr std::string_view locals = "_3clocals_3e::";
   for (std::size_t at = 0; (at = name.find(locals, at)) != std::string::npos;) name.erase(at, locals.size());
+  // nvcc puts what is static into a namespace that it names after the file.
+  for (std::size_t at = 0; (at = name.find("_INTERNAL_", at)) != std::string::npos; ++at) {
+    const bool starts_word = at == 0 || std::string_view(" <(&").find(name[at - 1]) != std::string_view::npos;
+    const std::size_t end = name.find_first_of(":<>(), ", at);
+    if (starts_word && end != std::string::npos && name[end] == ':') name.erase(at, end + 2 - at);
+  }
   return name;
 }
 

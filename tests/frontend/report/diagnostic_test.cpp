@@ -139,6 +139,8 @@ TEST_CASE("elements are named as the source would") {
   CHECK(isa::variable_name("i") == "i");
   CHECK(isa::function_name("_ZN2ns3sumIfLi4EEEvPT_") == "ns::sum<float, 4>");
   CHECK(isa::function_name("_ZN12_GLOBAL__N_11kEv") == "(anonymous namespace)::k");
+  CHECK(isa::function_name("_ZN34_INTERNAL_b7cb7562_4_a_cu_5c650d562ns5storeEv") == "ns::store");
+  CHECK(isa::function_name("_ZN14MY_INTERNAL_NS1kEv") == "MY_INTERNAL_NS::k");
   CHECK(support::lane_ranges(0x8000'0000'0000'010fULL) == "0-3, 8, 63");
   CHECK(support::lane_ranges(~0ULL) == "0-63");
 }
