@@ -1,5 +1,5 @@
 // Products of large matrices are Eigen's, on the real and imaginary parts in turn, so that two instantiations of its
-// kernel serve every type. Sums of int8 products are exact in double.
+// kernel serve every type but the 16-bit floats. Sums of int8 products are exact in double.
 #include "frontend/host/libraries/algebra/multiply.h"
 
 #include <Eigen/Core>
@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "sim/default_arithmetic.h"
+#include "sim/tensor_cores.h"
 #include "sim/workers.h"
 
 namespace warpsim::libraries {
@@ -45,21 +46,24 @@ Plane<Real> plane_of(const Matrix& matrix, double Number::*part) {
   return plane;
 }
 
-/// Threads take panels of a fixed width, so that their number does not change the result.
-template <class Real>
-void add_product(Plane<Real>& sum, Real sign, const Plane<Real>& a, const Plane<Real>& b, unsigned threads) {
-  constexpr Index panel = 256;
+/// Shares the parts out among threads. Each is worked on alone, so the number of threads does not change the result.
+void for_each_part(Index parts, unsigned threads, const std::function<void(Index)>& work_on) {
   std::atomic<Index> next = 0;
   const auto work = [&] {
     const DefaultArithmetic arithmetic;
-    for (Index first = next.fetch_add(panel); first < sum.cols(); first = next.fetch_add(panel)) {
-      const Index width = std::min(panel, sum.cols() - first);
-      sum.middleCols(first, width).noalias() += sign * a * b.middleCols(first, width);
-    }
+    for (Index part = next++; part < parts; part = next++) work_on(part);
   };
-  const Index panels = (sum.cols() + panel - 1) / panel;
-  if (panels == 1) return work();
-  sim::run_workers(std::min<Index>(panels, sim::thread_count(threads)), work);
+  if (parts == 1) return work();
+  sim::run_workers(std::min<Index>(parts, sim::thread_count(threads)), work);
+}
+
+template <class Real>
+void add_product(Plane<Real>& sum, Real sign, const Plane<Real>& a, const Plane<Real>& b, unsigned threads) {
+  constexpr Index panel = 256;
+  for_each_part((sum.cols() + panel - 1) / panel, threads, [&](Index part) {
+    const Index first = part * panel, width = std::min(panel, sum.cols() - first);
+    sum.middleCols(first, width).noalias() += sign * a * b.middleCols(first, width);
+  });
 }
 
 template <class Real>
@@ -78,33 +82,68 @@ Matrix multiply_by_plane(const Matrix& a, const Matrix& b, unsigned threads) {
     add(imaginary, 1, &Number::imaginary, &Number::real);
   }
 
-  // An uninitialised element of A spoils a row of the product, and one of B a column.
-  std::vector<bool> bad_rows(shape.rows), bad_columns(shape.columns);
-  if (a.has_undefined())
-    a.shape().for_each([&](Index i, Index l) { bad_rows[i] = bad_rows[i] || a(i, l).is_undefined; });
-  if (b.has_undefined())
-    b.shape().for_each([&](Index l, Index j) { bad_columns[j] = bad_columns[j] || b(l, j).is_undefined; });
-
   Matrix result(shape);
-  shape.for_each([&](Index i, Index j) {
-    result.set(i, j, {real(i, j), is_complex ? imaginary(i, j) : 0, bad_rows[i] || bad_columns[j]});
-  });
+  shape.for_each([&](Index i, Index j) { result.set(i, j, {real(i, j), is_complex ? imaginary(i, j) : 0}); });
   return result;
 }
 
-/// A vector or a diagonal: each of the other factor's elements is used once, so Eigen's blocking would gain nothing.
+/// cuBLAS multiplies 16-bit floats on tensor cores, so on a GPU a kernel that uses them can get its very bits. Programs
+/// test their kernels against it with tolerances that only then hold.
+Matrix multiply_by_tile(const Matrix& a, const Matrix& b, isa::Type factor, isa::Type sum, unsigned threads) {
+  constexpr Index side = sim::tile_side;
+  const auto tiles_for = [](Index elements) { return (elements + side - 1) / side; };
+  const auto cell = [](Index i, Index j) { return i % side * side + j % side; };
+  const Shape shape{a.shape().rows, b.shape().columns};
+  const Index rows = tiles_for(shape.rows), columns = tiles_for(shape.columns), depth = tiles_for(a.shape().columns);
+
+  // The tiles of a row of A lie side by side, and so do those of a column of B. Zeros fill up the last ones.
+  std::vector<sim::MatrixTile> of_a(rows * depth), of_b(columns * depth), sums(rows * columns);
+  a.shape().for_each([&](Index i, Index l) { of_a[i / side * depth + l / side][cell(i, l)] = a(i, l).real; });
+  b.shape().for_each([&](Index l, Index j) { of_b[j / side * depth + l / side][cell(l, j)] = b(l, j).real; });
+  const bool is_worth_threads = rows * columns * depth > 256;
+  for_each_part(rows * columns, is_worth_threads ? threads : 1, [&](Index tile) {
+    sums[tile] = sim::sum_of_products(std::span(of_a).subspan(tile / columns * depth, depth),
+                                      std::span(of_b).subspan(tile % columns * depth, depth), factor, sum);
+  });
+
+  Matrix result(shape);
+  shape.for_each([&](Index i, Index j) { result.set(i, j, {sums[i / side * columns + j / side][cell(i, j)]}); });
+  return result;
+}
+
+Matrix multiply_in_blocks(Matrix& a, Matrix& b, Precision precision, unsigned threads) {
+  using enum isa::Type;
+  if (precision == Precision::bf16_into_f32) return multiply_by_tile(a, b, bf16, f32, threads);
+  if (precision == Precision::f16_into_f32) return multiply_by_tile(a, b, f16, f32, threads);
+  if (precision == Precision::f16_into_f16) return multiply_by_tile(a, b, f16, f16, threads);
+  if (precision == Precision::f64) return multiply_by_plane<double>(a, b, threads);
+  if (precision == Precision::tf32) {
+    round_to_tf32(a);
+    round_to_tf32(b);
+  }
+  return multiply_by_plane<float>(a, b, threads);
+}
+
+/// An uninitialised element of A spoils a row of the product, and one of B a column.
+void spoil(Matrix& product, const Matrix& a, const Matrix& b) {
+  std::vector<bool> bad_rows(a.shape().rows), bad_columns(b.shape().columns);
+  a.shape().for_each([&](Index i, Index l) { bad_rows[i] = bad_rows[i] || a(i, l).is_undefined; });
+  b.shape().for_each([&](Index l, Index j) { bad_columns[j] = bad_columns[j] || b(l, j).is_undefined; });
+  product.transform([&](Number x, Index i, Index j) {
+    return Number{x.real, x.imaginary, bad_rows[i] || bad_columns[j]};
+  });
+}
+
+/// A vector or a diagonal: each of the other factor's elements is used once, so blocking would gain nothing.
 bool is_thin(const Shape& shape) { return shape.height() <= 1 || shape.columns <= 1; }
 
 }  // namespace
 
 Matrix multiply(Matrix a, Matrix b, Precision precision, unsigned threads) {
   if (is_thin(a.shape()) || is_thin(b.shape())) return multiply_by_element(a, b);
-  if (precision == Precision::tf32) {
-    round_to_tf32(a);
-    round_to_tf32(b);
-  }
-  return precision == Precision::f64 ? multiply_by_plane<double>(a, b, threads)
-                                     : multiply_by_plane<float>(a, b, threads);
+  Matrix product = multiply_in_blocks(a, b, precision, threads);
+  if (a.has_undefined() || b.has_undefined()) spoil(product, a, b);
+  return product;
 }
 
 }  // namespace warpsim::libraries

@@ -52,7 +52,11 @@ cublasComputeType_t plain_form_of(int compute) {
 
 Precision precision_of(cublasComputeType_t compute, const Combination& combination) {
   if (combination.compute == CUBLAS_COMPUTE_64F || combination.compute == CUBLAS_COMPUTE_32I) return Precision::f64;
-  // The other two allow half and bfloat16, but a GPU takes tf32 for them too. Narrow inputs fit it as they are.
+  if (compute == CUBLAS_COMPUTE_16F_PEDANTIC || compute == CUBLAS_COMPUTE_32F_PEDANTIC) return Precision::f32;
+  if (combination.compute == CUBLAS_COMPUTE_16F) return Precision::f16_into_f16;
+  if (combination.input == CUDA_R_16F) return Precision::f16_into_f32;
+  if (combination.input == CUDA_R_16BF) return Precision::bf16_into_f32;
+  // The other two allow half and bfloat16, but a GPU takes tf32 for them too.
   const bool is_fast = compute == CUBLAS_COMPUTE_32F_FAST_TF32 || compute == CUBLAS_COMPUTE_32F_FAST_16F ||
                        compute == CUBLAS_COMPUTE_32F_FAST_16BF;
   return is_fast ? Precision::tf32 : Precision::f32;

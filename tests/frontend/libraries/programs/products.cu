@@ -58,6 +58,24 @@ void mixed_types() {
   GIVES(CUBLAS_STATUS_NOT_SUPPORTED, int_product(k - 1));
 }
 
+void tensor_core_sums() {
+  const int n = 17, k = 40;
+  const Buffer<unsigned short> ones(Halves(n * k, 0x3c00)), narrow(n * n);
+  const Buffer<float> wide(n * n);
+  // In each column the first 16 terms are 2048 and three quarters of a float's last bit. Each later step adds 1.
+  Halves columns(k * n);
+  for (int at = 0; at < k * n; at += k)
+    columns[at] = 0x6800, columns[at + 16] = columns[at + 32] = 0x3c00, columns[at + 1] = 0x0a00;
+  const Buffer<unsigned short> terms(columns);
+  OK(cublasGemmEx(handle, N, N, n, n, k, &one, ones, CUDA_R_16F, n, terms, CUDA_R_16F, k, &zero, wide, CUDA_R_32F, n,
+                  CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  EXPECT(wide.values() == Floats(n * n, 2050));
+  const unsigned short half_one = 0x3c00, half_zero = 0;
+  OK(cublasGemmEx(handle, N, N, n, n, k, &half_one, ones, CUDA_R_16F, n, terms, CUDA_R_16F, k, &half_zero, narrow,
+                  CUDA_R_16F, n, CUBLAS_COMPUTE_16F, CUBLAS_GEMM_DEFAULT));
+  EXPECT(narrow.values() == Halves(n * n, 0x6800));
+}
+
 /// What is left of `value` after a product with the identity. It is wide enough for several threads.
 float rounded(float value, cublasComputeType_t compute) {
   const int n = 512;
@@ -186,7 +204,7 @@ void graphs() {
 
 int main() {
   OK(cublasCreate(&handle));
-  for (const auto test : {mixed_types, precisions, batches, scalars_on_the_device, copies, rotations, edges, graphs})
+  for (const auto test : {mixed_types, tensor_core_sums, precisions, batches, scalars_on_the_device, copies, rotations, edges, graphs})
     test();
   OK(cublasDestroy(handle));
   puts("done");
