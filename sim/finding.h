@@ -45,7 +45,7 @@ enum class Cause : std::uint8_t {
   unnamed_memory,    ///< A shader's barrier lies between them, but orders only other memory.
   swap_probe,        ///< A plain load decides whether to try a compare-and-swap.
   // barrier_divergence
-  different_barriers,  ///< The two barriers.
+  different_barriers,  ///< The two instructions. `number` is the barrier's.
   exited_threads,      ///< The barrier. `number` threads exited without reaching it.
   counts_differ,       ///< Two users of one named barrier, with their thread counts in Site::mask.
   kinds_differ,        ///< Two users of one named barrier, of which only one reduces.

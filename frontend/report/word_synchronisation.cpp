@@ -11,6 +11,18 @@ std::string mask_of(const sim::Site& site) {
   return fmt::format("{:#010x} ({})", site.mask, support::lanes_named(site.mask));
 }
 
+void word_different_barriers(Wording& w) {
+  w.headline("the {thread}s of a {block} wait at different barriers");
+  // Only inline PTX names another barrier than 0, mostly so that producers and consumers can meet from their own code.
+  if (w.finding.number != 0) {
+    w.note("with no count, PTX defines `bar.sync {}` only if all of them run the same instruction", w.finding.number);
+    w.help("if they are meant to meet from different places, give the count of {thread}s, or write `barrier.sync`");
+    return;
+  }
+  w.note("all of them must reach the same `{barrier}`; otherwise a GPU may hang, or let them through too early");
+  w.help("move the barrier out of the branch or loop, or make the condition the same for the whole {block}");
+}
+
 void word_different_counts(Wording& w) {
   w.headline("users of one named barrier wait for different numbers of {thread}s");
   for (std::size_t index = 0; index < 2; ++index) w.label(index, "{} waits for {}", w.who(index), w.site(index).mask);
@@ -45,12 +57,7 @@ void word_barrier_divergence(Wording& w) {
   for (std::size_t index = 0; index < w.finding.sites.size(); ++index) w.label(index, "reached by {}", w.who(index));
   if (w.finding.cause == Cause::counts_differ) return word_different_counts(w);
   if (w.finding.cause == Cause::kinds_differ) return word_different_kinds(w);
-  if (w.finding.cause == Cause::different_barriers) {
-    w.headline("the {thread}s of a {block} wait at different barriers");
-    w.note("all of them must reach the same `{barrier}`; otherwise a GPU may hang, or let them through too early");
-    w.help("move the barrier out of the branch or loop, or make the condition the same for the whole {block}");
-    return;
-  }
+  if (w.finding.cause == Cause::different_barriers) return word_different_barriers(w);
   w.headline("{} of the {block} {} without reaching this barrier",
              support::counted(w.finding.number, w.say("{thread}")), w.finding.number == 1 ? "exits" : "exit");
   w.note(w.is_shader()

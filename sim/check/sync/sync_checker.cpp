@@ -82,7 +82,7 @@ class SyncMonitor final : public Monitor {
 
   void on_block_barrier(unsigned barrier, std::span<const ThreadPosition> places) override {
     rounds_[barrier].first.reset();
-    if (places.size() > 1 && report_different_barriers(places)) return;
+    if (places.size() > 1 && report_different_barriers(barrier, places)) return;
     if (block_.live_count == block_.thread_count) return;
     const Severity severity = block_.context.launch.is_shader ? Severity::error : Severity::warning;
     findings_.report({Cause::exited_threads, places[0].key()}, 1, [&] {
@@ -158,15 +158,17 @@ class SyncMonitor final : public Monitor {
     return site;
   }
 
-  bool report_different_barriers(std::span<const ThreadPosition> places) {
+  bool report_different_barriers(unsigned barrier, std::span<const ThreadPosition> places) {
     std::vector<ThreadPosition> aligned;
     std::ranges::copy_if(places, std::back_inserter(aligned),
                          [](const ThreadPosition& place) { return form_of(place).aligned; });
     std::ranges::sort(aligned, {}, &ThreadPosition::key);
     for (std::size_t other = 1; other < aligned.size(); ++other) {
       findings_.report({Cause::different_barriers, aligned[0].key(), aligned[other].key()}, 1, [&] {
-        return block_.finding(FindingKind::barrier_divergence, Cause::different_barriers,
-                              {waiting_at(aligned[0]), waiting_at(aligned[other])});
+        Finding finding = block_.finding(FindingKind::barrier_divergence, Cause::different_barriers,
+                                         {waiting_at(aligned[0]), waiting_at(aligned[other])});
+        finding.number = barrier;
+        return finding;
       });
     }
     return aligned.size() > 1;

@@ -103,6 +103,15 @@ TEST_CASE_FIXTURE(Fixture, "every cause has a headline and help of its own") {
   }
 }
 
+TEST_CASE_FIXTURE(Fixture, "users of a named barrier in different places are told to count themselves") {
+  sim::Finding finding = race();
+  finding.kind = Kind::barrier_divergence;
+  finding.cause = Cause::different_barriers;
+  CHECK(worded(finding).help.starts_with("move the barrier"));
+  finding.number = 15;
+  CHECK(worded(finding).help.ends_with("give the count of threads, or write `barrier.sync`"));
+}
+
 TEST_CASE_FIXTURE(Fixture, "a deadlock shows each stack, and what the other model does") {
   const sim::WarpState spinning{
       .stack = {{.mask = 0xffffffff, .waiting = sim::Waiting::reconvergence}, {.mask = 0xfffffffe}},
