@@ -31,6 +31,7 @@ class IdiomFinder {
       std::ranges::copy_if(swaps, std::back_inserter(its_swaps),
                            [&](CodePoint swap) { return flow_.have_same_address(load, swap); });
       if (!its_swaps.empty()) classify_load(load, its_swaps);
+      if (flow_.decides_path(load)) find_swaps_after(load);
     }
   }
 
@@ -108,6 +109,14 @@ class IdiomFinder {
     } else if (is_expected && !uses.escapes) {
       idioms[load].seeds_swap = true;
     }
+  }
+
+  /// A thread that writes something else first has already acted on what it read.
+  void find_swaps_after(CodePoint load) {
+    paths_.walk(load, [&](CodePoint at) {
+      if (is_compare_and_swap(module_.at(at))) idioms[load].leads_to_swap = idioms[at].follows_load = true;
+      return !is_data_write(module_.at(at));
+    });
   }
 
   bool is_acquired(CodePoint read) const {

@@ -20,6 +20,9 @@ struct Idiom {
   bool emulates_atomic : 1 = false;
   /// A compare-and-swap that expects anything else, and whose success decides the path.
   bool may_take_lock : 1 = false;
+  /// A load that decides the path on the way to a compare-and-swap, and that swap. Their addresses may differ in form,
+  /// as when a hash table reads a bucket and claims one of its slots, so only a run can tell whether they meet.
+  bool leads_to_swap : 1 = false, follows_load : 1 = false;
   /// A volatile or atomic read that decides the path, with an acquiring fence after it.
   bool reads_flag : 1 = false;
   /// As reads_flag, in a loop that only waits.

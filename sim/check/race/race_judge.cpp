@@ -19,7 +19,8 @@ bool are_fenced_flag(const AccessForm& read, const AccessForm& write, bool in_lo
 }
 
 bool is_probe_of(const AccessForm& load, const AccessForm& other) {
-  return load.idiom.probes_for_swap && other.strength == Strength::atomic;
+  return (load.idiom.probes_for_swap && other.strength == Strength::atomic) ||
+         (load.idiom.leads_to_swap && other.idiom.follows_load);
 }
 
 std::pair<FindingKind, Severity> verdict_for(Cause cause, const LaunchContext& context) {

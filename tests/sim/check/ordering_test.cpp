@@ -91,6 +91,19 @@ TEST_CASE("a load that feeds a swap of another address races") {
             .summary() == "error:race 1,2");
 }
 
+TEST_CASE("a probe of a hash table draws a warning, however the slot's address is computed") {
+  const auto insert = [](const std::string& between) {
+    return run_body(
+               "ld.v2.u32 {%r0, %r1}, [%data]; setp.ne.u32 %p0, %r0, 0; selp.u32 %r2, 4, 0, %p0;"
+               "setp.ne.and.u32 %p1, %r1, 0, %p0; @%p1 ret; mad.wide.u32 %rd0, %r2, 1, %data;" +
+                   between + "\natom.cas.b32 %r3, [%rd0], 0, 7;",
+               two_warps)
+        .summary();
+  };
+  CHECK(insert("") == "warning:race 1,2");
+  CHECK(insert("st.u32 [%mine+8], %r0;") == "error:race 1,2");
+}
+
 TEST_CASE("a swap loop is known through the calls of unoptimised code") {
   const std::string swap =
       ".func (.reg .b32 %old) swap(.reg .b64 %at, .reg .b32 %a, .reg .b32 %c) {"
