@@ -15,6 +15,7 @@
 #include "frontend/support/file_kind.h"
 #include "frontend/support/files.h"
 #include "frontend/support/text.h"
+#include "isa/symbols/names.h"
 
 // The linker puts these at the start and the end of this library's code.
 extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], __etext[];
@@ -100,8 +101,10 @@ CallSites::Found CallSites::look_up(const CallStack& stack) const {
   if (caller == nullptr) return {};
   const std::string file = *caller->l_name != '\0' ? caller->l_name : fmt::format("/proc/{}/exe", getpid());
   Found found{reader_(std::filesystem::absolute(file), addresses)};
-  if (const auto function = std::ranges::find_if(found.lines, is_users_function); function != found.lines.end())
+  if (const auto function = std::ranges::find_if(found.lines, is_users_function); function != found.lines.end()) {
     found.function = *function;
+    found.function->function = isa::shortened(function->function);
+  }
   std::erase_if(found.lines, std::not_fn(is_users));
   return found;
 }

@@ -26,7 +26,8 @@ void explain_signal(int signal) {
   support::write_stderr(fmt::format("warpsim: the program was ended by signal {} ({})\n", signal, strsignal(signal)));
   if (signal == SIGSEGV || signal == SIGBUS) {
     support::write_stderr(
-        "warpsim: as on a GPU, host code cannot follow a pointer from cudaMalloc; it needs cudaMemcpy\n");
+        "warpsim: one usual cause: as on a GPU, host code cannot follow a pointer from cudaMalloc; it needs "
+        "cudaMemcpy\n");
   }
 }
 

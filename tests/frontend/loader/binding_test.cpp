@@ -52,6 +52,13 @@ void check_refused(const Outcome& outcome, const std::string& text) {
   CHECK(contains(outcome.err, text));
 }
 
+TEST_CASE_FIXTURE(Programs, "a crash of the program is not blamed on a cause that nobody has seen") {
+  write("crash.c", "#include <signal.h>\nint main() { raise(SIGSEGV); }");
+  const Outcome crashed = exec("cc crash.c");
+  CHECK(contains(crashed.err, "ended by signal 11"));
+  CHECK(contains(crashed.err, "one usual cause"));
+}
+
 TEST_CASE_FIXTURE(Programs, "a static runtime is replaced in a program, and in linked and opened libraries") {
   CHECK(exec("cc main.c user.c runtime.c").out == "0 13\n");
   CHECK(exec("cc -no-pie main.c user.c runtime.c -DMARK=cudaGetDeviceProperties_v2 && strip -g a.out").out == "0 12\n");

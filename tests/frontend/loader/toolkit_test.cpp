@@ -37,6 +37,15 @@ TEST_CASE_FIXTURE(cli::Workspace, "a build under exec gets PTX and lines, and it
   CHECK(contains(stripped.err, "-cudart shared"));
 }
 
+TEST_CASE_FIXTURE(cli::Workspace,
+                  "with no lines, a launch is named by its function, briefly" * doctest::skip(lacks_nvcc)) {
+  write("main.cu", R"(#include <map>
+    __global__ void overrun(int* data) { *data = 0; }
+    template <class T> void start() { overrun<<<1, 1>>>(nullptr); }
+    int main() { start<std::map<int, std::map<int, int>>>(); })");
+  CHECK(contains(shell("nvcc main.cu && warpsim exec -- ./a.out").err, "launched in `start<std::map<...> >`"));
+}
+
 constexpr const char* compiled_at_run_time = R"(#include <cuda.h>
 #include <nvJitLink.h>
 #include <nvrtc.h>
